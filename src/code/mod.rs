@@ -1,0 +1,1 @@
+//! Symbols, citations and where they have moved.

@@ -1,0 +1,3 @@
+//! The `fieldbook` command.
+
+fn main() {}

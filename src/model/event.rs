@@ -1,0 +1,292 @@
+//! Events: what one operation did, to one entity or several.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Fields, ids};
+
+/// The `v` of the events that this release writes and applies.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// The operations that this release applies, besides `status:<status>`. Any other is kept unread.
+pub const OPERATIONS: &[&str] = &[
+    "write",
+    "overwrite",
+    "adopt",
+    "edit",
+    "supersede",
+    "answer",
+    "verify",
+    "verify:refused",
+    "resolve",
+    "reanchor",
+    "import",
+    "start_session",
+    "end_session",
+    "upsert_subsystem",
+    "update_subsystem_status",
+    "reset_subsystem",
+    "add_files_to_scope",
+    "update_file_classification",
+    "seed_concerns",
+    "add_concern",
+    "retire_concern",
+    "set_disposition",
+    "add_evidence",
+    "add_claim",
+    "supersede_claim",
+    "invalidate_claim",
+    "record_challenge",
+    "add_finding",
+    "update_finding_status",
+    "verify_finding_fix",
+    "upsert_seam",
+    "define_term",
+    "decline_domain_vocabulary",
+    "record_narrative",
+    "add_field_note",
+    "resolve_field_note",
+    "add_contradiction",
+    "resolve_contradiction",
+    "detect_changes",
+    "carry_findings",
+    "record_carried_outcome",
+];
+
+pub fn is_known_operation(operation: &str) -> bool {
+    OPERATIONS.contains(&operation) || operation.starts_with("status:")
+}
+
+macro_rules! kinds {
+    ($($variant:ident = $name:literal,)*) => {
+        /// What sort of thing an entity is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        pub enum Kind {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$variant,)*];
+
+            pub fn as_str(self) -> &'static str {
+                match self { $(Kind::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Record = "record",
+    Subsystem = "subsystem",
+    File = "file",
+    Concern = "concern",
+    Disposition = "disposition",
+    Evidence = "evidence",
+    Claim = "claim",
+    Finding = "finding",
+    Seam = "seam",
+    Term = "term",
+    Narrative = "narrative",
+    Note = "note",
+    Contradiction = "contradiction",
+    Carried = "carried",
+    Session = "session",
+    Reconciliation = "reconciliation",
+}
+
+impl Kind {
+    pub fn parse(name: &str) -> Option<Kind> {
+        Kind::ALL.iter().copied().find(|kind| kind.as_str() == name)
+    }
+
+    /// Whether `id` is safe for this kind. Records, findings and subsystems name files.
+    pub fn allows_id(self, id: &str) -> bool {
+        match self {
+            Kind::Record => ids::is_record_id(id),
+            Kind::Finding | Kind::Subsystem => ids::is_name(id),
+            _ => !id.is_empty(),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// Names one entity.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub kind: Kind,
+    pub id: String,
+}
+
+impl Key {
+    pub fn new(kind: Kind, id: impl Into<String>) -> Self {
+        Self { kind, id: id.into() }
+    }
+
+    pub fn record(id: impl Into<String>) -> Self {
+        Self::new(Kind::Record, id)
+    }
+}
+
+/// The form of an event's `conceptId`: a record's id, or `<kind>:<id>`.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            Kind::Record => f.write_str(&self.id),
+            kind => write!(f, "{kind}:{}", self.id),
+        }
+    }
+}
+
+/// What an event does to one entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Change {
+    pub kind: Kind,
+    pub id: String,
+    /// Brings the entity into being, replacing whatever the writer had seen of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub create: bool,
+    /// Values to set; null removes one. Concurrent events that differ leave the entity contested.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    pub set: Fields,
+    /// Values to set that are never contested: the last in the order of events stands.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    pub stamp: Fields,
+    /// Items to append to a list, or a paragraph to append to a text. Concurrent ones all stand.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    pub add: Fields,
+    /// Keys that a later release wrote.
+    #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
+    pub unknown: Fields,
+}
+
+impl Change {
+    pub fn update(kind: Kind, id: impl Into<String>) -> Self {
+        let [set, stamp, add, unknown] = Default::default();
+        Self { kind, id: id.into(), create: false, set, stamp, add, unknown }
+    }
+
+    pub fn create(kind: Kind, id: impl Into<String>) -> Self {
+        Self { create: true, ..Self::update(kind, id) }
+    }
+
+    pub fn key(&self) -> Key {
+        Key::new(self.kind, &self.id)
+    }
+
+    /// Sets a field. `None` leaves it as it is.
+    pub fn set(mut self, field: &str, value: impl Serialize) -> Self {
+        self.set.put(field, value);
+        self
+    }
+
+    /// Removes a field.
+    pub fn clear(mut self, field: &str) -> Self {
+        self.set.insert(field.to_owned(), Value::Null);
+        self
+    }
+
+    /// Stamps a field. `None` removes it.
+    pub fn stamp(mut self, field: &str, value: impl Serialize) -> Self {
+        self.stamp.insert(field.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        self
+    }
+
+    /// Appends to a list field.
+    pub fn add<T: Serialize>(mut self, field: &str, items: impl IntoIterator<Item = T>) -> Self {
+        let items: Vec<T> = items.into_iter().collect();
+        if !items.is_empty() {
+            self.add.put(field, items);
+        }
+        self
+    }
+
+    /// Appends a paragraph to a text field.
+    pub fn add_paragraph(mut self, field: &str, paragraph: &str) -> Self {
+        self.add.put(field, paragraph);
+        self
+    }
+}
+
+/// All that is needed to replay an event.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Data {
+    /// At most one for each entity.
+    pub changes: Vec<Change>,
+    /// Why, in the writer's words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The survey session that the event belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    /// Keys that a later release wrote.
+    #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
+    pub unknown: Fields,
+}
+
+/// One operation, which is one line of the log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub at: String,
+    pub by: String,
+    pub operation: String,
+    pub concept_id: String,
+    pub target: Option<String>,
+    pub id: String,
+    /// The generation of the store that wrote it; absent where every clone writes the same line.
+    pub store: Option<String>,
+    pub parents: Vec<String>,
+    pub data: Data,
+}
+
+/// An event that a domain rule wants written. The write path adds the time, actor, id and parents.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub operation: String,
+    pub subject: Key,
+    pub target: Option<String>,
+    pub data: Data,
+    /// Made from its content alone, so that every clone writes the same line.
+    pub derived: bool,
+}
+
+impl Draft {
+    /// An event about the entity of `change`.
+    pub fn new(operation: impl Into<String>, change: Change) -> Self {
+        Self::about(operation, change.key()).with([change])
+    }
+
+    /// An event that changes nothing yet.
+    pub fn about(operation: impl Into<String>, subject: Key) -> Self {
+        let operation = operation.into();
+        Self { operation, subject, target: None, data: Data::default(), derived: false }
+    }
+
+    pub fn with(mut self, changes: impl IntoIterator<Item = Change>) -> Self {
+        self.data.changes.extend(changes);
+        self
+    }
+
+    pub fn target(self, target: impl Into<String>) -> Self {
+        Self { target: Some(target.into()), ..self }
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.data.note = Some(note.into());
+        self
+    }
+
+    pub fn derived(self) -> Self {
+        Self { derived: true, ..self }
+    }
+}

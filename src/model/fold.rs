@@ -1,0 +1,271 @@
+//! From events to state. One fold serves records and the survey alike.
+//!
+//! State is a function of the set of events. Each field keeps every write that no later write had
+//! seen; where those differ the entity is contested, and the last in order is served.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::record::NO_DECISION;
+use super::{Change, Fields, History, Kind};
+
+/// Bounds the search for an earlier state of a branching history, in steps folded.
+const EARLIER_STATE_EFFORT: usize = 50_000;
+
+/// An entity as its events leave it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entity {
+    pub id: String,
+    pub fields: Fields,
+    /// The newest events, sorted: the parents of the next one.
+    pub heads: Vec<String>,
+    /// Empty unless the entity is contested. The side that is served comes first.
+    pub sides: Vec<Side>,
+}
+
+/// One party to a contest, with the values that it gave to the disputed fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub event: String,
+    pub at: String,
+    pub by: String,
+    pub operation: String,
+    pub values: Fields,
+}
+
+impl Entity {
+    /// Whether an event with these parents had seen all of this entity, so that [`Entity::advance`]
+    /// gives what a whole fold would.
+    pub fn is_followed_by(&self, parents: &[String]) -> bool {
+        self.sides.is_empty() && self.heads.iter().all(|head| parents.contains(head))
+    }
+
+    pub fn advance(&mut self, event_id: &str, change: Change) {
+        apply(&mut self.fields, change);
+        self.heads = vec![event_id.to_owned()];
+    }
+}
+
+fn apply(fields: &mut Fields, change: Change) {
+    if change.create {
+        fields.clear();
+    }
+    for (field, value) in change.set.into_iter().chain(change.stamp) {
+        match value {
+            Value::Null => fields.remove(&field),
+            value => fields.insert(field, value),
+        };
+    }
+    for (field, addition) in change.add {
+        append(fields.entry(field).or_default(), [&addition]);
+    }
+    fields.retain(|_, value| !value.is_null());
+}
+
+/// Text joins a text as a paragraph. Items join a list, where an id is kept once.
+fn append<'a>(value: &mut Value, additions: impl IntoIterator<Item = &'a Value>) {
+    let mut listed: Option<HashSet<String>> = None;
+    for addition in additions {
+        match (addition, &mut *value) {
+            (Value::String(paragraph), Value::String(text)) if !text.is_empty() => {
+                text.push_str("\n\n");
+                text.push_str(paragraph);
+            }
+            (Value::String(_), Value::Null | Value::String(_)) => *value = addition.clone(),
+            (Value::Array(items), _) => {
+                let mut list = match value.take() {
+                    Value::Array(list) => list,
+                    Value::Null => Vec::new(),
+                    single => vec![single],
+                };
+                for item in items {
+                    let is_new = item.as_str().is_none_or(|id| {
+                        let ids = || list.iter().filter_map(Value::as_str).map(str::to_owned);
+                        listed.get_or_insert_with(|| ids().collect()).insert(id.to_owned())
+                    });
+                    list.extend(is_new.then(|| item.clone()));
+                }
+                *value = Value::Array(list);
+            }
+            _ => {}
+        }
+    }
+}
+
+struct Write<'a> {
+    step: usize,
+    value: &'a Value,
+    contestable: bool,
+}
+
+#[derive(Default)]
+struct Register<'a> {
+    writes: Vec<Write<'a>>,
+    additions: Vec<(usize, &'a Value)>,
+    /// Values that a creation gave and a later event replaced.
+    outgrown: Vec<&'a Value>,
+}
+
+impl<'a> Register<'a> {
+    fn forget_seen_by(&mut self, history: &History, step: usize) {
+        let is_creation = |step: usize| history.steps()[step].change.create;
+        for write in self.writes.extract_if(.., |write| history.had_seen(step, write.step)) {
+            if is_creation(write.step) && !is_creation(step) {
+                self.outgrown.push(write.value);
+            }
+        }
+        self.additions.retain(|(earlier, _)| !history.had_seen(step, *earlier));
+    }
+
+    fn write(&mut self, history: &History, write: Write<'a>) {
+        self.forget_seen_by(history, write.step);
+        self.writes.push(write);
+    }
+
+    /// Two branches that made an entity alike do not disagree just because one went on to change it.
+    fn drop_outgrown_creations(&mut self, history: &History) {
+        let is_news = |write: &Write| {
+            !history.steps()[write.step].change.create || !self.outgrown.contains(&write.value)
+        };
+        if self.writes.iter().any(is_news) {
+            self.writes.retain(is_news);
+        }
+    }
+}
+
+impl History {
+    /// The entity, or `None` if no event here creates it.
+    pub fn fold(&self) -> Option<Entity> {
+        self.fold_only(&vec![true; self.steps().len()])
+    }
+
+    fn fold_only(&self, included: &[bool]) -> Option<Entity> {
+        let steps = || self.steps().iter().enumerate().filter(|(index, _)| included[*index]);
+        let subject = &steps().find(|(_, step)| step.change.create)?.1.change;
+        let is_record = subject.kind == Kind::Record;
+        let names = steps().flat_map(|(_, step)| {
+            step.change.set.keys().chain(step.change.stamp.keys()).chain(step.change.add.keys())
+        });
+        let mut registers: BTreeMap<&String, Register> =
+            names.map(|name| (name, Register::default())).collect();
+
+        for (step, change) in steps().map(|(index, step)| (index, &step.change)) {
+            if change.create {
+                for (name, register) in &mut registers {
+                    register.forget_seen_by(self, step);
+                    // A record is one text, so a key that it lacks is part of what it says.
+                    if is_record && !change.set.contains_key(*name) && !change.stamp.contains_key(*name) {
+                        register.writes.push(Write { step, value: &Value::Null, contestable: true });
+                    }
+                }
+            }
+            for (fields, contestable) in [(&change.set, true), (&change.stamp, false)] {
+                for (name, value) in fields.iter() {
+                    registers.entry(name).or_default().write(self, Write { step, value, contestable });
+                }
+            }
+            for (name, addition) in change.add.iter() {
+                registers.entry(name).or_default().additions.push((step, addition));
+            }
+        }
+
+        let may_contest = !(is_record && subject.id == NO_DECISION);
+        let mut fields = Fields::default();
+        let mut disputed: BTreeMap<usize, Fields> = BTreeMap::new();
+        for (name, mut register) in registers {
+            register.drop_outgrown_creations(self);
+            let rivals: Vec<&Write> = register.writes.iter().filter(|w| w.contestable).collect();
+            if may_contest && rivals.iter().any(|write| write.value != rivals[0].value) {
+                for write in rivals {
+                    disputed.entry(write.step).or_default().insert(name.clone(), write.value.clone());
+                }
+            }
+            let mut value = register.writes.last().map_or(Value::Null, |write| write.value.clone());
+            append(&mut value, register.additions.iter().map(|(_, addition)| *addition));
+            if !value.is_null() {
+                fields.insert(name.clone(), value);
+            }
+        }
+        let heads: BTreeSet<&String> =
+            self.heads(included).into_iter().map(|step| &self.steps()[step].event_id).collect();
+        Some(Entity {
+            id: subject.id.clone(),
+            fields,
+            heads: heads.into_iter().cloned().collect(),
+            sides: disputed.into_iter().rev().map(|(step, values)| self.side(step, values)).collect(),
+        })
+    }
+
+    fn side(&self, step: usize, values: Fields) -> Side {
+        let step = &self.steps()[step];
+        let (at, by, operation) = (step.at.clone(), step.by.clone(), step.operation.clone());
+        Side { event: step.event_id.clone(), at, by, operation, values }
+    }
+
+    /// The values that end a contest in favour of `event_id`: for each disputed field, what that
+    /// event's branch made of it. A field that the branch never touched keeps what is served.
+    pub fn values_of_side(&self, entity: &Entity, event_id: &str) -> Option<Fields> {
+        let chosen = self.steps().iter().position(|step| step.event_id == event_id)?;
+        let index_of = |side: &Side| self.steps().iter().position(|s| s.event_id == side.event);
+        let on_branch =
+            |step: usize| step == chosen || self.had_seen(chosen, step) || self.had_seen(step, chosen);
+        let own = entity.sides.iter().find(|side| side.event == event_id)?;
+        let kin = entity.sides.iter().filter(|side| index_of(side).is_some_and(on_branch));
+        let mut values = Fields::default();
+        for side in [own].into_iter().chain(kin).chain(&entity.sides) {
+            for (name, value) in side.values.iter() {
+                values.entry(name.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        // What was added after the rival writes belongs to no side, and must outlive the choice.
+        for (name, value) in values.iter_mut() {
+            let rivals: Vec<usize> = (entity.sides.iter())
+                .filter(|side| side.values.contains_key(name))
+                .filter_map(index_of)
+                .collect();
+            let later = self.steps().iter().enumerate().filter_map(|(index, step)| {
+                let replaced = rivals.iter().any(|&rival| self.had_seen(rival, index));
+                step.change.add.get(name).filter(|_| !replaced)
+            });
+            append(value, later);
+        }
+        Some(values)
+    }
+
+    /// Whether the entity, on any branch or after any merge, has been in a state that `matches`.
+    pub fn ever_was(&self, matches: impl Fn(&Fields) -> bool) -> bool {
+        if self.is_straight() {
+            let mut fields = Fields::default();
+            return self.steps().iter().any(|step| {
+                apply(&mut fields, step.change.clone());
+                matches(&fields)
+            });
+        }
+        let count = self.steps().len();
+        let whole = vec![true; count];
+        let branch = |tip: usize| (0..count).map(|s| s == tip || self.had_seen(tip, s)).collect();
+        let budget = (EARLIER_STATE_EFFORT / count).max(8);
+        let mut queue: VecDeque<Vec<bool>> = (0..count).rev().take(budget).map(branch).collect();
+        queue.push_back(whole);
+        let mut tried = HashSet::new();
+        while let Some(included) = queue.pop_front().filter(|_| tried.len() < 2 * budget) {
+            if !tried.insert(included.clone()) {
+                continue;
+            }
+            if self.fold_only(&included).is_some_and(|entity| matches(&entity.fields)) {
+                return true;
+            }
+            for head in self.heads(&included).into_iter().take(budget) {
+                let mut earlier = included.clone();
+                earlier[head] = false;
+                queue.extend((queue.len() < 4 * budget).then_some(earlier));
+            }
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests;

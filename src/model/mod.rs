@@ -1,0 +1,17 @@
+//! Ids, vocabularies, events, and the pure folds from events to state. No I/O.
+
+mod error;
+mod event;
+mod fields;
+mod fold;
+mod history;
+pub mod ids;
+pub mod limits;
+pub mod record;
+pub mod time;
+
+pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
+pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind, is_known_operation};
+pub use fields::Fields;
+pub use fold::{Entity, Side};
+pub use history::{History, Step};

@@ -1,0 +1,387 @@
+//! What a record is: its keys, its types, its statuses and the standing that they give.
+//!
+//! A record's [`Fields`] are its frontmatter keys plus two of our own, [`BODY`] and [`BASELINES`].
+//! A frontmatter key that itself starts with `$` is held with one more `$`. A plain YAML scalar
+//! that JSON would alter, such as `1.10`, is held as `{"$yaml": "1.10"}`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Fields, Side};
+
+/// The markdown after the frontmatter, with LF line ends and no blank lines around it.
+pub const BODY: &str = "$body";
+/// What each anchor's code was when it was last checked, by [`Anchor::label`]. Never in the file.
+pub const BASELINES: &str = "$baselines";
+/// The key of an object that holds a plain YAML scalar as it was typed.
+pub const AS_TYPED: &str = "$yaml";
+
+pub const ANCHORS: &str = "strauss_anchors";
+pub const STATUS: &str = "strauss_status";
+pub const SUPERSEDES: &str = "strauss_supersedes";
+pub const SUPERSEDED_BY: &str = "strauss_superseded_by";
+pub const ANSWERED: &str = "strauss_answered";
+pub const ASSUMPTION: &str = "strauss_assumption";
+pub const LINKS: &str = "strauss_links";
+
+/// The record that says there was nothing to decide. It is rewritten often and never contested.
+pub const NO_DECISION: &str = "decision.none";
+
+/// The known frontmatter keys, in the order in which they are written.
+pub const KEY_ORDER: &[&str] = &[
+    "type",
+    "title",
+    "description",
+    "resource",
+    "tags",
+    "sources",
+    "generated",
+    "verified",
+    "stale_after",
+    ANCHORS,
+    "strauss_verify",
+    STATUS,
+    SUPERSEDES,
+    SUPERSEDED_BY,
+    ANSWERED,
+    "strauss_materiality",
+    "strauss_confidence",
+    "strauss_owner",
+    ASSUMPTION,
+];
+
+/// Keys that say who last did something, so that two branches may differ on them without a contest.
+pub const STAMPED_KEYS: &[&str] = &["generated", ANSWERED, SUPERSEDED_BY, BASELINES];
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        pub enum $name {
+            $(#[serde(rename = $word)] $variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &[$name] = &[$($name::$variant,)*];
+
+            pub fn as_str(self) -> &'static str {
+                match self { $($name::$variant => $word,)* }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ();
+
+            fn from_str(text: &str) -> Result<Self, ()> {
+                let is_meant = |word: &Self| word.as_str().eq_ignore_ascii_case(text.trim());
+                Self::ALL.iter().copied().find(is_meant).ok_or(())
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}
+
+words! {
+    Status {
+        Draft = "draft",
+        Proposed = "proposed",
+        Accepted = "accepted",
+        Open = "open",
+        Resolved = "resolved",
+        Rejected = "rejected",
+        Superseded = "superseded",
+    }
+}
+
+words! {
+    /// How far a reader may rely on a record.
+    Standing {
+        Current = "current",
+        Open = "open",
+        Unsettled = "unsettled",
+        Rejected = "rejected",
+        Superseded = "superseded",
+    }
+}
+
+words! {
+    Materiality {
+        Blocking = "blocking",
+        Important = "important",
+        NonBlocking = "non-blocking",
+    }
+}
+
+words! {
+    Confidence {
+        Low = "low",
+        Medium = "medium",
+        High = "high",
+    }
+}
+
+words! {
+    RecordType {
+        Fact = "fact",
+        Requirement = "requirement",
+        Constraint = "constraint",
+        Decision = "decision",
+        Assumption = "assumption",
+        OpenQuestion = "open-question",
+        Risk = "risk",
+        Contract = "contract",
+        Flow = "flow",
+        AffectedSystem = "affected-system",
+        TestObligation = "test-obligation",
+        SourceNote = "source-note",
+    }
+}
+
+impl Status {
+    pub fn standing(self) -> Standing {
+        match self {
+            Status::Accepted | Status::Resolved => Standing::Current,
+            Status::Draft | Status::Proposed => Standing::Unsettled,
+            Status::Open => Standing::Open,
+            Status::Rejected => Standing::Rejected,
+            Status::Superseded => Standing::Superseded,
+        }
+    }
+}
+
+impl Standing {
+    /// Whether the record still speaks for the project, and so can expire or drift.
+    pub fn is_live(self) -> bool {
+        !matches!(self, Standing::Rejected | Standing::Superseded)
+    }
+}
+
+impl RecordType {
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Self::Fact => "Something seen to be true, with where it was seen.",
+            Self::Requirement => "Something that the work has to achieve.",
+            Self::Constraint => "A bound that every solution has to stay within.",
+            Self::Decision => "A choice that was made, with the option that lost.",
+            Self::Assumption => "Something relied on although nobody has confirmed it.",
+            Self::OpenQuestion => "Something that someone still has to answer.",
+            Self::Risk => "A way in which things could go wrong, and what guards against it.",
+            Self::Contract => "A shape or behaviour that two parties both depend on.",
+            Self::Flow => "A sequence of steps, and the places where it can fail.",
+            Self::AffectedSystem => "Another system that a change reaches.",
+            Self::TestObligation => "A behaviour that a test still has to pin down.",
+            Self::SourceNote => "What an outside document or conversation said.",
+        }
+    }
+
+    /// The headings that a body of this type may have, in order.
+    pub fn sections(self) -> &'static [&'static str] {
+        match self {
+            Self::Fact | Self::Requirement | Self::Constraint => &["Claim", "Evidence", "Implication"],
+            Self::Decision => &["Decision", "Rationale", "Rejected", "Impact"],
+            Self::Assumption => &["Claim", "Why we think so", "What would falsify it"],
+            Self::OpenQuestion => &["Question", "Why it matters", "Default assumption"],
+            Self::Risk => &["Risk", "Why it matters", "Mitigation", "Verification"],
+            Self::Contract => &["Contract", "Producer", "Consumer", "Compatibility"],
+            Self::Flow => &["Flow", "Trigger", "Steps", "Failure modes"],
+            Self::AffectedSystem => &["System", "How it is affected", "Blast radius"],
+            Self::TestObligation => &["Obligation", "Why it matters", "How to verify"],
+            Self::SourceNote => &["Note", "Where it came from"],
+        }
+    }
+
+    pub fn initial_status(self) -> Status {
+        match self {
+            Self::Requirement | Self::Contract => Status::Proposed,
+            Self::Assumption => Status::Draft,
+            Self::OpenQuestion | Self::Risk | Self::TestObligation => Status::Open,
+            _ => Status::Accepted,
+        }
+    }
+}
+
+/// A place in the code that a record is about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Anchor {
+    /// A path from the project's root.
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+}
+
+impl Anchor {
+    /// `file#symbol`, or the file alone.
+    pub fn label(&self) -> String {
+        match &self.symbol {
+            Some(symbol) => format!("{}#{symbol}", self.file),
+            None => self.file.clone(),
+        }
+    }
+}
+
+/// How a record's file stands to the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FileState {
+    /// It says what the log says, or is absent.
+    #[default]
+    Clean,
+    /// Someone edited it, and the edit is not yet an event. The file is what is served.
+    Working,
+    /// It holds an earlier state of the record.
+    Stale,
+    /// It holds conflict markers.
+    Conflicted,
+    /// It cannot be parsed.
+    Unreadable,
+}
+
+impl FileState {
+    const NAMES: [(FileState, &str); 5] = [
+        (Self::Clean, "clean"),
+        (Self::Working, "working"),
+        (Self::Stale, "stale"),
+        (Self::Conflicted, "conflicted"),
+        (Self::Unreadable, "unreadable"),
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub fn parse(name: &str) -> Self {
+        Self::NAMES.iter().find(|(_, known)| *known == name).map_or(Self::Clean, |(state, _)| *state)
+    }
+}
+
+/// A record as it is served: its working copy if it has one, otherwise what the log says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub id: String,
+    pub fields: Fields,
+    /// Empty unless the record is contested.
+    pub sides: Vec<Side>,
+    pub file_state: FileState,
+}
+
+impl Record {
+    pub fn new(id: impl Into<String>, fields: Fields) -> Self {
+        Self { id: id.into(), fields, ..Self::default() }
+    }
+
+    pub fn type_name(&self) -> &str {
+        self.fields.str("type")
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.fields.text("title")
+    }
+
+    pub fn description(&self) -> Option<&str> {
+        self.fields.text("description")
+    }
+
+    pub fn body(&self) -> &str {
+        self.fields.str(BODY)
+    }
+
+    pub fn tags(&self) -> Vec<&str> {
+        self.fields.texts("tags")
+    }
+
+    /// `strauss_status`, else OKF's `status`, else draft for our own types and accepted for others.
+    pub fn status(&self) -> Status {
+        if self.fields.contains_key(STATUS) {
+            return self.fields.word(STATUS).unwrap_or(Status::Draft);
+        }
+        match self.fields.text("status").map(|status| status.trim().to_lowercase()).as_deref() {
+            Some("stable") => Status::Accepted,
+            Some("deprecated") => Status::Superseded,
+            None if self.type_name().parse::<RecordType>().is_err() => Status::Accepted,
+            _ => Status::Draft,
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.status().standing()
+    }
+
+    pub fn generated_at(&self) -> Option<&str> {
+        self.fields.value("generated")["at"].as_str()
+    }
+
+    pub fn generated_by(&self) -> Option<&str> {
+        self.fields.value("generated")["by"].as_str()
+    }
+
+    pub fn stale_after(&self) -> Option<&str> {
+        self.fields.text("stale_after")
+    }
+
+    pub fn verified(&self) -> &[Value] {
+        self.fields.list("verified")
+    }
+
+    pub fn supersedes(&self) -> Vec<&str> {
+        self.fields.texts(SUPERSEDES)
+    }
+
+    pub fn superseded_by(&self) -> Option<&str> {
+        self.fields.text(SUPERSEDED_BY)
+    }
+
+    pub fn anchors(&self) -> Vec<Anchor> {
+        let anchor = |entry: &Value| {
+            let symbol = entry["symbol"].as_str().filter(|symbol| !symbol.is_empty());
+            Some(Anchor { file: entry["file"].as_str()?.into(), symbol: symbol.map(Into::into) })
+        };
+        self.fields.list(ANCHORS).iter().filter_map(anchor).collect()
+    }
+
+    pub fn source_ids(&self) -> Vec<&str> {
+        self.fields.list("sources").iter().filter_map(|source| source["id"].as_str()).collect()
+    }
+
+    /// The targets of `strauss_links`.
+    pub fn link_targets(&self) -> Vec<&str> {
+        self.fields.list(LINKS).iter().filter_map(|link| link["target"].as_str()).collect()
+    }
+
+    /// A quarter, rounded up, of the UTF-16 length of the body and the frontmatter as compact JSON.
+    pub fn tokens(&self) -> usize {
+        let frontmatter: std::collections::BTreeMap<_, _> =
+            self.fields.iter().filter(|(key, _)| !is_internal(key)).collect();
+        let json = serde_json::to_string(&frontmatter).unwrap_or_default();
+        (utf16_len(self.body()) + utf16_len(&json)).div_ceil(4)
+    }
+}
+
+/// Whether a field is ours, and so no frontmatter key.
+pub fn is_internal(key: &str) -> bool {
+    key.starts_with('$') && !key.starts_with("$$")
+}
+
+/// Whether two states of a record make the same file.
+pub fn same_in_file(a: &Fields, b: &Fields) -> bool {
+    let in_file = |(key, _): &(&String, &Value)| *key != BASELINES;
+    a.iter().filter(in_file).eq(b.iter().filter(in_file))
+}
+
+/// The token estimate for any text.
+pub fn estimate_tokens(text: &str) -> usize {
+    utf16_len(text).div_ceil(4)
+}
+
+fn utf16_len(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}

@@ -1,0 +1,1 @@
+//! Plans and applies changes to agent hosts' configuration.

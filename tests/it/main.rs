@@ -1,0 +1,1 @@
+//! Tests through the real binary, real git and real SQLite files.
