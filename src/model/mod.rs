@@ -9,6 +9,7 @@ pub mod ids;
 pub mod limits;
 pub mod record;
 pub mod time;
+pub mod vocabulary;
 
 pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
 pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind, is_known_operation};
