@@ -1,0 +1,70 @@
+//! One kept `git cat-file`, which reads an object without the cost of a new process.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+
+use super::process::{Process, wait};
+
+/// An object of the repository.
+pub struct Object {
+    pub id: String,
+    /// `blob`, `tree`, `commit` or `tag`.
+    pub kind: String,
+    pub size: u64,
+    /// `None` if the object is larger than was asked for.
+    pub bytes: Option<Vec<u8>>,
+}
+
+struct TimedPipe {
+    pipe: ChildStdout,
+    deadline: Instant,
+}
+
+impl Read for TimedPipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let slice = Duration::from_secs(1);
+        while !wait(&mut [PollFd::new(&self.pipe, PollFlags::IN)], slice, self.deadline)? {}
+        self.pipe.read(buffer)
+    }
+}
+
+pub struct CatFile {
+    requests: ChildStdin,
+    replies: BufReader<TimedPipe>,
+    _process: Process,
+}
+
+impl CatFile {
+    pub fn start(mut git: Command) -> io::Result<Self> {
+        git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stderr(Stdio::null());
+        let mut process = Process::spawn(&mut git, true)?;
+        let pipes = process.child.stdin.take().zip(process.child.stdout.take());
+        let (requests, pipe) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let replies = BufReader::with_capacity(1 << 16, TimedPipe { pipe, deadline: Instant::now() });
+        Ok(Self { requests, replies, _process: process })
+    }
+
+    /// After an error the stream is out of step, and this process must be dropped.
+    pub fn read(&mut self, name: &str, max_bytes: u64, deadline: Instant) -> io::Result<Option<Object>> {
+        self.replies.get_mut().deadline = deadline;
+        self.requests.write_all(format!("{name}\n").as_bytes())?;
+        let mut header = String::new();
+        if self.replies.read_line(&mut header)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        // Anything but `<id> <kind> <size>` is the name again, then `missing` or `ambiguous`.
+        let [id, kind, size] = header.split_whitespace().collect::<Vec<_>>()[..] else { return Ok(None) };
+        let Ok(size) = size.parse::<u64>() else { return Ok(None) };
+        let mut content = (&mut self.replies).take(size);
+        let mut bytes = (size <= max_bytes).then(Vec::new);
+        match &mut bytes {
+            Some(bytes) => drop(content.read_to_end(bytes)?),
+            None => drop(io::copy(&mut content, &mut io::sink())?),
+        }
+        self.replies.read_exact(&mut [0])?;
+        Ok(Some(Object { id: id.to_owned(), kind: kind.to_owned(), size, bytes }))
+    }
+}

@@ -1,0 +1,133 @@
+//! Child processes that always end: each has a deadline, and none inherits our stdin.
+
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+/// How often a wait looks whether the child has ended while something else holds its pipes open.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<Pid>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Kills every git that is still running, for a server that is about to exit.
+pub fn stop_all() {
+    running().iter().copied().for_each(kill);
+}
+
+fn kill(pid: Pid) {
+    // Either call fails harmlessly if the child leads no group, or has just ended.
+    let _ = kill_process_group(pid, Signal::KILL);
+    let _ = kill_process(pid, Signal::KILL);
+}
+
+/// What a finished git said.
+pub struct Output {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn succeeded(&self) -> bool {
+        self.status == Some(0)
+    }
+}
+
+/// A child that is killed, with all that it started, when this is dropped.
+pub struct Process {
+    pub child: Child,
+}
+
+impl Process {
+    /// A child in a group of its own can be killed with its children, but cannot use the terminal.
+    pub fn spawn(command: &mut Command, own_group: bool) -> io::Result<Self> {
+        if own_group {
+            command.process_group(0);
+        }
+        let mut running = running();
+        let child = command.stdout(Stdio::piped()).spawn()?;
+        running.push(Pid::from_child(&child));
+        Ok(Self { child })
+    }
+
+    /// Feeds `input`, collects the output and waits. Past the deadline the error is `TimedOut`.
+    pub fn finish(mut self, mut input: &[u8], deadline: Instant) -> io::Result<Output> {
+        let (mut stdin, mut stdout, mut stderr) =
+            (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take());
+        let (mut out, mut err) = (Vec::new(), Vec::new());
+        let mut pause = Duration::from_micros(50);
+        let pipes = [stdin.as_ref().map(AsFd::as_fd), stdout.as_ref().map(AsFd::as_fd)];
+        for pipe in pipes.into_iter().chain([stderr.as_ref().map(AsFd::as_fd)]).flatten() {
+            rustix::io::ioctl_fionbio(pipe, true)?;
+        }
+        loop {
+            let status = self.child.try_wait()?;
+            feed(&mut stdin, &mut input);
+            drain(&mut stdout, &mut out)?;
+            drain(&mut stderr, &mut err)?;
+            if let Some(status) = status {
+                let stderr = String::from_utf8_lossy(&err).trim().to_owned();
+                return Ok(Output { status: status.code(), stdout: out, stderr });
+            }
+            let mut waiting: Vec<PollFd> = Vec::new();
+            waiting.extend(stdin.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+            waiting.extend(stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+            waiting.extend(stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+            let slice = if waiting.is_empty() { pause } else { PATIENCE };
+            pause = if waiting.is_empty() { (pause * 2).min(PATIENCE) } else { pause };
+            wait(&mut waiting, slice, deadline)?;
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let pid = Pid::from_child(&self.child);
+        running().retain(|other| *other != pid);
+        if matches!(self.child.try_wait(), Ok(None)) {
+            kill(pid);
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// Waits up to `slice` for a pipe to be ready, and says whether one is.
+pub fn wait(pipes: &mut [PollFd], slice: Duration, deadline: Instant) -> io::Result<bool> {
+    let left = deadline.checked_duration_since(Instant::now()).ok_or(io::ErrorKind::TimedOut)?;
+    let timeout = Timespec::try_from(slice.min(left)).map_err(io::Error::other)?;
+    match poll(pipes, Some(&timeout)) {
+        Err(rustix::io::Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
+}
+
+/// Writes what the pipe will take, and closes it when all is written or the child stops reading.
+fn feed(pipe: &mut Option<impl Write>, input: &mut &[u8]) {
+    while let Some(open) = pipe {
+        match open.write(input) {
+            Ok(written) if written < input.len() => *input = &input[written..],
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+            _ => *pipe = None,
+        }
+    }
+}
+
+fn drain(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) -> io::Result<()> {
+    match pipe.as_mut().map(|open| open.read_to_end(into)) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {}
+        Some(Err(error)) => return Err(error),
+        _ => *pipe = None,
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Questions about revisions, trees and the index. None of them changes anything.
+
+use std::collections::BTreeMap;
+
+use super::layout::Head;
+use super::{Git, failure, literal, split_entries};
+use crate::model::{Code, Error, Result};
+
+impl Git {
+    /// The commit that is checked out; `None` before the first commit.
+    pub fn head(&self) -> Result<Option<String>> {
+        match self.layout.head() {
+            Head::Commit(id) => Ok(Some(id)),
+            Head::Unborn => Ok(None),
+            Head::AskGit => self.find_commit("HEAD"),
+        }
+    }
+
+    /// The full id of the commit that `revision` names, if this clone has it.
+    pub fn find_commit(&self, revision: &str) -> Result<Option<String>> {
+        Ok(self.object(&format!("{revision}^{{commit}}"), 0)?.map(|commit| commit.id))
+    }
+
+    /// As [`Git::find_commit`], where an unknown revision is the caller's mistake.
+    pub fn resolve_commit(&self, revision: &str) -> Result<String> {
+        self.find_commit(revision)?.ok_or_else(|| {
+            Error::new(
+                Code::UnknownRevision,
+                format!("git knows no commit {revision:?} in {}", self.root().display()),
+                "Give a commit, branch or tag that `git log` shows, or fetch it first.",
+            )
+        })
+    }
+
+    /// Whether `ancestor` is `descendant` or comes before it. Both are full commit ids.
+    pub fn is_ancestor(&self, ancestor: &str, descendant: &str) -> Result<bool> {
+        let args = ["merge-base", "--is-ancestor", "--end-of-options", ancestor, descendant];
+        Ok(self.try_run(&args, &[])?.succeeded())
+    }
+
+    /// The lowest id among the commits that have no parent.
+    pub fn root_commit(&self) -> Result<Option<String>> {
+        let Some(head) = self.head()? else { return Ok(None) };
+        let roots = self.run(&["rev-list", "--max-parents=0", &head])?;
+        Ok(String::from_utf8_lossy(&roots).lines().min().map(str::to_owned))
+    }
+
+    /// The regular files of a commit under `folder` (empty for all), each with its blob id.
+    pub fn tree(&self, commit: &str, folder: &str) -> Result<BTreeMap<String, String>> {
+        let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit, &literal(folder)])?;
+        let file = |entry: &str| {
+            let (about, path) = entry.split_once('\t')?;
+            let id = about.rsplit(' ').next().filter(|_| about.starts_with("100"))?;
+            Some((path.to_owned(), id.to_owned()))
+        };
+        Ok(split_entries(&listing).filter_map(file).collect())
+    }
+
+    /// Tracked files, and untracked ones that are not ignored, sorted. A tracked one may be deleted.
+    pub fn files(&self) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+        let mut files: Vec<String> =
+            split_entries(&listing).filter(|path| !path.ends_with('/')).map(str::to_owned).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    /// The tracked files at or under `path`, in any letter case.
+    pub fn tracked_under(&self, path: &str) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-files", "-z", "--", &format!(":(literal,icase){path}")])?;
+        Ok(split_entries(&listing).map(str::to_owned).collect())
+    }
+
+    /// Whether git ignores `path`. A tracked file is never ignored.
+    pub fn is_ignored(&self, path: &str) -> Result<bool> {
+        let args = ["check-ignore", "--stdin", "-z"];
+        let output = self.try_run(&args, format!("./{path}\0").as_bytes())?;
+        match output.status {
+            Some(status @ (0 | 1)) => Ok(status == 0),
+            _ => Err(failure(&args, &output)),
+        }
+    }
+
+    /// A value of git's configuration, from any level.
+    pub fn setting(&self, key: &str) -> Result<Option<String>> {
+        let output = self.try_run(&["config", "--get", key], &[])?;
+        let value = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        Ok(Some(value).filter(|value| !value.is_empty()))
+    }
+}
