@@ -1,1 +1,3 @@
 //! Plans and applies changes to agent hosts' configuration.
+
+pub mod guide;

@@ -1,1 +1,2 @@
 //! The only place that knows the file formats.
+pub mod managed_block;
