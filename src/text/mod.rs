@@ -1,2 +1,10 @@
 //! The only place that knows the file formats.
+
+pub mod encoding;
+pub mod escape;
+mod fences;
+pub mod index_page;
+pub mod links;
 pub mod managed_block;
+pub mod record_file;
+pub mod secrets;

@@ -1,0 +1,74 @@
+//! INDEX.md: one line for each record.
+
+use super::escape::{link_target, markdown_text};
+use crate::model::record::{Record, Status};
+
+/// What the index says of a record.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    pub id: &'a str,
+    pub title: Option<&'a str>,
+    pub type_name: &'a str,
+    pub status: Status,
+    pub tags: Vec<&'a str>,
+    pub description: Option<&'a str>,
+}
+
+impl<'a> From<&'a Record> for Entry<'a> {
+    fn from(record: &'a Record) -> Self {
+        Self {
+            id: &record.id,
+            title: record.title(),
+            type_name: record.type_name(),
+            status: record.status(),
+            tags: record.tags(),
+            description: record.description(),
+        }
+    }
+}
+
+/// What comes before the lines, for a caller that streams them.
+pub const HEADING: &str = "# KB Index\n\n";
+
+/// The whole page, from entries that come by id.
+pub fn render<'a>(entries: impl IntoIterator<Item = impl Into<Entry<'a>>>) -> String {
+    let mut page = HEADING.to_owned();
+    for entry in entries {
+        page.extend([line(&entry.into()).as_str(), "\n"]);
+    }
+    page
+}
+
+/// One record's line, without a line end.
+pub fn line(entry: &Entry) -> String {
+    let title = entry.title.filter(|title| !title.trim().is_empty()).unwrap_or(entry.id);
+    let tags = if entry.tags.is_empty() { String::new() } else { format!("tags: {}", entry.tags.join(", ")) };
+    let parts = [entry.type_name, entry.status.as_str(), &tags, entry.description.unwrap_or_default()];
+    let parts: Vec<String> = parts.into_iter().map(markdown_text).filter(|part| !part.is_empty()).collect();
+    format!("- [{}]({}.md) — {}", markdown_text(title), link_target(entry.id), parts.join(" · "))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn absent_parts_are_left_out_and_text_stays_text() {
+        let record = |id, fields| Record::new(id, serde_json::from_value(fields).unwrap());
+        let records = [
+            record(
+                "fact.a",
+                json!({"type": "fact", "title": "A](x)\nB", "tags": ["t", "u"], "description": "Why."}),
+            ),
+            record("tables/two words", json!({"type": "Table"})),
+        ];
+        insta::assert_snapshot!(render(&records), @r"
+        # KB Index
+
+        - [A\](x) B](fact.a.md) — fact · draft · tags: t, u · Why.
+        - [tables/two words](tables/two%20words.md) — Table · accepted
+        ");
+    }
+}
