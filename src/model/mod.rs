@@ -8,6 +8,7 @@ mod history;
 pub mod ids;
 pub mod limits;
 pub mod record;
+pub mod survey;
 pub mod time;
 pub mod vocabulary;
 
