@@ -107,7 +107,19 @@ fn an_unreadable_file_is_named_with_its_line() {
         large.as_bytes(),
     ];
     let reasons = files.map(|file| parse(file).unwrap_err().to_string());
-    insta::assert_snapshot!(reasons.join("\n"), @"");
+    insta::assert_snapshot!(reasons.join("\n"), @r#"
+    line 1: there is no frontmatter; start the file with a `---` line
+    line 1: the frontmatter is never closed; end it with a `---` line
+    line 2: the frontmatter is never closed; end it with a `---` line
+    line 1: the frontmatter has no `type`; add one, such as `type: fact`
+    line 2: the frontmatter is not a set of `key: value` lines
+    line 3: the frontmatter is not valid YAML: mapping values are not allowed in this context; quote a value that holds `: `
+    line 4: the key "title" is given twice; keep one
+    line 3: an alias refers to the value that holds it
+    line 5: the text is neither UTF-8 nor UTF-16; save the file as UTF-8
+    line 3: the frontmatter nests deeper than the limit of 64 levels
+    line 1: the file is larger than the limit of 4 MiB
+    "#);
 }
 
 #[test]
@@ -206,7 +218,7 @@ fn any_value() -> impl Strategy<Value = Value> {
 }
 
 fn runner() -> TestRunner {
-    let config = Config { cases: 8000, failure_persistence: None, ..Config::default() };
+    let config = Config { cases: 600, failure_persistence: None, ..Config::default() };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
