@@ -1,5 +1,6 @@
 //! The only place that knows the file formats.
 
+pub mod config;
 pub mod encoding;
 pub mod escape;
 mod fences;

@@ -1,0 +1,39 @@
+//! The guide on disk: a skill file of our own, and a short block in the host's instructions.
+
+use super::plan::File;
+use super::{Fault, Mended, guide};
+use crate::model::Result;
+use crate::text::managed_block::{self, Marker};
+
+const MARKER: Marker = Marker("fieldbook-guide");
+
+pub fn mend_skill(file: &File) -> Result<Mended> {
+    let (old, text) = (file.text().replace("\r\n", "\n"), guide::skill());
+    let faults = match old.trim() {
+        "" => vec![(Fault::Missing, "is missing".into())],
+        _ if old == text => vec![],
+        _ if old.contains(guide::SKILL_MARK) => vec![(Fault::Stale, "is not this release's guide".into())],
+        _ => return Err(file.conflict("is a skill that Fieldbook did not write")),
+    };
+    Ok(Mended { text, faults })
+}
+
+pub fn strip_skill(file: &File) -> String {
+    if file.text().contains(guide::SKILL_MARK) { String::new() } else { file.text().to_owned() }
+}
+
+pub fn mend_block(file: &File) -> Result<Mended> {
+    let text = managed_block::put(file.text(), MARKER, guide::SUMMARY)
+        .map_err(|stray| file.unreadable(format!("cannot be edited: {stray}")))?;
+    let faults = match managed_block::find(file.text(), MARKER) {
+        _ if text == file.text() => vec![],
+        Ok(Some(_)) => vec![(Fault::Stale, "has instructions that are not this release's".into())],
+        _ => vec![(Fault::Missing, "does not tell the agent about Fieldbook".into())],
+    };
+    Ok(Mended { text, faults })
+}
+
+pub fn strip_block(file: &File) -> Result<String> {
+    managed_block::remove(file.text(), MARKER)
+        .map_err(|stray| file.unreadable(format!("cannot be edited: {stray}")))
+}

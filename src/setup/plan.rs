@@ -1,0 +1,227 @@
+//! Changes to files: gathered first, then applied all together or not at all.
+
+use std::fmt::Display;
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::host::{Part, Target};
+use super::receipt::Receipt;
+use super::{Fault, Scope};
+use crate::model::{Code, Error, IoContext, Result};
+
+const MAX_LINKS: usize = 40;
+
+/// A file as it was when the plan was made.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// How messages name it.
+    pub name: String,
+    /// Where it is, behind any links, so that writing it leaves them in place.
+    pub real: PathBuf,
+    content: Option<String>,
+}
+
+impl File {
+    pub fn read(path: &Path, name: String) -> Result<Self> {
+        let mut file = Self { name, real: resolve(path, MAX_LINKS).context("follow", path)?, content: None };
+        match fs::metadata(&file.real) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(file),
+            Ok(found) if !found.is_file() => return Err(file.unreadable("is not a plain file")),
+            _ => {}
+        }
+        let text = String::from_utf8(fs::read(&file.real).context("read", path)?);
+        file.content = Some(text.map_err(|_| file.unreadable("is not UTF-8"))?);
+        Ok(file)
+    }
+
+    /// Empty if the file does not exist.
+    pub fn text(&self) -> &str {
+        self.content.as_deref().unwrap_or_default()
+    }
+
+    pub fn unreadable(&self, defect: impl Display) -> Error {
+        let hint = "Mend the file, then run the command again. Nothing was written.";
+        Error::new(Code::Unreadable, format!("{} {defect}", self.name), hint)
+    }
+
+    pub fn conflict(&self, what: impl Display) -> Error {
+        let hint = "Rename or remove it, then run the command again. Nothing was written.";
+        Error::new(Code::ConfigConflict, format!("{} {what}", self.name), hint)
+    }
+}
+
+/// Like `canonicalize`, for a path or a link's target that may not exist yet.
+fn resolve(path: &Path, links_left: usize) -> io::Result<PathBuf> {
+    let error = match path.canonicalize() {
+        Err(error) if error.kind() == ErrorKind::NotFound && links_left > 0 => error,
+        other => return other,
+    };
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Err(error) };
+    match fs::read_link(path) {
+        Ok(target) => resolve(&parent.join(target), links_left - 1),
+        Err(_) => Ok(resolve(parent, links_left)?.join(name)),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Create,
+    Update,
+    Remove,
+    Keep,
+}
+
+impl Action {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Action::Create => "create",
+            Action::Update => "update",
+            Action::Remove => "remove",
+            Action::Keep => "unchanged",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub file: File,
+    pub part: Part,
+    /// `None` removes the file.
+    after: Option<String>,
+    /// The folder up to which a removal also takes the folders that it empties.
+    root: PathBuf,
+    is_private: bool,
+}
+
+impl Step {
+    pub fn action(&self) -> Action {
+        match (&self.file.content, &self.after) {
+            (before, after) if before == after => Action::Keep,
+            (None, _) => Action::Create,
+            (_, None) => Action::Remove,
+            _ => Action::Update,
+        }
+    }
+
+    /// The changed lines alone: those around them may hold another server's secrets.
+    pub fn diff(&self) -> String {
+        let diff = similar::TextDiff::from_lines(self.file.text(), self.after.as_deref().unwrap_or_default());
+        diff.unified_diff().context_radius(0).missing_newline_hint(false).to_string()
+    }
+
+    fn check(&self) -> Result<()> {
+        let File { name, real, content } = &self.file;
+        if File::read(real, name.clone())?.content != *content {
+            let hint =
+                "Close the program that is writing it, then run the command again. Nothing was written.";
+            return Err(Error::new(
+                Code::Busy,
+                format!("{name} changed while the plan was being made"),
+                hint,
+            ));
+        }
+        if fs::metadata(real).is_ok_and(|found| found.permissions().readonly()) {
+            let hint = "Make it writable, then run the command again. Nothing was written.";
+            return Err(Error::new(Code::ReadOnly, format!("{name} is read-only"), hint));
+        }
+        Ok(())
+    }
+
+    fn write(&self, content: Option<&str>) -> io::Result<()> {
+        let (path, folder) = (&self.file.real, self.file.real.parent().unwrap_or(&self.root));
+        let Some(content) = content else {
+            fs::remove_file(path)?;
+            let inside =
+                folder.ancestors().take_while(|dir| dir.starts_with(&self.root) && *dir != self.root);
+            // Removing a folder fails at the first one that still holds something.
+            return Ok(inside.map_while(|dir| fs::remove_dir(dir).ok()).collect());
+        };
+        fs::create_dir_all(folder)?;
+        let fresh = Permissions::from_mode(if self.is_private { 0o600 } else { 0o666 });
+        let mut staged =
+            tempfile::Builder::new().prefix(".fieldbook-").permissions(fresh).tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(path) {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        staged.write_all(content.as_bytes())?;
+        staged.as_file().sync_all()?;
+        staged.persist(path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// What was left out, and why.
+    pub notes: Vec<String>,
+    receipts: Vec<Step>,
+}
+
+impl Plan {
+    /// Plans to bring one part up to date, and says what was wrong with it.
+    pub(super) fn mend(&mut self, target: &Target, part: Part, file: File) -> Result<Vec<(Fault, String)>> {
+        let mended = part.mend(target, &file)?;
+        if mended.faults.is_empty() {
+            self.put(target, part, file.content.clone(), file);
+            return Ok(mended.faults);
+        }
+        let installed = File { content: Some(mended.text), ..file.clone() };
+        if part.strip(target, &file)? == file.text() {
+            let stripped = part.strip(target, &installed)?;
+            let receipt = file.content.as_deref().and_then(|original| Receipt::new(&stripped, original));
+            self.put_receipt(target, part, &file, receipt);
+        }
+        self.put(target, part, installed.content, file);
+        Ok(mended.faults)
+    }
+
+    /// Plans to take one part out, if it is there.
+    pub(super) fn strip(&mut self, target: &Target, part: Part, file: File) -> Result<()> {
+        let stripped = part.strip(target, &file)?;
+        if stripped == file.text() || self.steps.iter().any(|step| step.file.real == file.real) {
+            return Ok(());
+        }
+        let receipt = Receipt::path(target.machine, &file.real).and_then(|path| Receipt::load(&path));
+        let original = receipt.and_then(|receipt| receipt.restore(&stripped));
+        self.put_receipt(target, part, &file, None);
+        self.put(target, part, original.or((!stripped.is_empty()).then_some(stripped)), file);
+        Ok(())
+    }
+
+    pub(super) fn put(&mut self, target: &Target, part: Part, after: Option<String>, file: File) {
+        let root = target.root.canonicalize().unwrap_or_else(|_| target.root.to_owned());
+        self.steps.push(Step { file, part, after, root, is_private: target.scope == Scope::User });
+    }
+
+    fn put_receipt(&mut self, target: &Target, part: Part, of: &File, receipt: Option<Receipt>) {
+        let Some(home) = target.machine.home.as_ref().and_then(|home| home.canonicalize().ok()) else {
+            return;
+        };
+        let file =
+            Receipt::path(target.machine, &of.real).and_then(|path| File::read(&path, String::new()).ok());
+        let after = receipt.and_then(|receipt| serde_json::to_string(&receipt).ok());
+        self.receipts.extend(file.map(|file| Step { file, part, after, root: home, is_private: true }));
+    }
+
+    /// Writes every file. If one cannot be written, those before it are put back.
+    pub fn apply(&self) -> Result<()> {
+        let changing: Vec<&Step> = self.steps.iter().filter(|step| step.action() != Action::Keep).collect();
+        Error::gather(changing.iter().filter_map(|step| step.check().err()).collect())?;
+        for (done, step) in changing.iter().enumerate() {
+            if let Err(cause) = step.write(step.after.as_deref()) {
+                for earlier in &changing[..done] {
+                    earlier.write(earlier.file.content.as_deref()).context("restore", &earlier.file.real)?;
+                }
+                let hint = "Check that path and its disk, then run the command again. Nothing was changed.";
+                return Err(Error::io("write", &step.file.real, &cause).with_hint(hint));
+            }
+        }
+        for receipt in self.receipts.iter().filter(|step| step.action() != Action::Keep) {
+            // Without its receipt an uninstall still works, and differs only by an empty container.
+            receipt.write(receipt.after.as_deref()).ok();
+        }
+        Ok(())
+    }
+}
