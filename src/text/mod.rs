@@ -1,6 +1,7 @@
 //! The only place that knows the file formats.
 
 pub mod config;
+pub mod adr;
 pub mod encoding;
 pub mod escape;
 mod fences;
@@ -9,3 +10,4 @@ pub mod links;
 pub mod managed_block;
 pub mod record_file;
 pub mod secrets;
+pub mod terms;

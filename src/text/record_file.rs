@@ -15,6 +15,7 @@ use std::fmt;
 
 pub use conflict::shows_conflict_markers;
 pub use normalise::normalise;
+pub(super) use scalar::plain_text;
 use serde_json::Value;
 
 use super::encoding::{self, NotUnicode};

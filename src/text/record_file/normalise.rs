@@ -176,10 +176,10 @@ fn for_each_item(value: &mut Value, apply: impl Fn(&mut Value)) {
 }
 
 fn make_text(value: &mut Value) {
-    if value.is_number() || value.is_boolean() {
-        *value = value.to_string().into();
-    } else if let Some(plain) = scalar::as_typed(value).filter(|_| !scalar::is_nothing(value)) {
-        *value = plain.into();
+    if !value.is_string()
+        && let Some(text) = scalar::plain_text(value)
+    {
+        *value = text.into();
     }
 }
 

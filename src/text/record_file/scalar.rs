@@ -89,3 +89,12 @@ fn is_time(plain: &str) -> bool {
         && rest.iter().all(|b| b.is_ascii_digit() || b"-:.+ TtZz".contains(b))
         && !plain.contains(": ")
 }
+
+/// Any scalar but null, as the text that was typed for it.
+pub fn plain_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => as_typed(value).filter(|_| !is_nothing(value)).map(Into::into),
+    }
+}

@@ -1,0 +1,193 @@
+//! What a typed query asks for. Nothing in it is syntax.
+
+use super::{Run, fold, runs, unaccented};
+
+/// Words past this many add nothing but time.
+const MAX_WORDS: usize = 64;
+
+#[rustfmt::skip]
+const STOP_WORDS: &[&str] = &[
+    "a", "about", "an", "and", "are", "as", "at", "be", "been", "but", "by", "can", "could", "did", "didn t", "do", "does",
+    "doesn t", "don t", "for", "from", "had", "has", "have", "how", "i", "if", "in", "into", "is", "isn t", "it", "its", "me",
+    "my", "of", "on", "or", "our", "should", "so", "than", "that", "the", "their", "there", "these", "they", "this", "to",
+    "us", "was", "we", "were", "what", "when", "where", "which", "who", "why", "will", "with", "would", "you",
+];
+
+/// Forms of one word that a stemmer does not bring together.
+#[rustfmt::skip]
+const IRREGULAR: &[&[&str]] = &[
+    &["begin", "began", "begun"], &["bind", "bound"], &["break", "broke", "broken"], &["build", "built"],
+    &["catch", "caught"], &["child", "children"], &["choose", "chose", "chosen"], &["find", "found"],
+    &["freeze", "froze", "frozen"], &["give", "gave", "given"], &["grow", "grew", "grown"], &["hang", "hung"],
+    &["hide", "hid", "hidden"], &["hold", "held"], &["index", "indices"], &["keep", "kept"], &["know", "knew", "known"],
+    &["lose", "lost"], &["make", "made"], &["overwrite", "overwrote", "overwritten"], &["rebuild", "rebuilt"],
+    &["rewrite", "rewrote", "rewritten"], &["run", "ran"], &["send", "sent"], &["take", "took", "taken"],
+    &["throw", "threw", "thrown"], &["write", "wrote", "written"],
+];
+
+/// One thing to look for, as phrases of which any will do. A phrase is words with spaces between.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term(pub Vec<String>);
+
+/// A piece of the query that a text must hold if it holds the whole query as a substring.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fragment {
+    pub text: String,
+    /// Whether the text's word may start earlier.
+    pub open_start: bool,
+    /// Whether the text's word may go on.
+    pub open_end: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The whole query, [folded](fold).
+    pub literal: String,
+    /// One term for each thing typed between spaces. A good hit has them all.
+    pub terms: Vec<Term>,
+    /// The smallest pieces that mean something. A hit of last resort has any of them.
+    pub pieces: Vec<Term>,
+    /// The most telling fragments. There is none in a query of punctuation alone.
+    pub fragments: Vec<Fragment>,
+}
+
+impl Query {
+    pub fn new(typed: &str) -> Self {
+        let text = unaccented(typed.trim());
+        let terms = text.split_whitespace().filter_map(whole_term).take(MAX_WORDS).collect();
+        let pieces = runs(&text).flat_map(pieces).take(MAX_WORDS).map(Term::of_phrase).collect();
+        let fragments = runs(&text).take(MAX_WORDS).map(fragment).collect();
+        let is_telling = |term: &Term| term.0.iter().all(|phrase| !STOP_WORDS.contains(&phrase.as_str()));
+        Self {
+            literal: fold(&text),
+            terms: best(terms, is_telling),
+            pieces: best(pieces, |piece| is_telling(piece) && piece.0.iter().all(|word| word.len() > 1)),
+            fragments: best(fragments, |part: &Fragment| {
+                part.text.len() > 2 && !STOP_WORDS.contains(&part.text.as_str())
+            }),
+        }
+    }
+
+    /// Whether the query is one word and nothing else, so that its fragment says all that it does.
+    pub fn is_one_word(&self) -> bool {
+        matches!(self.fragments.as_slice(), [only] if only.text == self.literal)
+    }
+}
+
+/// The distinct items that are good, or all distinct items if none is.
+fn best<T: PartialEq>(items: Vec<T>, is_good: impl Fn(&T) -> bool) -> Vec<T> {
+    let any_is_good = items.iter().any(&is_good);
+    let mut kept = Vec::new();
+    for item in items {
+        if (!any_is_good || is_good(&item)) && !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+impl Term {
+    fn of_phrase(phrase: String) -> Self {
+        match IRREGULAR.iter().find(|forms| forms.contains(&phrase.as_str())) {
+            Some(forms) => Self(forms.iter().map(|form| (*form).to_owned()).collect()),
+            None => Self(vec![phrase]),
+        }
+    }
+
+    /// The term as a part of any word, if it is one word that is long enough to be telling.
+    pub fn as_fragment(&self) -> Option<Fragment> {
+        let [word] = self.0.as_slice() else { return None };
+        (word.len() > 2 && !word.contains(' ')).then(|| Fragment {
+            text: word.clone(),
+            open_start: true,
+            open_end: true,
+        })
+    }
+}
+
+impl Fragment {
+    pub fn is_in(&self, word: &str) -> bool {
+        match (self.open_start, self.open_end) {
+            (true, true) => word.contains(&self.text),
+            (true, false) => word.ends_with(&self.text),
+            (false, true) => word.starts_with(&self.text),
+            (false, false) => word == self.text,
+        }
+    }
+}
+
+/// `src/a.rs` is the phrase `src a rs`, and `parseConfig` is `parseconfig` or `parse config`.
+fn whole_term(typed: &str) -> Option<Term> {
+    let runs: Vec<Run> =
+        runs(typed).filter(|run| !(run.text == "s" && run.before.ends_with('\''))).take(MAX_WORDS).collect();
+    if let [only] = runs.as_slice()
+        && let Some(name) = only.with_symbol()
+    {
+        return Some(Term(vec![name]));
+    }
+    let whole = runs.iter().map(words).collect::<Vec<_>>().join(" ");
+    let in_parts = runs.iter().map(parts).collect::<Vec<_>>().join(" ");
+    match whole {
+        whole if whole.is_empty() => None,
+        whole if whole == in_parts => Some(Term::of_phrase(whole)),
+        whole => Some(Term(vec![whole, in_parts])),
+    }
+}
+
+fn pieces(run: Run) -> Vec<String> {
+    let parts = run.with_symbol().unwrap_or_else(|| parts(&run));
+    let parts: Vec<&str> = parts.split(' ').collect();
+    let width = if run.is_ideographic() { parts.len().min(2) } else { 1 };
+    parts.windows(width).map(|window| window.join(" ")).collect()
+}
+
+fn fragment(run: Run) -> Fragment {
+    let is_word = !run.is_ideographic();
+    Fragment {
+        text: words(&run),
+        open_start: is_word && run.before.is_empty(),
+        open_end: is_word && run.after.is_empty(),
+    }
+}
+
+fn words(run: &Run) -> String {
+    let mut words = String::new();
+    run.push_words(&mut words);
+    words.split_whitespace().take(MAX_WORDS).collect::<Vec<_>>().join(" ")
+}
+
+fn parts(run: &Run) -> String {
+    let mut parts = String::new();
+    run.push_parts(&mut parts);
+    if parts.is_empty() {
+        words(run)
+    } else {
+        parts.split_whitespace().take(MAX_WORDS).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(terms: &[Term]) -> Vec<String> {
+        terms.iter().map(|term| term.0.join("|")).collect()
+    }
+
+    #[test]
+    fn a_question_keeps_the_words_that_tell() {
+        let query = Query::new("Why don’t we choose Postgres's parseConfig in src/a.rs or C++?");
+        let terms = ["choose|chose|chosen", "postgres", "parseconfig|parse config", "src a rs", "cplusplus"];
+        assert_eq!(shown(&query.terms), terms);
+        assert_eq!(shown(&Query::new("to be").terms), ["to", "be"]);
+        assert_eq!(shown(&Query::new("数据库 x").pieces), ["数 据", "据 库"]);
+    }
+
+    #[test]
+    fn only_the_ends_of_a_substring_can_be_inside_a_word() {
+        let ends = |part: &Fragment| (part.open_start, part.open_end);
+        let found: Vec<_> = Query::new("usy time out").fragments.iter().map(ends).collect();
+        assert_eq!(found, [(true, false), (false, false), (false, true)]);
+        assert!(Query::new("\"*").fragments.is_empty());
+    }
+}
