@@ -2,6 +2,7 @@
 
 mod error;
 mod event;
+pub mod fault;
 mod fields;
 mod fold;
 mod history;

@@ -1,0 +1,1 @@
+-- The survey's derived tables and views.

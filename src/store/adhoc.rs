@@ -1,0 +1,117 @@
+//! A user's own query: one read-only statement, under an authorizer, a deadline and size limits.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+use rusqlite::backup::Backup;
+use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
+use rusqlite::limits::Limit;
+use rusqlite::types::ValueRef;
+use serde_json::Value;
+
+use super::{Store, open};
+use crate::model::limits::MAX_INPUT_BYTES;
+use crate::model::{Code, Error, Result};
+
+const DEADLINE: Duration = Duration::from_secs(5);
+const MAX_COLUMNS: i32 = 100;
+const MAX_RESULT_BYTES: usize = 64 << 20;
+
+/// Pragmas that only describe the schema.
+const DESCRIBING_PRAGMAS: [&str; 5] = ["table_info", "table_xinfo", "table_list", "index_list", "index_info"];
+
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+    /// Whether the query had more rows than were read.
+    pub is_cut: bool,
+}
+
+impl Store {
+    /// Runs `sql` on a connection of its own, so that its limits end with it.
+    pub fn run_query(&self, sql: &str, max_rows: usize) -> Result<Table> {
+        let mut conn = match self.conn.path().filter(|path| !path.is_empty()) {
+            Some(path) => open::connect_read_only(Path::new(path))?,
+            None => {
+                let mut copy = Connection::open_in_memory()?;
+                Backup::new(&self.conn, &mut copy)?.step(-1)?;
+                copy
+            }
+        };
+        let deadline = Instant::now() + DEADLINE;
+        conn.set_limit(Limit::SQLITE_LIMIT_LENGTH, 2 * MAX_INPUT_BYTES as i32)?;
+        conn.set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
+        conn.authorizer(Some(authorize))?;
+        conn.progress_handler(200, Some(move || Instant::now() > deadline))?;
+        read_table(&conn, sql, max_rows).map_err(explain)
+    }
+}
+
+fn read_table(conn: &Connection, sql: &str, max_rows: usize) -> rusqlite::Result<Table> {
+    let mut statement = conn.prepare(sql)?;
+    if statement.column_count() == 0 || !statement.readonly() {
+        return Err(rusqlite::Error::InvalidQuery);
+    }
+    let mut columns: Vec<String> = Vec::new();
+    for (index, name) in statement.column_names().into_iter().enumerate() {
+        let is_taken = columns.iter().any(|earlier| earlier == name);
+        columns.push(if is_taken { format!("{name}:{}", index + 1) } else { name.to_owned() });
+    }
+    let (mut table, mut bytes) = (Table { columns, rows: Vec::new(), is_cut: false }, 0);
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        if table.rows.len() == max_rows || bytes > MAX_RESULT_BYTES {
+            table.is_cut = true;
+            break;
+        }
+        let cells = (0..table.columns.len()).map(|index| row.get_ref(index).map(to_json));
+        let cells: Vec<Value> = cells.collect::<rusqlite::Result<_>>()?;
+        bytes +=
+            cells.iter().map(|cell| size_of::<Value>() + cell.as_str().map_or(0, str::len)).sum::<usize>();
+        table.rows.push(cells);
+    }
+    Ok(table)
+}
+
+fn authorize(context: AuthContext) -> Authorization {
+    match context.action {
+        AuthAction::Select
+        | AuthAction::Read { .. }
+        | AuthAction::Recursive
+        | AuthAction::Function { .. } => Authorization::Allow,
+        // FTS5 asks for `data_version` itself.
+        AuthAction::Pragma { pragma_name: "data_version", pragma_value: None } => Authorization::Allow,
+        AuthAction::Pragma { pragma_name, .. } if DESCRIBING_PRAGMAS.contains(&pragma_name) => {
+            Authorization::Allow
+        }
+        _ => Authorization::Deny,
+    }
+}
+
+fn to_json(cell: ValueRef) -> Value {
+    match cell {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Real(number) => number.into(),
+        ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
+        ValueRef::Blob(bytes) => hex::encode(bytes).into(),
+    }
+}
+
+fn explain(cause: rusqlite::Error) -> Error {
+    use rusqlite::ErrorCode::{AuthorizationForStatementDenied, OperationInterrupted};
+    let fact = match (cause.sqlite_error_code(), &cause) {
+        (Some(OperationInterrupted), _) => {
+            format!("the query ran past the limit of {} s", DEADLINE.as_secs())
+        }
+        (Some(AuthorizationForStatementDenied), _) | (_, rusqlite::Error::InvalidQuery) => {
+            "the statement is not a read-only query".to_owned()
+        }
+        (_, rusqlite::Error::MultipleStatement) => "there is more than one statement".to_owned(),
+        _ => format!("SQLite refused the query: {cause}"),
+    };
+    let hint = "Give one SELECT over the views records_current, finding_state_current, file_standing, \
+                claims_current, evidence_current, concern_coverage and event_log.";
+    Error::new(Code::SqlRefused, fact, hint)
+}

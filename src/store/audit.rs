@@ -1,0 +1,59 @@
+//! Proofs for `doctor`: that the file is sound, and that the derived tables equal a rebuild.
+
+use rusqlite::types::ValueRef;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Store, records, survey};
+use crate::model::Result;
+
+/// Derived tables that hold row numbers, each with a query that says the same without them.
+const NUMBERED: [(&str, &str); 3] = [
+    ("visible", "SELECT line, is_unknown, has_twin FROM visible JOIN events USING (seq)"),
+    ("entities", "SELECT kind, id, subsystem_id, heads, sides, fields FROM entities"),
+    (
+        "touches",
+        "SELECT n.kind, n.id, e.id FROM touches t JOIN entities n ON n.row = t.entity JOIN events e USING (seq)",
+    ),
+];
+
+impl Store {
+    /// What SQLite finds wrong with the file; empty if nothing.
+    pub fn corruption(&self) -> Result<Vec<String>> {
+        let report: Vec<String> = self.all("PRAGMA integrity_check(10)", [], |row| row.get(0))?;
+        Ok(report.into_iter().filter(|line| line != "ok").collect())
+    }
+
+    /// The derived tables whose content is not the same in `rebuilt`.
+    pub fn tables_unlike(&self, rebuilt: &Store) -> Result<Vec<&'static str>> {
+        let plain = records::TABLES.iter().chain(survey::TABLES);
+        let queries = (NUMBERED.iter().map(|(table, sql)| (*table, sql.to_string())))
+            .chain(plain.map(|table| (*table, format!("SELECT * FROM {table}"))))
+            .chain([("search_index", super::search::INDEXED_ENTITIES.to_owned())]);
+        let mut unlike = Vec::new();
+        for (table, sql) in queries {
+            if self.digest_of(&sql)? != rebuilt.digest_of(&sql)? {
+                unlike.push(table);
+            }
+        }
+        Ok(unlike)
+    }
+
+    /// A digest of a query's rows that does not depend on their order.
+    fn digest_of(&self, sql: &str) -> Result<u128> {
+        let mut statement = self.conn.prepare(sql)?;
+        let columns = statement.column_count();
+        let (mut rows, mut sum) = (statement.query([])?, 0_u128);
+        while let Some(row) = rows.next()? {
+            let mut hasher = Xxh3::new();
+            for column in 0..columns {
+                match row.get_ref(column)? {
+                    ValueRef::Text(bytes) | ValueRef::Blob(bytes) => hasher.update(bytes),
+                    other => hasher.update(format!("{other:?}").as_bytes()),
+                }
+                hasher.update(&[0]);
+            }
+            sum = sum.wrapping_add(hasher.digest128());
+        }
+        Ok(sum)
+    }
+}

@@ -1,0 +1,168 @@
+//! The one way in which the derived tables change, for a write and for text that is taken in alike.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rusqlite::params;
+
+use super::{Store, entities};
+use crate::model::{Entity, Event, Key, Result, ids};
+use crate::text::log::EventLine;
+
+/// Raise this when a release would derive something else from the same text, as when it learns an
+/// operation. Every store then takes its text in afresh.
+const DERIVATION: i64 = 1;
+
+/// How many changed entities are kept in memory before they are written out.
+const PENDING_LIMIT: usize = 1000;
+
+/// Changes to what this checkout holds. It runs inside a transaction, and must be finished.
+pub struct Batch<'a> {
+    pub(super) store: &'a Store,
+    /// The XOR of the file signatures that came and went.
+    pub(super) digest_change: i64,
+    /// Entities that every new event simply followed, with their rows and whether they are new.
+    advanced: HashMap<Key, (i64, Entity, bool)>,
+    /// Entities whose whole history must be folded again.
+    unsettled: BTreeSet<Key>,
+}
+
+impl Store {
+    pub fn batch(&self) -> Batch<'_> {
+        Batch { store: self, digest_change: 0, advanced: HashMap::new(), unsettled: BTreeSet::new() }
+    }
+
+    /// The XOR of the signatures of all files as they were taken in. `None` if other rules than this
+    /// release's made the derived tables, so that they must be [forgotten](Store::forget_text).
+    pub fn files_digest(&self) -> Result<Option<i64>> {
+        let sql = "SELECT files_digest FROM local_state WHERE derivation = ?";
+        self.first(sql, [derivation()], |row| row.get(0))
+    }
+
+    /// Empties the local and derived tables. The events stay, hidden until a log holds them.
+    pub fn forget_text(&self) -> Result<()> {
+        let local = ["log_files", "held", "other_lines", "record_files", "visible", "touches", "entities"];
+        for table in local.iter().chain(super::records::TABLES).chain(super::survey::TABLES) {
+            self.conn.execute(&format!("DELETE FROM {table}"), [])?;
+        }
+        super::search::clear(self)?;
+        self.run("INSERT OR REPLACE INTO local_state VALUES (1, ?, 0)", [derivation()]).map(drop)
+    }
+}
+
+/// A migration may add a derived table, which then has to be filled.
+fn derivation() -> i64 {
+    super::SCHEMA_VERSION * 1000 + DERIVATION
+}
+
+impl Batch<'_> {
+    /// Notes that the log file `source` holds this line. False if it already did.
+    pub fn hold(&mut self, source: i64, line: EventLine) -> Result<bool> {
+        let (seq, is_first_of_id) = self.store.keep_event(&line)?;
+        let fingerprint = ids::fingerprint(line.text.as_bytes());
+        if self.store.run("INSERT OR IGNORE INTO held VALUES (?, ?, ?)", [seq, source, fingerprint])? == 0 {
+            return Ok(false);
+        }
+        if is_first_of_id {
+            self.show(seq, line, false)?
+        } else {
+            self.choose_among(&line.id)?
+        }
+        Ok(true)
+    }
+
+    /// Notes that the log file `source` no longer holds this event.
+    pub fn release(&mut self, source: i64, seq: i64) -> Result<()> {
+        self.store.run("DELETE FROM held WHERE seq = ? AND source = ?", [seq, source])?;
+        let id: Option<String> =
+            self.store.first("SELECT id FROM events WHERE seq = ?", [seq], |row| row.get(0))?;
+        id.map_or(Ok(()), |id| self.choose_among(&id))
+    }
+
+    /// Of the held lines with this id, the one with the lowest digest is visible.
+    fn choose_among(&mut self, id: &str) -> Result<()> {
+        let lines: Vec<(i64, bool, bool)> = self.store.all(
+            "SELECT seq, EXISTS (SELECT 1 FROM held h WHERE h.seq = e.seq),
+               EXISTS (SELECT 1 FROM visible v WHERE v.seq = e.seq)
+             FROM events e WHERE id = ? ORDER BY sha256, line",
+            [id],
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
+        )?;
+        let held: Vec<i64> = lines.iter().filter(|(_, is_held, _)| *is_held).map(|(seq, ..)| *seq).collect();
+        let shown = lines.iter().find(|(.., is_visible)| *is_visible).map(|(seq, ..)| *seq);
+        let (chosen, has_twin) = (held.first().copied(), held.len() > 1);
+        if shown == chosen {
+            return self
+                .store
+                .run("UPDATE visible SET has_twin = ? WHERE seq = ?", params![has_twin, shown])
+                .map(drop);
+        }
+        if let Some(seq) = shown {
+            self.hide(seq)?;
+        }
+        chosen.map_or(Ok(()), |seq| self.show(seq, self.store.event_line(seq)?, has_twin))
+    }
+
+    fn show(&mut self, seq: i64, line: EventLine, has_twin: bool) -> Result<()> {
+        self.store.run("INSERT INTO visible VALUES (?, ?, ?)", params![seq, line.is_unknown, has_twin])?;
+        let Some(Event { id, parents, data, .. }) = line.event else { return Ok(()) };
+        for change in data.changes {
+            let key = change.key();
+            let (row, entity, is_new) = match self.advanced.remove(&key) {
+                Some((row, entity, is_new)) => (row, Some(entity), is_new),
+                None => self.store.claim_row(&key, change.create)?,
+            };
+            self.store.run("INSERT INTO touches VALUES (?, ?)", [row, seq])?;
+            match entity.filter(|entity| entity.is_followed_by(&parents) && !self.unsettled.contains(&key)) {
+                Some(mut entity) => {
+                    entity.advance(&id, change);
+                    self.advanced.insert(key, (row, entity, is_new));
+                }
+                None => drop(self.unsettled.insert(key)),
+            }
+        }
+        if self.advanced.len() >= PENDING_LIMIT { self.save_advanced() } else { Ok(()) }
+    }
+
+    fn hide(&mut self, seq: i64) -> Result<()> {
+        self.store.run("DELETE FROM visible WHERE seq = ?", [seq])?;
+        for change in self.store.event_line(seq)?.event.into_iter().flat_map(|event| event.data.changes) {
+            let key = change.key();
+            let row = self.store.row_of(&key)?;
+            self.store.run("DELETE FROM touches WHERE entity = ? AND seq = ?", params![row, seq])?;
+            self.advanced.remove(&key);
+            self.unsettled.insert(key);
+        }
+        Ok(())
+    }
+
+    fn save_advanced(&mut self) -> Result<()> {
+        // FTS5 writes out a segment whenever a rowid is lower than the one before.
+        let mut advanced: Vec<_> = self.advanced.drain().collect();
+        advanced.sort_unstable_by_key(|(_, (row, ..))| *row);
+        for (key, (row, entity, is_new)) in advanced {
+            self.store.save_entity(row, &key, Some(entity), is_new)?;
+        }
+        Ok(())
+    }
+
+    /// Brings the derived tables up to date with all that was held and released so far.
+    pub fn settle(&mut self) -> Result<()> {
+        self.save_advanced()?;
+        let mut parsed = entities::ParsedEvents::default();
+        for key in std::mem::take(&mut self.unsettled) {
+            let Some(row) = self.store.row_of(&key)? else { continue };
+            let entity = self.store.history_of_row(row, &key, &mut parsed)?.fold();
+            self.store.save_entity(row, &key, entity, false)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.settle()?;
+        if self.digest_change != 0 {
+            let xor = "UPDATE local_state SET files_digest = (files_digest | ?1) & ~(files_digest & ?1)";
+            self.store.run(xor, [self.digest_change])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! The `events` table, and what is known of the log's files and of their other lines.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rusqlite::{Row, params};
+use sea_query::{Expr, ExprTrait, Query};
+use serde::Serialize;
+
+use super::{Batch, Store, failure, open};
+use crate::model::{Result, time};
+use crate::text::log::{self, Entry, EventLine, Line};
+
+/// A line of the log that cannot be read.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LogFault {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    pub reason: String,
+}
+
+/// What is odd about the log.
+#[derive(Debug, Default)]
+pub struct LogHealth {
+    pub malformed: usize,
+    /// Events with a key or an operation of a later release.
+    pub unknown: usize,
+    /// Ids that two different lines have.
+    pub twins: Vec<String>,
+}
+
+/// An event that this store has seen and this checkout's log does not hold.
+#[derive(Debug, Serialize)]
+pub struct HiddenEvent {
+    pub id: String,
+    #[serde(flatten)]
+    pub entry: Entry,
+    #[serde(skip)]
+    pub seq: i64,
+}
+
+/// Narrows a listing of the log.
+#[derive(Debug, Default)]
+pub struct LogFilter<'a> {
+    /// The entity that an entry is about, or its target.
+    pub concept_id: Option<&'a str>,
+}
+
+/// Reads the columns `at, actor, operation, concept_id, target`.
+fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
+    Ok(Entry {
+        at: row.get(0)?,
+        by: row.get(1)?,
+        operation: row.get(2)?,
+        concept_id: row.get(3)?,
+        target: row.get(4)?,
+    })
+}
+
+/// Visits the events of the database at `path`, of any schema version, without changing it.
+pub fn read_lines(
+    path: &Path,
+    visible_only: bool,
+    mut visit: impl FnMut(EventLine) -> Result<()>,
+) -> Result<()> {
+    let conn = open::connect_read_only(path)?;
+    let from = if visible_only { "visible JOIN events USING (seq)" } else { "events" };
+    let mut statement = conn.prepare(&format!("SELECT line FROM {from} ORDER BY seq"))?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        if let Line::Event(line) = log::parse(row.get_ref(0)?.as_bytes().unwrap_or_default()) {
+            visit(*line)?;
+        }
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Appends a line to `events` unless it is there. Gives its row, and whether its id is new.
+    pub(super) fn keep_event(&self, line: &EventLine) -> Result<(i64, bool)> {
+        let same_id: Vec<(i64, bool)> =
+            self.all("SELECT seq, line = ? FROM events WHERE id = ?", [&line.text, &line.id], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?;
+        if let Some((seq, _)) = same_id.iter().find(|(_, is_same)| *is_same) {
+            return Ok((*seq, false));
+        }
+        let seq = self.count("SELECT coalesce(max(seq), 0) + 1 FROM events", [])? as i64;
+        let Entry { at, by, operation, concept_id, target } = &line.entry;
+        self.run(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![seq, line.id, at, by, operation, concept_id, target, line.store, line.sha256, line.text],
+        )?;
+        Ok((seq, same_id.is_empty()))
+    }
+
+    pub fn event_line(&self, seq: i64) -> Result<EventLine> {
+        let parse = |row: &Row| Ok(log::parse(row.get_ref(0)?.as_bytes()?));
+        match self.first("SELECT line FROM events WHERE seq = ?", [seq], parse)? {
+            Some(Line::Event(line)) => Ok(*line),
+            _ => Err(failure::damaged(format!("row {seq} of events cannot be read"))),
+        }
+    }
+
+    pub fn is_visible(&self, event_id: &str) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM events JOIN visible USING (seq) WHERE id = ?", [event_id])? > 0)
+    }
+
+    pub fn visible_events(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM visible", [])
+    }
+
+    /// The number and signature of a log file, as last taken in.
+    pub fn log_file(&self, name: &str) -> Result<Option<(i64, i64)>> {
+        let sql = "SELECT source, signature FROM log_files WHERE name = ?";
+        self.first(sql, [name], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// The name of every known log file, by its signature.
+    pub fn log_signatures(&self) -> Result<HashMap<i64, String>> {
+        self.all("SELECT signature, name FROM log_files", [], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// The rows of `events` that a log file held, by the fingerprints of their lines.
+    pub fn held_by(&self, source: i64) -> Result<HashMap<i64, i64>> {
+        self.all("SELECT fingerprint, seq FROM held WHERE source = ?", [source], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })
+    }
+
+    /// The log's entries, ours and other tools', by time. Exact duplicates are given once.
+    pub fn log_entries(&self, filter: &LogFilter) -> Result<Vec<Entry>> {
+        let about = |id: &str| Expr::col("concept_id").eq(id).or(Expr::col("target").eq(id));
+        let query = Query::select()
+            .columns(["at", "actor", "operation", "concept_id", "target", "event_id"])
+            .from("event_log")
+            .and_where_option(filter.concept_id.map(about))
+            .to_owned();
+        let mut entries: Vec<_> = self.select(&query, |row| {
+            let entry = read_entry(row)?;
+            Ok((time::parse(&entry.at), row.get::<_, Option<String>>(5)?, entry))
+        })?;
+        // Another tool's entries of one moment have no id to order them, and keep the order of the file.
+        entries.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+        let mut seen = std::collections::BTreeSet::new();
+        entries.retain(|(_, id, entry)| id.is_some() || seen.insert(entry.clone()));
+        Ok(entries.into_iter().map(|(.., entry)| entry).collect())
+    }
+
+    /// The first `limit` lines that cannot be read.
+    pub fn log_faults(&self, limit: usize) -> Result<Vec<LogFault>> {
+        let sql = "SELECT name, number, text, fault FROM other_lines JOIN log_files USING (source)
+                   WHERE fault IS NOT NULL ORDER BY name, number LIMIT ?";
+        self.all(sql, [i64::try_from(limit).unwrap_or(-1)], |row| {
+            let line = row.get::<_, u32>(1)? as usize;
+            Ok(LogFault { file: row.get(0)?, line, text: row.get(2)?, reason: row.get(3)? })
+        })
+    }
+
+    pub fn log_health(&self) -> Result<LogHealth> {
+        let remarkable = "FROM visible INDEXED BY visible_remarkable WHERE (is_unknown OR has_twin)";
+        let twins = format!("SELECT id FROM events WHERE seq IN (SELECT seq {remarkable} AND has_twin)");
+        let mut twins: Vec<String> = self.all(&twins, [], |row| row.get(0))?;
+        twins.sort();
+        Ok(LogHealth {
+            malformed: self.count("SELECT count(*) FROM other_lines WHERE fault IS NOT NULL", [])?,
+            unknown: self.count(&format!("SELECT count(*) {remarkable} AND is_unknown"), [])?,
+            twins,
+        })
+    }
+
+    /// The events that have left this checkout's log, in the order in which they came.
+    pub fn hidden_events(&self) -> Result<Vec<HiddenEvent>> {
+        let sql = "SELECT at, actor, operation, concept_id, target, id, max(seq) FROM events
+                   WHERE id NOT IN (SELECT id FROM visible JOIN events USING (seq)) GROUP BY id ORDER BY 7";
+        self.all(sql, [], |row| {
+            Ok(HiddenEvent { entry: read_entry(row)?, id: row.get(5)?, seq: row.get(6)? })
+        })
+    }
+}
+
+impl Batch<'_> {
+    /// The number of a log file, which is entered if it is new.
+    pub fn source(&mut self, name: &str) -> Result<i64> {
+        if let Some((source, _)) = self.store.log_file(name)? {
+            return Ok(source);
+        }
+        self.store.run("INSERT INTO log_files (name, signature) VALUES (?, 0)", [name])?;
+        Ok(self.store.conn.last_insert_rowid())
+    }
+
+    /// Records a log file's signature. `None` if it is gone, once its events have been released.
+    pub fn set_log_file(&mut self, name: &str, signature: Option<i64>) -> Result<()> {
+        let before = self.store.log_file(name)?.map_or(0, |(_, signature)| signature);
+        self.digest_change ^= before ^ signature.unwrap_or(0);
+        match signature {
+            Some(signature) => {
+                self.store.run("UPDATE log_files SET signature = ? WHERE name = ?", params![signature, name])
+            }
+            None => self.store.run("DELETE FROM log_files WHERE name = ?", [name]),
+        }
+        .map(drop)
+    }
+
+    pub fn forget_other_lines(&mut self, source: i64) -> Result<()> {
+        self.store.run("DELETE FROM other_lines WHERE source = ?", [source]).map(drop)
+    }
+
+    /// Notes a line that is no event of ours: another tool's entry, or why it cannot be read.
+    pub fn other_line(
+        &mut self,
+        source: i64,
+        number: usize,
+        text: &str,
+        what: Result<&Entry, &str>,
+    ) -> Result<()> {
+        let entry = what.ok();
+        let sql = "INSERT INTO other_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let values = params![
+            source,
+            number as i64,
+            text,
+            what.err(),
+            entry.map(|entry| &entry.at),
+            entry.map(|entry| &entry.by),
+            entry.map(|entry| &entry.operation),
+            entry.map(|entry| &entry.concept_id),
+            entry.and_then(|entry| entry.target.as_ref()),
+        ];
+        self.store.run(sql, values).map(drop)
+    }
+}

@@ -1,0 +1,142 @@
+//! The numbered steps. rusqlite_migration applies them; refinery keeps the ledger of their checksums.
+//!
+//! Neither crate is safe when processes race, so [`to_latest`] runs under the migration lock.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use refinery::{Migration, Runner, Target};
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+use serde::Serialize;
+
+use super::{failure, open};
+use crate::model::{Code, Error, IoContext, Result, fault};
+
+/// Each step's name and SQL. A released step is never edited.
+const STEPS: [(&str, &str); 2] = [
+    ("V1__events_and_records", include_str!("../../migrations/V1__events_and_records.sql")),
+    ("V2__survey", include_str!("../../migrations/V2__survey.sql")),
+];
+
+pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepState {
+    Applied,
+    Pending,
+    /// The database was made by other SQL than this release has under that name.
+    Edited,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MigrationStep {
+    pub version: i64,
+    pub name: &'static str,
+    pub state: StepState,
+}
+
+/// How the database at `path` stands to each step. This changes nothing.
+pub fn migration_steps(path: &Path) -> Result<Vec<MigrationStep>> {
+    let conn = if path.exists() { open::connect_read_only(path)? } else { Connection::open_in_memory()? };
+    refuse_newer(&conn)?;
+    steps(&conn, &ledger(&conn)?)
+}
+
+fn version(conn: &Connection) -> Result<i64> {
+    Ok(conn.query_row("PRAGMA user_version", [], |row| row.get(0))?)
+}
+
+pub fn refuse_newer(conn: &Connection) -> Result<()> {
+    match version(conn)? {
+        found if found > SCHEMA_VERSION => Err(Error::new(
+            Code::SchemaTooNew,
+            format!("memory.db has schema version {found}, and this release knows up to {SCHEMA_VERSION}"),
+            "Upgrade Fieldbook. Or move the base's `.local/` folder away, and it is rebuilt from the log.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn ledger_entries() -> Result<Vec<Migration>> {
+    STEPS.iter().map(|(name, sql)| Migration::unapplied(name, sql).map_err(Error::internal)).collect()
+}
+
+/// The recorded checksum of each version.
+fn ledger(conn: &Connection) -> Result<HashMap<i64, String>> {
+    if !conn.table_exists(None, "refinery_schema_history")? {
+        return Ok(HashMap::new());
+    }
+    let mut statement = conn.prepare("SELECT version, checksum FROM refinery_schema_history")?;
+    let entries = statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    Ok(entries.collect::<rusqlite::Result<_>>()?)
+}
+
+fn steps(conn: &Connection, ledger: &HashMap<i64, String>) -> Result<Vec<MigrationStep>> {
+    let applied = version(conn)?;
+    let step = |((version, entry), (name, _)): ((i64, Migration), (&'static str, _))| {
+        let state = match ledger.get(&version) {
+            Some(checksum) if *checksum != entry.checksum().to_string() => StepState::Edited,
+            _ if version <= applied => StepState::Applied,
+            _ => StepState::Pending,
+        };
+        MigrationStep { version, name, state }
+    };
+    Ok((1..).zip(ledger_entries()?).zip(STEPS).map(step).collect())
+}
+
+fn refuse_edited(conn: &Connection, ledger: &HashMap<i64, String>) -> Result<()> {
+    match steps(conn, ledger)?.iter().find(|step| step.state == StepState::Edited) {
+        Some(step) => {
+            Err(failure::damaged(format!("migration {} differs from the one that made it", step.name)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Fails unless every step is applied and in the ledger as this release has it.
+pub fn check_current(conn: &Connection) -> Result<()> {
+    let ledger = ledger(conn)?;
+    refuse_edited(conn, &ledger)?;
+    if version(conn)? == SCHEMA_VERSION && ledger.len() == STEPS.len() {
+        return Ok(());
+    }
+    Err(failure::damaged("its version and its ledger of migrations disagree"))
+}
+
+pub fn to_latest(conn: &mut Connection, path: Option<&Path>) -> Result<()> {
+    let recorded = ledger(conn)?;
+    refuse_edited(conn, &recorded)?;
+    let step = |name| fault::point(name).context("migrate", path.unwrap_or(Path::new("memory.db")));
+    let from = version(conn)?;
+    if from < 0 {
+        return Err(failure::damaged(format!("it has the schema version {from}")));
+    }
+    if from < SCHEMA_VERSION {
+        if let Some(path) = path.filter(|_| from > 0) {
+            step("migrate:backup")?;
+            let backup = path.with_file_name(format!("backup-v{from}.db"));
+            conn.backup(rusqlite::MAIN_DB, backup, None::<fn(rusqlite::backup::Progress)>)?;
+        }
+        step("migrate:apply")?;
+        let migrations = Migrations::new(STEPS.iter().map(|(_, sql)| M::up(sql)).collect());
+        migrations.to_latest(conn).map_err(|error| match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+            other => failure::damaged(other),
+        })?;
+    }
+    if recorded.len() < STEPS.len() {
+        step("migrate:ledger")?;
+        let ledger = Runner::new(&ledger_entries()?).set_target(Target::Fake).set_grouped(true);
+        // Refinery panics on a ledger row whose date or checksum was tampered with.
+        let entered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| ledger.run(conn)));
+        entered.map_err(|_| failure::damaged("its ledger of migrations cannot be read"))?.map_err(
+            |cause| {
+                let hint = "Check the free disk space, then run `fieldbook migrate`.";
+                Error::new(Code::Io, format!("cannot record the migrations of memory.db: {cause}"), hint)
+            },
+        )?;
+    }
+    Ok(())
+}

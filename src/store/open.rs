@@ -1,0 +1,162 @@
+//! The one way to open a store.
+//!
+//! 1. Set the pragmas. If the version, the ledger, the identity and the schema are all as they should
+//!    be, that is all, and no lock is taken.
+//! 2. Otherwise take the migration lock and look again, since another process may have been half way.
+//!    Refuse a newer schema. Back the file up, apply the pending steps in one transaction, and enter
+//!    them in the ledger.
+//! 3. Mint the identity if it is absent.
+//! 4. Refuse the open if an object that `schema.sql` declares is missing or altered.
+//!
+//! A damaged file is never deleted: [`salvage`] moves it aside.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+
+use super::{Lock, Store, failure, migrate, schema};
+use crate::model::{Code, Error, IoContext, Result, fault, ids};
+
+/// How long a statement waits for another SQLite client. Our own writers queue on a lock instead.
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+impl Store {
+    /// Opens or creates the database at `path`, whose folder must exist.
+    pub fn open(path: &Path) -> Result<Self> {
+        if path.exists()
+            && let Ok(store) = connect(path).and_then(Self::checked)
+        {
+            return Ok(store);
+        }
+        let _lock = migration_lock(path)?;
+        let mut conn = connect(path)?;
+        migrate::refuse_newer(&conn)?;
+        if !enter_wal(&conn) {
+            // Without shared memory, a file that is in WAL mode can only be left while locked.
+            conn = Connection::open(path)?;
+            conn.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE")?;
+            drop(conn);
+            conn = connect(path)?;
+        }
+        Self::prepare(conn, Some(path))
+    }
+
+    /// A store that lasts as long as this value, for a base that is absent or cannot be written.
+    pub fn in_memory() -> Result<Self> {
+        let conn = Connection::open_in_memory()?;
+        configure(&conn)?;
+        Self::prepare(conn, None)
+    }
+
+    fn prepare(mut conn: Connection, path: Option<&Path>) -> Result<Self> {
+        migrate::to_latest(&mut conn, path)?;
+        schema::check(&conn)?;
+        fault::point("migrate:identity")
+            .map_err(|cause| Error::io("mint", Path::new("memory.db"), &cause))?;
+        conn.execute(
+            "INSERT INTO store_identity SELECT 1, ? WHERE NOT EXISTS (SELECT 1 FROM store_identity)",
+            [ids::new_generation()],
+        )?;
+        Self::checked(conn)
+    }
+
+    fn checked(conn: Connection) -> Result<Self> {
+        let reading = conn.unchecked_transaction()?;
+        migrate::check_current(&conn)?;
+        schema::check(&conn)?;
+        let generation = conn
+            .query_row("SELECT store_generation FROM store_identity", [], |row| row.get(0))
+            .optional()?
+            .ok_or_else(|| failure::damaged("it has no identity"))?;
+        let checked_schema = conn.query_row("PRAGMA schema_version", [], |row| row.get(0))?;
+        drop(reading);
+        Ok(Self { conn, generation, checked_schema })
+    }
+
+    /// Whether the schema is still the one that was checked at the open.
+    pub fn is_as_opened(&self) -> bool {
+        let pragma = |sql| self.first(sql, [], |row| row.get::<_, i64>(0)).ok().flatten();
+        pragma("PRAGMA schema_version") == Some(self.checked_schema)
+            && pragma("PRAGMA user_version") == Some(migrate::SCHEMA_VERSION)
+    }
+}
+
+fn migration_lock(path: &Path) -> Result<Lock> {
+    Lock::take(path.parent().unwrap_or(path), &path.with_extension("lock"))
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    let flags =
+        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let conn = Connection::open_with_flags(path, flags)?;
+    configure(&conn)?;
+    Ok(conn)
+}
+
+pub(super) fn connect_read_only(path: &Path) -> Result<Connection> {
+    let conn = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    conn.busy_timeout(BUSY_TIMEOUT)?;
+    conn.execute_batch("PRAGMA trusted_schema = OFF")?;
+    Ok(conn)
+}
+
+fn configure(conn: &Connection) -> Result<()> {
+    conn.busy_timeout(BUSY_TIMEOUT)?;
+    conn.set_prepared_statement_cache_capacity(160);
+    // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
+    Ok(conn.execute_batch(
+        "PRAGMA trusted_schema = OFF; PRAGMA page_size = 8192; PRAGMA synchronous = FULL;
+         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216",
+    )?)
+}
+
+/// False on a file system that has no shared memory for a write-ahead log.
+fn enter_wal(conn: &Connection) -> bool {
+    use rusqlite::ffi::{SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN};
+    let entered = conn.execute_batch("PRAGMA journal_mode = WAL; SELECT count(*) FROM sqlite_schema");
+    let cause = entered.err().and_then(|error| error.sqlite_error().map(|error| error.extended_code));
+    !matches!(cause, Some(SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMMAP | SQLITE_IOERR_SHMLOCK))
+}
+
+/// Whether `error` is one that [`salvage`] mends.
+pub fn is_damaged(error: &Error) -> bool {
+    error.code() == Code::StoreDamaged
+}
+
+/// Moves the database at `path` aside and makes a new one with every event that can still be read,
+/// so that those which have left the log can still be recovered. Gives the old file's new path.
+pub fn salvage(path: &Path) -> Result<PathBuf> {
+    let lock = migration_lock(path)?;
+    let aside = (1..)
+        .map(|number| path.with_file_name(format!("damaged-{number}.db")))
+        .find(|aside| !aside.exists())
+        .unwrap_or_default();
+    let with_suffix = |path: &Path, suffix: &str| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        PathBuf::from(name)
+    };
+    for suffix in ["-wal", "-shm", "-journal", ""] {
+        let from = with_suffix(path, suffix);
+        if from.exists() {
+            fs::rename(&from, with_suffix(&aside, suffix)).context("move", &from)?;
+        }
+    }
+    drop(lock);
+    let store = Store::open(path)?;
+    let transaction = store.begin()?;
+    // What cannot be read stays in the file that was moved aside.
+    let _ = super::log::read_lines(&aside, false, |line| store.keep_event(&line).map(drop));
+    transaction.commit()?;
+    Ok(aside)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sqlite_is_new_enough_for_two_connections_to_share_a_wal() {
+        assert!(rusqlite::version_number() >= 3_051_003, "{}", rusqlite::version());
+    }
+}
