@@ -172,13 +172,15 @@ CREATE TABLE record_refs (
 CREATE INDEX record_refs_by_target ON record_refs (kind, target);
 
 -- table search_index
-CREATE VIRTUAL TABLE search_index USING fts5 (
-  name, title, summary, body,
-  content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
-);
+CREATE VIRTUAL TABLE search_index USING fts5 (title, summary, body, facets, tokenize = 'porter ascii');
 
 -- table search_words
-CREATE TABLE search_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE search_words (row INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
+
+-- table search_grams
+CREATE VIRTUAL TABLE search_grams USING fts5 (
+  grams, content = '', detail = none, columnsize = 0, tokenize = 'ascii'
+);
 
 -- view records_current
 CREATE VIEW records_current AS

@@ -148,12 +148,14 @@ CREATE TABLE record_refs (
 
 CREATE INDEX record_refs_by_target ON record_refs (kind, target);
 
-CREATE VIRTUAL TABLE search_index USING fts5 (
-  name, title, summary, body,
-  content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
-);
+CREATE VIRTUAL TABLE search_index USING fts5 (title, summary, body, facets, tokenize = 'porter ascii');
 
-CREATE TABLE search_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+-- Every word that was ever indexed, and its fragments of up to three characters under the word's row.
+CREATE TABLE search_words (row INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
+
+CREATE VIRTUAL TABLE search_grams USING fts5 (
+  grams, content = '', detail = none, columnsize = 0, tokenize = 'ascii'
+);
 
 -- Required views.
 

@@ -164,7 +164,7 @@ impl Store {
         }
         survey::project(&self.conn, key.kind, &key.id, state)?;
         if !is_new {
-            search::remove(self, row, key.kind)?;
+            search::remove(self, row, key.kind);
         }
         match state {
             Some(entity) => search::index(self, row, key.kind, &key.id, &entity.fields),

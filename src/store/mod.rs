@@ -38,6 +38,7 @@ pub struct Store {
     generation: String,
     /// SQLite's count of schema changes when the schema was checked.
     checked_schema: i64,
+    unindexed: search::Pending,
 }
 
 /// An open transaction, rolled back when dropped.
@@ -65,6 +66,7 @@ impl Store {
 
     /// Ends whatever transaction is open, so that it cannot hold up a checkpoint.
     pub fn end_snapshot(&self) {
+        self.unindexed.discard();
         if !self.conn.is_autocommit() {
             // A rollback that fails has still ended the transaction.
             let _ = self.run("ROLLBACK", []);
@@ -125,6 +127,7 @@ impl Store {
 
 impl Transaction<'_> {
     pub fn commit(self) -> Result<()> {
+        search::flush(self.0)?;
         self.0.run("COMMIT", []).map(drop)
     }
 }

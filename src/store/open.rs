@@ -72,7 +72,7 @@ impl Store {
             .ok_or_else(|| failure::damaged("it has no identity"))?;
         let checked_schema = conn.query_row("PRAGMA schema_version", [], |row| row.get(0))?;
         drop(reading);
-        Ok(Self { conn, generation, checked_schema })
+        Ok(Self { conn, generation, checked_schema, unindexed: Default::default() })
     }
 
     /// Whether the schema is still the one that was checked at the open.

@@ -62,7 +62,7 @@ impl Store {
     fn project_record(&self, row: i64, id: &str, record: Option<&Record>, is_new: bool) -> Result<()> {
         if !is_new && self.run("DELETE FROM records WHERE concept_id = ?", [id])? > 0 {
             self.run("DELETE FROM record_refs WHERE concept_id = ?", [id])?;
-            search::remove(self, row, Kind::Record)?;
+            search::remove(self, row, Kind::Record);
         }
         let Some(record) = record else { return self.drop_row_if_unused(row) };
         let status = record.status();

@@ -1,35 +1,188 @@
-//! Full-text search over records and the survey.
+//! Full-text search over records, claims, findings and terms.
+//!
+//! Hits come in tiers, and a better tier comes whole before a worse one:
+//!
+//! 1. every word of the query, in any order and any form;
+//! 2. the query as a substring, found through the list of all known words;
+//! 3. only if there is no such hit: every word as a part of some word;
+//! 4. only if there is still none: any of the words.
 
-use rusqlite::params;
+mod document;
+mod expression;
+mod indexing;
+mod ranking;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::HashSet;
+
+pub use document::Document;
+use document::Facet;
+use expression::Expression;
+use foldhash::fast::RandomState;
+pub use indexing::{INDEXED_ENTITIES, Pending, clear, flush, index, remove};
+use ranking::Tier;
 
 use super::Store;
-use crate::model::record::BODY;
-use crate::model::{Fields, Kind, Result};
+use crate::model::{Fields, Key, Kind, Result};
+use crate::text::terms::{self, Query};
 
-/// Which entities the index holds, for comparison with a rebuild.
-pub const INDEXED_ENTITIES: &str =
-    "SELECT e.kind, e.id FROM search_index s LEFT JOIN entities e ON e.row = s.rowid";
+/// The kinds that are searched.
+pub const KINDS: [Kind; 4] = [Kind::Record, Kind::Claim, Kind::Finding, Kind::Term];
 
-/// Enters an entity that is not in the index. `row` is its row in `entities`.
-pub fn index(store: &Store, row: i64, kind: Kind, id: &str, fields: &Fields) -> Result<()> {
-    if kind != Kind::Record {
-        return Ok(());
-    }
-    let sql = "INSERT INTO search_index (rowid, name, title, summary, body) VALUES (?, ?, ?, ?, ?)";
-    store
-        .run(sql, params![row, id, fields.str("title"), fields.str("description"), fields.str(BODY)])
-        .map(drop)
+/// Rows of `entities`, which are also those of the index.
+type Rows = HashSet<i64, RandomState>;
+
+/// What a hit has to be, besides holding the text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Filter<'a> {
+    pub kind: Option<Kind>,
+    pub type_name: Option<&'a str>,
+    pub tag: Option<&'a str>,
 }
 
-/// Takes an entity out of the index, if it is there.
-pub fn remove(store: &Store, row: i64, kind: Kind) -> Result<()> {
-    if kind != Kind::Record {
-        return Ok(());
-    }
-    store.run("DELETE FROM search_index WHERE rowid = ?", [row]).map(drop)
+/// All hits of one search. They are put in order only as far as they are [read](Hits::page).
+pub struct Hits<'a> {
+    store: &'a Store,
+    filter: Filter<'a>,
+    tiers: Vec<Tier>,
 }
 
-pub fn clear(store: &Store) -> Result<()> {
-    store.run("INSERT INTO search_index (search_index) VALUES ('delete-all')", [])?;
-    store.run("DELETE FROM search_words", []).map(drop)
+impl Store {
+    /// A query without text finds everything.
+    pub fn search<'a>(&'a self, query: &Query, filter: Filter<'a>) -> Result<Hits<'a>> {
+        let mut hits = Hits { store: self, filter, tiers: Vec::new() };
+        if query.literal.is_empty() {
+            hits.tiers.push(Tier::Unranked(hits.matching(None)?));
+            return Ok(hits);
+        }
+        hits.add_matches(Expression::all(query.terms.iter().map(Expression::term)))?;
+        hits.add_substrings(query)?;
+        if hits.total() == 0 && query.terms.len() > 1 {
+            hits.add_parts_of_words(query)?;
+        }
+        if hits.total() == 0 && query.pieces.len() > 1 {
+            let pieces: Vec<Expression> = query.pieces.iter().map(Expression::term).collect();
+            let rows = hits.matching(Expression::any(pieces.iter().cloned()).as_ref())?;
+            hits.tiers.push(Tier::Any(rows, pieces));
+        }
+        Ok(hits)
+    }
+
+    fn rows_matching(&self, expression: &Expression) -> Result<Rows> {
+        self.all("SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression], |row| row.get(0))
+    }
+
+    fn key_of_row(&self, row: i64) -> Result<Option<Key>> {
+        let key = self.first("SELECT kind, id FROM entities WHERE row = ?", [row], ranking::read_key)?;
+        Ok(key.flatten())
+    }
+
+    /// The fields that are served for a hit: for a record, those of its working copy.
+    fn served_fields(&self, key: &Key) -> Result<Option<Fields>> {
+        Ok(match key.kind {
+            Kind::Record => self.record(&key.id)?.map(|record| record.fields),
+            kind => self.entity(kind, &key.id)?.map(|entity| entity.fields),
+        })
+    }
+}
+
+impl Hits<'_> {
+    pub fn total(&self) -> usize {
+        self.tiers.iter().map(|tier| tier.rows().len()).sum()
+    }
+
+    /// Whether nothing has all of the words, so that these hits have only some.
+    pub fn are_partial(&self) -> bool {
+        matches!(self.tiers.last(), Some(Tier::Any(rows, _)) if !rows.is_empty())
+    }
+
+    /// The hits from number `skipped` on, best first. The order depends on the base's content alone.
+    pub fn page(&self, skipped: usize, limit: usize) -> Result<Vec<Key>> {
+        let (mut keys, wanted) = (Vec::new(), skipped.saturating_add(limit));
+        for tier in &self.tiers {
+            tier.extend(self.store, self.filter.kind, &mut keys, wanted)?;
+        }
+        Ok(keys.into_iter().skip(skipped).take(limit).collect())
+    }
+
+    fn has_row(&self, row: i64) -> bool {
+        self.tiers.iter().any(|tier| tier.rows().contains(&row))
+    }
+
+    /// The rows that pass the filter, match `expression` and are no hits yet.
+    fn matching(&self, expression: Option<&Expression>) -> Result<Rows> {
+        let Filter { kind, type_name, tag } = self.filter;
+        let facets = [type_name.map(Facet::Type), tag.map(Facet::Tag)].into_iter().flatten();
+        let required = expression.cloned().into_iter().chain(facets.map(Expression::facet));
+        let mut rows = self.store.rows_matching(&Expression::of_kind(Expression::all(required), kind))?;
+        rows.retain(|row| !self.has_row(*row));
+        Ok(rows)
+    }
+
+    fn add_matches(&mut self, expression: Option<Expression>) -> Result<()> {
+        if let Some(expression) = expression {
+            self.tiers.push(Tier::All(self.matching(Some(&expression))?, expression));
+        }
+        Ok(())
+    }
+
+    fn add_substrings(&mut self, query: &Query) -> Result<()> {
+        if let Some(word) = query.only_word() {
+            return match self.store.words_holding(word)? {
+                Some(words) => self
+                    .add_matches(Expression::any_word(words.into_iter().filter(|other| *other != word.text))),
+                None => self.add_scanned_words(&word.text),
+            };
+        }
+        let mut required = Vec::new();
+        for fragment in &query.fragments {
+            match self.store.words_holding(fragment)? {
+                Some(words) if words.is_empty() => return Ok(()),
+                Some(words) => required.extend(Expression::any_word(words)),
+                None => {}
+            }
+        }
+        let candidates = Expression::all(required);
+        let mut rows = Rows::default();
+        for row in self.matching(candidates.as_ref())? {
+            if self.holds_literal(row, &query.literal)? {
+                rows.insert(row);
+            }
+        }
+        self.tiers.push(match candidates {
+            Some(candidates) => Tier::All(rows, candidates),
+            None => Tier::Unranked(rows),
+        });
+        Ok(())
+    }
+
+    /// For a fragment that is in so many words that reading all text is quicker than looking them up.
+    fn add_scanned_words(&mut self, fragment: &str) -> Result<()> {
+        let sql =
+            "SELECT rowid FROM search_index WHERE instr(title, ?1) OR instr(summary, ?1) OR instr(body, ?1)";
+        let holding: Rows = self.store.all(sql, [fragment], |row| row.get(0))?;
+        let mut rows = self.matching(None)?;
+        rows.retain(|row| holding.contains(row));
+        self.tiers.push(Tier::Unranked(rows));
+        Ok(())
+    }
+
+    fn holds_literal(&self, row: i64, literal: &str) -> Result<bool> {
+        let Some(key) = self.store.key_of_row(row)? else { return Ok(false) };
+        let fields = self.store.served_fields(&key)?.unwrap_or_default();
+        let document = Document::of(key.kind, &key.id, &fields);
+        Ok(document.texts().any(|text| terms::fold(text).contains(literal)))
+    }
+
+    fn add_parts_of_words(&mut self, query: &Query) -> Result<()> {
+        let mut required = Vec::new();
+        for term in &query.terms {
+            let words = term.as_fragment().map(|fragment| self.store.words_holding(&fragment)).transpose()?;
+            let longer = words.iter().flatten().flatten().map(|word| Expression::phrase(word));
+            required.extend(Expression::any(longer.chain([Expression::term(term)])));
+        }
+        self.add_matches(Expression::all(required))
+    }
 }

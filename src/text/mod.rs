@@ -1,7 +1,7 @@
 //! The only place that knows the file formats.
 
-pub mod config;
 pub mod adr;
+pub mod config;
 pub mod encoding;
 pub mod escape;
 mod fences;

@@ -68,9 +68,9 @@ impl Query {
         }
     }
 
-    /// Whether the query is one word and nothing else, so that its fragment says all that it does.
-    pub fn is_one_word(&self) -> bool {
-        matches!(self.fragments.as_slice(), [only] if only.text == self.literal)
+    /// The fragment that says all that the query does, if that is one word and nothing else.
+    pub fn only_word(&self) -> Option<&Fragment> {
+        self.fragments.first().filter(|first| first.text == self.literal)
     }
 }
 

@@ -1,0 +1,73 @@
+//! Which text of an entity is searched, and how much each part counts.
+
+use crate::model::record::{ANCHORS, BODY};
+use crate::model::{Fields, Kind, ids};
+use crate::text::terms;
+
+/// The searched text of one entity, the weightiest first.
+#[derive(Default)]
+pub struct Document<'a> {
+    title: Vec<&'a str>,
+    summary: Vec<&'a str>,
+    body: &'a str,
+    facets: Vec<Facet<'a>>,
+}
+
+/// Something that a search can be narrowed to. It is indexed as a word that nobody can type.
+#[derive(Clone, Copy)]
+pub enum Facet<'a> {
+    Kind(Kind),
+    /// Any kind but a record.
+    Survey,
+    Type(&'a str),
+    Tag(&'a str),
+}
+
+/// A document as the index holds it: the words of its title, summary, body and facets.
+pub type Columns = [String; 4];
+
+impl<'a> Document<'a> {
+    pub fn of(kind: Kind, id: &'a str, fields: &'a Fields) -> Self {
+        let (title, summary) = match kind {
+            Kind::Record => return Self::of_record(id, fields),
+            Kind::Claim => ("claim_key", "statement"),
+            Kind::Finding => ("symptom", "root_cause"),
+            _ => ("", "gloss"),
+        };
+        let facets = vec![Facet::Kind(kind), Facet::Survey];
+        Self { title: vec![id, fields.str(title)], summary: vec![fields.str(summary)], body: "", facets }
+    }
+
+    fn of_record(id: &'a str, fields: &'a Fields) -> Self {
+        let tags = fields.texts("tags");
+        let anchors = fields.list(ANCHORS).iter().flat_map(|anchor| [&anchor["file"], &anchor["symbol"]]);
+        let mut summary = vec![fields.str("description")];
+        summary.extend(tags.iter().copied().chain(anchors.filter_map(|part| part.as_str())));
+        let mut facets = vec![Facet::Kind(Kind::Record), Facet::Type(fields.str("type"))];
+        facets.extend(tags.into_iter().map(Facet::Tag));
+        Self { title: vec![id, fields.str("title")], summary, body: fields.str(BODY), facets }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        self.title.iter().chain(&self.summary).copied().chain([self.body])
+    }
+
+    pub fn columns(&self) -> Columns {
+        let facets: Vec<String> = self.facets.iter().map(|facet| facet.word()).collect();
+        let [title, summary] = [&self.title, &self.summary].map(|texts| terms::indexed(&texts.join(" ")));
+        [title, summary, terms::indexed(self.body), facets.join(" ")]
+    }
+}
+
+impl Facet<'_> {
+    /// It ends in a digit, so that the stemmer leaves it alone.
+    pub fn word(self) -> String {
+        let digest = |value: &str| ids::fingerprint(value.trim().to_lowercase().as_bytes()).cast_unsigned();
+        match self {
+            Facet::Kind(kind) => format!("§{kind}0"),
+            Facet::Survey => "§survey0".to_owned(),
+            Facet::Type(name) => format!("§type{:x}0", digest(name)),
+            Facet::Tag(tag) => format!("§tag{:x}0", digest(tag)),
+        }
+    }
+}
