@@ -1,6 +1,8 @@
 //! The only place that runs git: with deadlines, a closed stdin and one kept `cat-file` process.
 
 mod commit;
+mod diff;
+mod hasher;
 mod layout;
 mod objects;
 mod process;
@@ -14,6 +16,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use commit::{Commit, Committed};
+pub use hasher::BlobHasher;
 pub use layout::Layout;
 pub use objects::Object;
 pub use process::{Output, stop_all};

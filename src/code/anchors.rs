@@ -1,0 +1,105 @@
+//! A record's anchors: their baselines, their drift, and the warning that drift gives.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::workspace::Workspace;
+use crate::model::cited::{Citation, Cited, Drift, DriftState};
+use crate::model::record::{Anchor, BASELINES, Record};
+use crate::model::{Code, Result};
+
+/// What a record's anchors point at now.
+#[derive(Debug, Default)]
+pub struct Baselines {
+    /// By [`Anchor::label`]: the value of the record's `$baselines`.
+    pub cited: BTreeMap<String, Cited>,
+    /// `{kind: "unresolved-anchor", anchor, reason, hint}` for each anchor that has no baseline.
+    pub warnings: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct AnchorDrift {
+    #[serde(flatten)]
+    pub anchor: Anchor,
+    #[serde(flatten)]
+    pub drift: Drift,
+    /// Without one the drift is `unknown`, and no warning is given.
+    #[serde(skip)]
+    pub baseline: Option<Cited>,
+}
+
+/// The baselines that a record keeps for the anchors that it has now.
+pub fn baselines_of(record: &Record) -> Vec<(Anchor, Option<Cited>)> {
+    let kept = record.fields.value(BASELINES);
+    let with_baseline = |anchor: Anchor| {
+        let baseline = kept.get(anchor.label()).and_then(|cited| Cited::deserialize(cited).ok());
+        (anchor, baseline)
+    };
+    record.anchors().into_iter().map(with_baseline).collect()
+}
+
+/// The warning for knowledge that rests on these citations, each under its evidence id or anchor label:
+/// `drifted` if any needs another look, else `drift-unknown` if any cannot be compared.
+pub fn drift_warning<'a>(drifts: impl IntoIterator<Item = (String, &'a Drift)>) -> Option<Value> {
+    let doubts: Vec<_> = drifts.into_iter().filter(|(_, drift)| !drift.state.is_fresh()).collect();
+    let kind =
+        if doubts.iter().any(|(_, drift)| drift.state.needs_look()) { "drifted" } else { "drift-unknown" };
+    let citation = |(id, drift): &(String, &Drift)| match (&drift.location, &drift.reason) {
+        (Some(location), _) => json!({"id": id, "drift": drift.state, "location": location}),
+        (None, reason) => json!({"id": id, "drift": drift.state, "reason": reason}),
+    };
+    (!doubts.is_empty())
+        .then(|| json!({"kind": kind, "citations": doubts.iter().map(citation).collect::<Vec<_>>()}))
+}
+
+impl Workspace {
+    /// The code that an anchor points at, as it is on disk.
+    pub fn baseline(&self, anchor: &Anchor) -> Result<Cited> {
+        self.cite(&Citation { symbol: anchor.symbol.clone(), ..Citation::of(&anchor.file) })
+    }
+
+    /// The baselines for a record that is being written or verified. An anchor that does not
+    /// resolve is a warning, and one on a folder needs no baseline.
+    pub fn baselines(&self, anchors: &[Anchor]) -> Result<Baselines> {
+        let mut baselines = Baselines::default();
+        for anchor in anchors {
+            match self.baseline(anchor) {
+                Ok(cited) => drop(baselines.cited.insert(anchor.label(), cited)),
+                Err(error) if matches!(error.code(), Code::GitFailed | Code::GitTimeout) => return Err(error),
+                Err(error) if error.code() == Code::FileNotFound && self.root().join(&anchor.file).is_dir() => {}
+                Err(error) => baselines.warnings.push(json!({
+                    "kind": "unresolved-anchor", "anchor": anchor.label(), "reason": error.message(), "hint": error.hint(),
+                })),
+            }
+        }
+        Ok(baselines)
+    }
+
+    /// How each of the record's anchors stands to the working tree.
+    pub fn anchor_drifts(&self, record: &Record) -> Vec<AnchorDrift> {
+        let judged = |(anchor, baseline): (Anchor, Option<Cited>)| {
+            let drift = match &baseline {
+                Some(cited) => self.judge(cited),
+                None => Drift::nowhere(
+                    DriftState::Unknown,
+                    "the anchor has no baseline; `verify` or `reanchor` takes one",
+                ),
+            };
+            AnchorDrift { anchor, drift, baseline }
+        };
+        baselines_of(record).into_iter().map(judged).collect()
+    }
+
+    /// The record's [`drift_warning`]. A superseded or rejected record never has one.
+    pub fn record_warning(&self, record: &Record) -> Option<Value> {
+        if !record.fields.contains_key(BASELINES) || !record.standing().is_live() {
+            return None;
+        }
+        let drifts = self.anchor_drifts(record);
+        drift_warning(
+            drifts.iter().filter(|one| one.baseline.is_some()).map(|one| (one.anchor.label(), &one.drift)),
+        )
+    }
+}

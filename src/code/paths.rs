@@ -1,0 +1,139 @@
+//! Which paths may be cited. Cited text is exported, so nothing outside the project's code may be.
+
+use std::fs;
+use std::path::Path;
+
+use super::workspace::Workspace;
+use crate::git::{Git, Layout, Settings};
+use crate::model::{Code, Error, Result};
+
+/// Folders that a walk outside git leaves out, where no ignore file says so.
+const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
+const MAX_WALKED_FILES: usize = 100_000;
+
+impl Workspace {
+    /// The path from the root, with links followed, unless it is one that may not be cited. It need not exist.
+    pub fn check_path(&self, path: &str) -> Result<String> {
+        let path = self.contain(path)?;
+        if !self.is_in_head(&path)? {
+            self.refuse_ignored(&path)?;
+        }
+        Ok(path)
+    }
+
+    /// As [`Workspace::check_path`], but without asking git whether the path is ignored.
+    pub fn contain(&self, typed: &str) -> Result<String> {
+        let refuse =
+            |fact: &str, hint: &str| Err(Error::new(Code::PathRefused, format!("{typed:?} {fact}"), hint));
+        let from_root = "Give a path from the project's root, such as src/main.rs.";
+        let parts: Vec<&str> =
+            typed.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        match typed.trim().as_bytes() {
+            [b'/' | b'\\', ..] => return refuse("is absolute", from_root),
+            [drive, b':', ..] if drive.is_ascii_alphabetic() => {
+                return refuse("has a drive letter", from_root);
+            }
+            _ if parts.contains(&"..") => return refuse("has a `..` segment", from_root),
+            _ if parts.is_empty() || typed.contains(char::is_control) => {
+                return refuse("names no file", from_root);
+            }
+            _ => {}
+        }
+        let Some(path) = self.follow_links(&parts) else {
+            return refuse("goes through a link that leaves the workspace", "Cite a file of this project.");
+        };
+        if self.is_private(&parts.join("/")) || self.is_private(&path) {
+            return refuse(
+                "is inside `.git` or a base",
+                "Cite the project's own files, and refer to a record by its id.",
+            );
+        }
+        Ok(path)
+    }
+
+    /// Whether a path belongs to git or to a base, and so is no code.
+    pub fn is_private(&self, path: &str) -> bool {
+        let mut parts = path.split('/').peekable();
+        while let Some(part) = parts.next() {
+            let is = |name: &str| part.eq_ignore_ascii_case(name);
+            if is(".git") || is(".fieldbook") || is(".strauss") && parts.peek() == Some(&"kb") {
+                return true;
+            }
+        }
+        self.base_path().is_some_and(|base| !base.is_empty() && Path::new(path).starts_with(base))
+    }
+
+    fn follow_links(&self, parts: &[&str]) -> Option<String> {
+        let mut path = String::new();
+        for (index, part) in parts.iter().enumerate() {
+            if !path.is_empty() {
+                path.push('/');
+            }
+            path.push_str(part);
+            if index + 1 < parts.len() && self.seen.borrow().real_folders.contains(&path) {
+                continue;
+            }
+            match self.root().join(&path).symlink_metadata() {
+                Ok(metadata) if metadata.is_symlink() => {
+                    let target = self.root().join(&path).canonicalize().ok()?;
+                    path = target.strip_prefix(self.root().canonicalize().ok()?).ok()?.to_str()?.to_owned();
+                }
+                Ok(metadata) if metadata.is_dir() => {
+                    drop(self.seen.borrow_mut().real_folders.insert(path.clone()))
+                }
+                _ => {}
+            }
+        }
+        Some(path)
+    }
+
+    pub(super) fn refuse_ignored(&self, path: &str) -> Result<()> {
+        if !self.is_ignored(path)? {
+            return Ok(());
+        }
+        let hint =
+            "Cited text is exported, and an ignored file may hold secrets. Cite a file that git tracks.";
+        Err(Error::new(Code::PathRefused, format!("{path:?} is ignored by git"), hint))
+    }
+
+    pub(super) fn is_ignored(&self, path: &str) -> Result<bool> {
+        let Some(git) = self.git() else { return Ok(false) };
+        if let Some(known) = self.seen.borrow().ignored.get(path) {
+            return Ok(*known);
+        }
+        // One listing answers for a whole batch, but costs more than a question or two.
+        let is_batch = self.seen.borrow().ignored.len() >= 2;
+        let is_listed = is_batch && self.files()?.binary_search_by(|file| file.as_str().cmp(path)).is_ok();
+        let is_ignored = !is_listed && ask_innermost(git, path)?;
+        self.seen.borrow_mut().ignored.insert(path.to_owned(), is_ignored);
+        Ok(is_ignored)
+    }
+}
+
+/// Git knows nothing of the files in a submodule, so that is asked itself.
+fn ask_innermost(git: &Git, path: &str) -> Result<bool> {
+    for (slash, _) in path.match_indices('/') {
+        if let Ok(Some(inner)) = Layout::at(&git.root().join(&path[..slash])) {
+            let inner = Git::new(inner, &Settings::default());
+            return Ok(git.is_ignored(&path[..slash])? || ask_innermost(&inner, &path[slash + 1..])?);
+        }
+    }
+    git.is_ignored(path)
+}
+
+/// The regular files under `root`, for a project that is in no repository.
+pub fn walk(root: &Path) -> Vec<String> {
+    let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
+    while let Some(folder) = folders.pop().filter(|_| files.len() < MAX_WALKED_FILES) {
+        for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
+            let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
+            if kind.is_file() {
+                files.push(format!("{folder}{name}"));
+            } else if kind.is_dir() && !name.starts_with('.') && !BUILD_FOLDERS.contains(&name.as_str()) {
+                folders.push(format!("{folder}{name}/"));
+            }
+        }
+    }
+    files.sort_unstable();
+    files
+}

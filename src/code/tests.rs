@@ -1,0 +1,1 @@
+//! Tests of citing and judging, on real files.

@@ -1,0 +1,170 @@
+//! The project's files, on disk and at any commit.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::disk::{Content, Disk, in_parallel};
+use super::language::Language;
+use super::paths;
+use super::search::Candidate;
+use super::source::{Source, with_lf};
+use crate::git::{BlobHasher, Git};
+use crate::model::Result;
+use crate::model::cited::Cited;
+use crate::model::limits::MAX_SOURCE_BYTES;
+
+/// For this many commits in one call git is asked what has changed since. After that it is cheaper
+/// to sift every file once.
+const NARROWED_SEARCHES: usize = 3;
+
+/// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
+pub struct Workspace {
+    root: PathBuf,
+    git: Option<Rc<Git>>,
+    base_dir: PathBuf,
+    pub(super) disk: Disk,
+    pub(super) seen: RefCell<Seen>,
+}
+
+/// What is taken to hold for the length of one call.
+#[derive(Default)]
+pub(super) struct Seen {
+    pub real_folders: HashSet<String>,
+    pub ignored: HashMap<String, bool>,
+    files: Option<Rc<[String]>>,
+    /// By `<commit>:<path>`.
+    versions: HashMap<String, Option<(String, Content)>>,
+    /// By the commit that they have changed since; all files under `None`.
+    candidates: HashMap<Option<String>, Rc<[Candidate]>>,
+}
+
+impl Workspace {
+    pub fn new(root: PathBuf, git: Option<Rc<Git>>, base_dir: PathBuf) -> Self {
+        let disk = Disk::new(root.clone(), BlobHasher::new(git.as_deref()));
+        Self { root, git, base_dir, disk, seen: RefCell::default() }
+    }
+
+    /// Call before each command, so that it sees the files as they are now.
+    pub fn begin_call(&self) {
+        self.seen.take();
+        self.disk.begin_call();
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn git(&self) -> Option<&Git> {
+        self.git.as_deref()
+    }
+
+    /// The base's folder from the root, if it is inside the workspace.
+    pub fn base_path(&self) -> Option<&str> {
+        self.base_dir.strip_prefix(&self.root).ok()?.to_str()
+    }
+
+    /// The id of the file on disk, with LF line ends so that all clones agree. `None` if there is no such file.
+    pub fn blob_id(&self, path: &str) -> Result<Option<String>> {
+        self.disk.blob_id(&self.contain(path)?)
+    }
+
+    /// What [`Workspace::blob_id`] gives in a checkout of `commit`. That is git's own id, unless
+    /// the file was committed with CRLF.
+    pub fn blob_id_at(&self, commit: &str, path: &str) -> Result<Option<String>> {
+        Ok(self.version_at(commit, path)?.map(|(blob, _)| blob))
+    }
+
+    /// The file on disk. `None` if it is missing, binary or too large.
+    pub fn read(&self, path: &str) -> Result<Option<Arc<Source>>> {
+        Ok(self.disk.content(&self.contain(path)?)?.and_then(Content::into_text))
+    }
+
+    /// As [`Workspace::read`], at a commit. One that this clone lacks has no files.
+    pub fn source_at(&self, commit: &str, path: &str) -> Result<Option<Arc<Source>>> {
+        Ok(self.version_at(commit, path)?.and_then(|(_, content)| content.into_text()))
+    }
+
+    /// The tracked files and the untracked ones that are not ignored, sorted, without any base's own.
+    /// A tracked file may have been deleted.
+    pub fn files(&self) -> Result<Rc<[String]>> {
+        if let Some(files) = &self.seen.borrow().files {
+            return Ok(files.clone());
+        }
+        let listed = self.git().map_or_else(|| Ok(paths::walk(&self.root)), Git::files)?;
+        let files: Rc<[String]> = listed.into_iter().filter(|path| !self.is_private(path)).collect();
+        self.seen.borrow_mut().files = Some(files.clone());
+        Ok(files)
+    }
+
+    /// Reads and parses, on all cores, what judging these citations will need. It changes no verdict.
+    pub fn prepare<'a>(&self, citations: impl IntoIterator<Item = &'a Cited>) {
+        let mut cited_blobs: HashMap<&str, Vec<&str>> = HashMap::new();
+        for cited in citations {
+            cited_blobs.entry(&cited.file_path).or_default().push(&cited.blob);
+        }
+        let files: Vec<_> = cited_blobs
+            .into_iter()
+            .filter_map(|(path, blobs)| Some((self.contain(path).ok()?, blobs)))
+            .collect();
+        let disk = &self.disk;
+        in_parallel(&files, |(path, blobs)| {
+            let has_changed =
+                disk.blob_id(path).ok().flatten().is_some_and(|now| blobs.iter().any(|blob| *blob != now));
+            if has_changed && let Ok(Some(Content::Text(source))) = disk.content(path) {
+                source.syntax();
+            }
+        });
+    }
+
+    pub(super) fn is_in_head(&self, path: &str) -> Result<bool> {
+        let Some(git) = self.git() else { return Ok(false) };
+        Ok(git.head()?.map(|head| self.version_at(&head, path)).transpose()?.flatten().is_some())
+    }
+
+    pub(super) fn version_at(&self, commit: &str, path: &str) -> Result<Option<(String, Content)>> {
+        let (Some(git), name) = (self.git(), format!("{commit}:{path}")) else { return Ok(None) };
+        if let Some(known) = self.seen.borrow().versions.get(&name) {
+            return Ok(known.clone());
+        }
+        let blob = git.object(&name, MAX_SOURCE_BYTES)?.filter(|object| object.kind == "blob");
+        let version = blob.map(|blob| match blob.bytes.map(with_lf) {
+            None => (blob.id, Content::TOO_LARGE),
+            Some(bytes) if bytes.len() as u64 == blob.size => (blob.id, Content::new(path, bytes)),
+            Some(bytes) => (git.blob_id(&bytes), Content::new(path, bytes)),
+        });
+        self.seen.borrow_mut().versions.insert(name, version.clone());
+        Ok(version)
+    }
+
+    /// The text files that code cited at `commit` may have moved to.
+    pub(super) fn candidates(&self, commit: Option<&str>) -> Result<Rc<[Candidate]>> {
+        let known = |key: Option<&str>| self.seen.borrow().candidates.get(&key.map(str::to_owned)).cloned();
+        if let Some(candidates) = known(commit).or_else(|| known(None)) {
+            return Ok(candidates);
+        }
+        let may_narrow = self.seen.borrow().candidates.len() < NARROWED_SEARCHES;
+        let (key, listed) = match self.git().zip(commit).filter(|_| may_narrow) {
+            Some((git, commit)) if let Some(found) = git.find_commit(commit)? => {
+                (Some(commit.to_owned()), git.paths_changed_since(&found)?)
+            }
+            _ => (None, self.files()?.to_vec()),
+        };
+        let paths: Vec<String> =
+            listed.into_iter().filter(|path| self.contain(path).is_ok_and(|real| real == *path)).collect();
+        let disk = &self.disk;
+        in_parallel(&paths, |path| drop(disk.sieve(path)));
+        let candidate = |path: String| {
+            Some(Candidate {
+                sieve: disk.sieve(&path)?,
+                family: Language::of(&path).map(Language::family),
+                path,
+            })
+        };
+        let candidates: Rc<[Candidate]> = paths.into_iter().filter_map(candidate).collect();
+        self.seen.borrow_mut().candidates.insert(key, candidates.clone());
+        Ok(candidates)
+    }
+}
