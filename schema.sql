@@ -179,7 +179,7 @@ CREATE TABLE search_words (row INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
 
 -- table search_grams
 CREATE VIRTUAL TABLE search_grams USING fts5 (
-  grams, content = '', detail = none, columnsize = 0, tokenize = 'ascii'
+  grams, content = '', detail = none, columnsize = 0, tokenize = 'porter ascii'
 );
 
 -- view records_current

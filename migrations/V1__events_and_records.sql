@@ -150,11 +150,11 @@ CREATE INDEX record_refs_by_target ON record_refs (kind, target);
 
 CREATE VIRTUAL TABLE search_index USING fts5 (title, summary, body, facets, tokenize = 'porter ascii');
 
--- Every word that was ever indexed, and its fragments of up to three characters under the word's row.
+-- Every word that was ever indexed. Under its row, search_grams has its stem and its fragments.
 CREATE TABLE search_words (row INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
 
 CREATE VIRTUAL TABLE search_grams USING fts5 (
-  grams, content = '', detail = none, columnsize = 0, tokenize = 'ascii'
+  grams, content = '', detail = none, columnsize = 0, tokenize = 'porter ascii'
 );
 
 -- Required views.

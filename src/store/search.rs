@@ -74,6 +74,16 @@ impl Store {
         self.all("SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression], |row| row.get(0))
     }
 
+    /// Those of `rows` in whose indexed words `words` is a substring.
+    fn rows_with_words(&self, rows: Rows, words: &str) -> Result<Vec<i64>> {
+        if rows.is_empty() || words.is_empty() {
+            return Ok(rows.into_iter().collect());
+        }
+        let sql = "SELECT rowid FROM search_index WHERE rowid IN (SELECT value FROM json_each(?1))
+            AND (instr(title, ?2) OR instr(summary, ?2) OR instr(body, ?2))";
+        self.all(sql, [&serde_json::Value::from_iter(rows).to_string(), words], |row| row.get(0))
+    }
+
     fn key_of_row(&self, row: i64) -> Result<Option<Key>> {
         let key = self.first("SELECT kind, id FROM entities WHERE row = ?", [row], ranking::read_key)?;
         Ok(key.flatten())
@@ -129,25 +139,23 @@ impl Hits<'_> {
     }
 
     fn add_substrings(&mut self, query: &Query) -> Result<()> {
-        if let Some(word) = query.only_word() {
-            return match self.store.words_holding(word)? {
-                Some(words) => self
-                    .add_matches(Expression::any_word(words.into_iter().filter(|other| *other != word.text))),
-                None => self.add_scanned_words(&word.text),
-            };
-        }
         let mut required = Vec::new();
-        for fragment in &query.fragments {
-            match self.store.words_holding(fragment)? {
-                Some(words) if words.is_empty() => return Ok(()),
-                Some(words) => required.extend(Expression::any_word(words)),
-                None => {}
+        if let Some(word) = query.only_word() {
+            if word.text.starts_with(terms::is_ideographic) {
+                return Ok(());
+            }
+            if let Some(words) = self.store.other_words_holding(word)? {
+                return self.add_matches(Expression::any_word(words));
+            }
+        } else {
+            for fragment in &query.fragments {
+                required.extend(self.store.words_holding(fragment)?.and_then(Expression::any_word));
             }
         }
         let candidates = Expression::all(required);
         let mut rows = Rows::default();
-        for row in self.matching(candidates.as_ref())? {
-            if self.holds_literal(row, &query.literal)? {
+        for row in self.store.rows_with_words(self.matching(candidates.as_ref())?, &query.words)? {
+            if query.words == query.literal || self.holds_literal(row, &query.literal)? {
                 rows.insert(row);
             }
         }
@@ -155,17 +163,6 @@ impl Hits<'_> {
             Some(candidates) => Tier::All(rows, candidates),
             None => Tier::Unranked(rows),
         });
-        Ok(())
-    }
-
-    /// For a fragment that is in so many words that reading all text is quicker than looking them up.
-    fn add_scanned_words(&mut self, fragment: &str) -> Result<()> {
-        let sql =
-            "SELECT rowid FROM search_index WHERE instr(title, ?1) OR instr(summary, ?1) OR instr(body, ?1)";
-        let holding: Rows = self.store.all(sql, [fragment], |row| row.get(0))?;
-        let mut rows = self.matching(None)?;
-        rows.retain(|row| holding.contains(row));
-        self.tiers.push(Tier::Unranked(rows));
         Ok(())
     }
 

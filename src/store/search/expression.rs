@@ -40,6 +40,10 @@ impl Expression {
         Self::any(words.into_iter().map(|word| Self::phrase(&word)))
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        Self(format!("({} NOT {})", self.0, other.0))
+    }
+
     /// The same, in the named columns only.
     pub fn within(&self, columns: &str) -> Self {
         Self(format!("{{{columns}}} : ({})", self.0))

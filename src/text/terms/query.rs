@@ -43,6 +43,8 @@ pub struct Fragment {
 pub struct Query {
     /// The whole query, [folded](fold).
     pub literal: String,
+    /// Its words, as they stand in the index.
+    pub words: String,
     /// One term for each thing typed between spaces. A good hit has them all.
     pub terms: Vec<Term>,
     /// The smallest pieces that mean something. A hit of last resort has any of them.
@@ -57,9 +59,12 @@ impl Query {
         let terms = text.split_whitespace().filter_map(whole_term).take(MAX_WORDS).collect();
         let pieces = runs(&text).flat_map(pieces).take(MAX_WORDS).map(Term::of_phrase).collect();
         let fragments = runs(&text).take(MAX_WORDS).map(fragment).collect();
+        let mut all_words = String::new();
+        runs(&text).for_each(|run| run.push_words(&mut all_words));
         let is_telling = |term: &Term| term.0.iter().all(|phrase| !STOP_WORDS.contains(&phrase.as_str()));
         Self {
             literal: fold(&text),
+            words: all_words.trim_end().to_owned(),
             terms: best(terms, is_telling),
             pieces: best(pieces, |piece| is_telling(piece) && piece.0.iter().all(|word| word.len() > 1)),
             fragments: best(fragments, |part: &Fragment| {
