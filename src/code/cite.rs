@@ -260,7 +260,7 @@ fn one_excerpt(source: &Source, region: Option<LineRange>, quote: &str) -> Resul
             let elsewhere = excerpt::find(source, source.whole(), quote);
             let hint = match excerpt::nearest_line(source, quote) {
                 _ if !elsewhere.is_empty() => {
-                    format!("It is at lines {}: cite those.", offenders(&elsewhere))
+                    format!("It is elsewhere in the file: cite `line_range` {}.", offenders(&elsewhere))
                 }
                 Some(line) => {
                     format!("Line {line} is the closest. Read the file again, and quote it exactly.")

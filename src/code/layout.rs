@@ -130,6 +130,7 @@ impl<'tree> Family<'_, 'tree> {
                 | "import_from_statement"
                 | "with_clause",
             ) => true,
+            (Python, "subscript") => self.count(",") > 1,
             (Python, _) => makes_no_tuple(),
             (Rust | JavaScript | Go, _) => true,
             (Java | C, kind) => {

@@ -77,7 +77,7 @@ fn choose(target: &Target, occurrences: &[Occurrence], home: Option<LineRange>) 
     let mut best: Vec<Occurrence> =
         occurrences.iter().copied().filter(|one| one.fit == top && top >= needed).collect();
     if let Some(twins) = target.marks.twins {
-        let in_order = occurrences.get(twins.above).filter(|_| occurrences.len() == twins.count + 1);
+        let in_order = occurrences.get(twins.above).filter(|_| occurrences.len() - 1 == twins.count);
         if let Some(one) =
             in_order.filter(|one| one.fit + NEIGHBOUR > top && (home.is_some() || top >= needed))
         {

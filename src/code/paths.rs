@@ -79,7 +79,7 @@ impl Workspace {
                     path = target.strip_prefix(self.root().canonicalize().ok()?).ok()?.to_str()?.to_owned();
                 }
                 Ok(metadata) if metadata.is_dir() => {
-                    drop(self.seen.borrow_mut().real_folders.insert(path.clone()))
+                    self.seen.borrow_mut().real_folders.extend([path.clone()])
                 }
                 _ => {}
             }
