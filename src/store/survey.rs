@@ -1,13 +1,54 @@
-//! The survey's derived tables.
+//! The survey's tables: how an entity becomes their rows, and the questions that they answer.
 
-use rusqlite::Connection;
+mod listing;
+mod queries;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod views;
+
+use rusqlite::{Connection, params_from_iter};
 
 use crate::model::{Entity, Kind, Result};
+pub use listing::Filter;
+pub use queries::{LedgerRow, Mention};
+pub use views::View;
 
-/// Every table that [`project`] fills. None holds a row number, so that a rebuild compares equal.
-pub const TABLES: &[&str] = &[];
+/// The tables that [`project`] fills.
+pub const TABLES: &[&str] = &[
+    "subsystems",
+    "ledger",
+    "reconciled_files",
+    "concerns",
+    "dispositions",
+    "evidence",
+    "evidence_links",
+    "claims",
+    "findings",
+    "seams",
+    "terms",
+    "term_subsystems",
+    "field_notes",
+    "contradictions",
+    "carried",
+    "sessions",
+];
 
-/// Replaces the rows of one entity. `None` if it is gone.
-pub fn project(_conn: &Connection, _kind: Kind, _id: &str, _entity: Option<&Entity>) -> Result<()> {
+/// Replaces the rows of one entity. They depend on that entity alone, so the order of calls is free.
+pub fn project(conn: &Connection, kind: Kind, id: &str, entity: Option<&Entity>) -> Result<()> {
+    for table in rows::tables(kind) {
+        conn.prepare_cached(&format!("DELETE FROM {table} WHERE id = ?1"))?.execute([id])?;
+    }
+    if rows::cites_evidence(kind) {
+        conn.prepare_cached("DELETE FROM evidence_links WHERE kind = ?1 AND id = ?2")?
+            .execute([kind.as_str(), id])?;
+    }
+    for row in entity.map(|entity| rows::of(kind, entity)).unwrap_or_default() {
+        let (table, columns, slots) =
+            (row.table, row.columns.join(", "), ", ?".repeat(row.columns.len() - 1));
+        // A foreign log may list one thing twice.
+        let insert = format!("INSERT INTO {table} ({columns}) VALUES (?{slots}) ON CONFLICT DO NOTHING");
+        conn.prepare_cached(&insert)?.execute(params_from_iter(row.values))?;
+    }
     Ok(())
 }
