@@ -1,6 +1,7 @@
 //! A project's memory for coding agents and the people who work with them.
 #![allow(dead_code, unused_imports)]
 
+mod base;
 mod code;
 mod git;
 mod model;

@@ -75,6 +75,14 @@ impl Git {
         Ok(Some(Committed { id, files: ours.len(), foreign: foreign.into_iter().map(Into::into).collect() }))
     }
 
+    /// Takes paths out of the index, and leaves them on disk.
+    pub fn untrack(&self, paths: &[String]) -> Result<()> {
+        let options =
+            ["rm", "-r", "--quiet", "--cached", "--force", "--ignore-unmatch", "--"].map(String::from);
+        self.run(&options.into_iter().chain(paths.iter().map(|path| literal(path))).collect::<Vec<_>>())
+            .map(drop)
+    }
+
     /// Runs a git that may call hooks and filters, or ask at the terminal for a signing key.
     fn run_long(&self, args: &[&str], input: &[u8]) -> Result<()> {
         let timeout = if args[0] == "commit" { COMMIT_TIMEOUT } else { self.settings.timeout * 6 };

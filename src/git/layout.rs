@@ -75,6 +75,11 @@ impl Layout {
         id.map_or(Head::Unborn, commit)
     }
 
+    /// The commit that is checked out, where plain files name it.
+    pub fn head_commit(&self) -> Option<String> {
+        if let Head::Commit(id) = self.head() { Some(id) } else { None }
+    }
+
     pub fn config_path(&self) -> PathBuf {
         self.common_dir.join("config")
     }

@@ -3,7 +3,7 @@
 use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Store, records, survey};
+use super::{Store, failure, records, survey};
 use crate::model::Result;
 
 /// Derived tables that hold row numbers, each with a query that says the same without them.
@@ -17,10 +17,10 @@ const NUMBERED: [(&str, &str); 3] = [
 ];
 
 impl Store {
-    /// What SQLite finds wrong with the file; empty if nothing.
-    pub fn corruption(&self) -> Result<Vec<String>> {
-        let report: Vec<String> = self.all("PRAGMA integrity_check(10)", [], |row| row.get(0))?;
-        Ok(report.into_iter().filter(|line| line != "ok").collect())
+    /// Fails if SQLite finds anything wrong with the file.
+    pub fn check_integrity(&self) -> Result<()> {
+        let report: Vec<String> = self.all("PRAGMA integrity_check(5)", [], |row| row.get(0))?;
+        if report == ["ok"] { Ok(()) } else { Err(failure::damaged(report.join("; "))) }
     }
 
     /// The derived tables whose content is not the same in `rebuilt`.

@@ -105,6 +105,8 @@ pub(super) fn connect_read_only(path: &Path) -> Result<Connection> {
 fn configure(conn: &Connection) -> Result<()> {
     conn.busy_timeout(BUSY_TIMEOUT)?;
     conn.set_prepared_statement_cache_capacity(160);
+    // Otherwise a statement that could use a partial index is planned again for every bound value.
+    conn.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
     Ok(conn.execute_batch(
         "PRAGMA trusted_schema = OFF; PRAGMA page_size = 8192; PRAGMA synchronous = FULL;

@@ -44,6 +44,12 @@ pub fn missing_lines(existing: &str, wanted: &[&str]) -> String {
     on_own_lines(existing, missing.map(|line| line.to_string()))
 }
 
+/// An ignore pattern for exactly the folder at `path`.
+pub fn folder_pattern(path: &str) -> String {
+    let escaped = path.chars().flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c]));
+    format!("/{}/", escaped.collect::<String>())
+}
+
 fn on_own_lines(existing: &str, lines: impl Iterator<Item = String>) -> String {
     let added: String = lines.map(|line| line + "\n").collect();
     let is_mid_line = !added.is_empty() && !existing.is_empty() && !existing.ends_with('\n');

@@ -1,0 +1,153 @@
+//! Reading and replacing a base's files, without following a link.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rustix::fs::OFlags;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Base, trust};
+use crate::model::{IoContext, Result, fault, ids};
+
+/// Where a file is written before it is renamed into place. The writer lock makes one name enough,
+/// so a crash cannot leave more than one behind.
+pub const SCRATCH: &str = "replace.tmp";
+
+/// Tells one file from another that later stands at its path.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Identity(Option<(u64, u64, Option<SystemTime>)>);
+
+impl Identity {
+    pub fn of(path: &Path) -> Self {
+        Self(path.symlink_metadata().ok().map(|about| (about.dev(), about.ino(), about.created().ok())))
+    }
+}
+
+/// A digest of a file's name, size, mtime, ctime and inode.
+pub fn signature(name: &str, about: &Metadata) -> i64 {
+    let times =
+        [about.mtime(), about.mtime_nsec(), about.ctime(), about.ctime_nsec()].map(i64::cast_unsigned);
+    let parts = [about.len(), about.ino(), times[0], times[1], times[2], times[3]].map(u64::to_le_bytes);
+    xxh3_64_with_seed(parts.as_flattened(), xxh3_64(name.as_bytes())).cast_signed()
+}
+
+/// The signature of whatever is at `path`; 0 if nothing is.
+pub fn signature_of(path: &Path) -> i64 {
+    path.symlink_metadata().map_or(0, |about| signature("", &about))
+}
+
+/// Whether the file changed so lately that a further change could leave its signature as it is.
+pub fn is_fresh(about: &Metadata) -> bool {
+    let tick = Duration::from_millis(if about.mtime_nsec() == 0 { 2000 } else { 12 });
+    let age = about.modified().map(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+    age.is_ok_and(|age| age < tick)
+}
+
+/// Options that refuse a link, and do not hang on a named pipe.
+pub fn options() -> OpenOptions {
+    let mut options = File::options();
+    options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
+    options
+}
+
+/// `None` for what is not there.
+pub fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+pub fn read(path: &Path, expected_len: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(usize::try_from(expected_len).unwrap_or(0) + 1);
+    // Through `take`, so that the standard library does not ask for the size again.
+    options().read(true).open(path)?.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Appends to a small text file what `missing` finds that it lacks, and creates it only if it is not found.
+pub fn complete(path: &Path, missing: impl Fn(&str) -> String) -> io::Result<bool> {
+    let existing = if_found(read(path, 256))?;
+    let addition = missing(&String::from_utf8_lossy(existing.as_deref().unwrap_or_default()));
+    if !addition.is_empty() {
+        options().append(true).create_new(existing.is_none()).open(path)?.write_all(addition.as_bytes())?;
+    }
+    Ok(!addition.is_empty())
+}
+
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder)?.sync_all() {
+        // Some file systems cannot sync a folder, and have no need to.
+        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        other => other,
+    }
+}
+
+/// Whether a replacement must survive a power cut. A file that the log can restore need not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    Restorable,
+}
+
+impl Base {
+    /// Replaces the file `name` atomically. The caller holds the writer lock.
+    pub(super) fn replace(&self, name: &str, content: &[u8], durability: Durability) -> Result<Metadata> {
+        let (path, scratch) = (self.dir().join(name), self.location.local().join(SCRATCH));
+        let folder = path.parent().unwrap_or(self.dir());
+        if folder != self.dir() {
+            folder.ancestors().take_while(|above| *above != self.dir()).try_for_each(trust::refuse_link)?;
+            fs::create_dir_all(folder).context("create", folder)?;
+        }
+        let replaced = (|| {
+            fault::point("replace:write")?;
+            let mut file = options().write(true).create(true).truncate(true).open(&scratch)?;
+            file.write_all(content)?;
+            // Dated back, the file cannot be edited within the tick of its own mtime. See `is_fresh`.
+            let _ = file.set_modified(SystemTime::now() - Duration::from_millis(20));
+            if durability == Durability::Synced {
+                file.sync_data()?;
+            }
+            fault::point("replace:rename")?;
+            fs::rename(&scratch, &path)?;
+            if durability == Durability::Synced {
+                sync_folder(folder)?;
+            }
+            file.metadata()
+        })();
+        replaced.inspect_err(|_| drop(fs::remove_file(&scratch))).context("write", &path)
+    }
+
+    /// Makes the file `name` say `text`, and says whether that took a write. Git may have turned its
+    /// line ends to CRLF, which says the same.
+    pub(super) fn ensure_text(&self, name: &str, text: &str) -> Result<bool> {
+        let found = read(&self.dir().join(name), text.len() as u64).ok();
+        if found.is_some_and(|found| says(&found, text)) {
+            return Ok(false);
+        }
+        self.replace(name, text.as_bytes(), Durability::Restorable).map(|_| true)
+    }
+
+    /// Keeps under `.local/saved/` what the file `name` held, before it is replaced.
+    pub(super) fn save_copy(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        let file_name: String = name.replace('/', "--").chars().rev().take(50).collect();
+        let file_name: String = file_name.chars().rev().collect();
+        let copy = format!("{}/saved/{}-{file_name}", super::location::LOCAL, &ids::sha256(content)[..8]);
+        self.replace(&copy, content, Durability::Synced)?;
+        Ok(self.dir().join(copy))
+    }
+}
+
+pub fn says(found: &[u8], text: &str) -> bool {
+    fn without_returns(bytes: &[u8]) -> impl Iterator<Item = &u8> {
+        bytes.iter().filter(|byte| **byte != b'\r')
+    }
+    found == text.as_bytes() || without_returns(found).eq(without_returns(text.as_bytes()))
+}

@@ -1,0 +1,158 @@
+//! Where a base is, or would be.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
+
+use super::trust;
+use crate::git::Layout;
+use crate::model::{Code, Error, IoContext, Result};
+
+pub const DEFAULT_FOLDER: &str = ".fieldbook";
+const STRAUSS_FOLDER: &str = ".strauss/kb";
+pub const LOCAL: &str = ".local";
+/// Marks a base that is a repository of its own.
+pub const STORAGE_MODE: &str = ".storage-mode";
+
+/// A directory that someone works in, and the project around it.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub dir: PathBuf,
+    /// The worktree's root. Outside git, the nearest folder that has a base, or else `dir`.
+    pub root: PathBuf,
+    /// An error here is a broken `.git`, which stops only what needs git.
+    pub repository: Result<Option<Layout>>,
+}
+
+impl Place {
+    /// `home` is never taken for the root of a folder below it.
+    pub fn of(dir: &Path, home: Option<&Path>) -> Result<Self> {
+        let dir = dir.canonicalize().context("enter", dir)?;
+        let is_root =
+            |folder: &&Path| is_present(&folder.join(".git")) && !folder.join(STORAGE_MODE).exists();
+        if let Some(root) = dir.ancestors().find(is_root) {
+            return Ok(Self { repository: Layout::at(root), root: root.to_owned(), dir });
+        }
+        let is_private = |folder: &&Path| {
+            Some(*folder) != home && folder.metadata().is_ok_and(|about| about.mode() & 0o002 == 0)
+        };
+        let above = dir.ancestors().skip(1).take_while(is_private);
+        let root = [&*dir].into_iter().chain(above).find(|folder| base_in(folder).is_some()).unwrap_or(&dir);
+        Ok(Self { root: root.to_owned(), repository: Ok(None), dir })
+    }
+
+    pub fn layout(&self) -> Option<&Layout> {
+        self.repository.as_ref().ok()?.as_ref()
+    }
+
+    /// The nearest base from here up to the root, or else where a new one goes.
+    pub fn discover(&self) -> Result<Location> {
+        let mut folders = self.dir.ancestors().take_while(|folder| folder.starts_with(&self.root));
+        let dir = folders.find_map(base_in).unwrap_or_else(|| self.root.join(DEFAULT_FOLDER));
+        dir.ancestors().take_while(|folder| *folder != self.root).try_for_each(trust::refuse_link)?;
+        Ok(Location { dir, root: self.root.clone(), repository: self.repository.clone(), is_named: false })
+    }
+
+    /// The base at `path`, which need not exist. Its citations resolve in the worktree around it, or
+    /// here if there is none.
+    pub fn bundle(&self, path: &Path) -> Result<Location> {
+        let dir = resolve(&self.dir.join(path));
+        if dir.exists() && !dir.is_dir() {
+            let message = format!("{} is a file, not a base", dir.display());
+            return Err(Error::new(Code::NoBase, message, "Name the folder that holds the records."));
+        }
+        let around =
+            dir.ancestors().skip(1).find(|folder| folder.exists()).map(|folder| Place::of(folder, None));
+        let around = around.transpose()?.filter(|place| place.layout().is_some() && dir != self.root);
+        let Place { root, repository, .. } = around.unwrap_or_else(|| self.clone());
+        Ok(Location { dir, root, repository, is_named: true })
+    }
+}
+
+/// A base's folder, and the workspace that it is about.
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// Absolute, with no link in it.
+    pub dir: PathBuf,
+    pub root: PathBuf,
+    pub repository: Result<Option<Layout>>,
+    /// Whether the caller named it, so that even an empty folder is a base.
+    pub is_named: bool,
+}
+
+impl Location {
+    pub fn exists(&self) -> bool {
+        if self.is_named { self.dir.is_dir() } else { holds_more_than_local(&self.dir) }
+    }
+
+    pub fn local(&self) -> PathBuf {
+        self.dir.join(LOCAL)
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.local().join("memory.db")
+    }
+
+    pub fn is_independent(&self) -> bool {
+        self.dir.join(STORAGE_MODE).exists()
+    }
+
+    pub fn layout(&self) -> Option<&Layout> {
+        self.repository.as_ref().ok()?.as_ref()
+    }
+
+    pub(super) fn is_same(&self, other: &Location) -> bool {
+        (&self.dir, &self.root, self.layout()) == (&other.dir, &other.root, other.layout())
+    }
+
+    /// The repository that carries the base. An independent base never falls through to an outer one.
+    pub fn storage(&self) -> Result<Option<Layout>> {
+        match Layout::at(&self.dir)? {
+            Some(own) => Ok(Some(own)),
+            None if self.is_independent() => Err(Error::new(
+                Code::NoRepository,
+                format!("{} is marked independent but has no repository of its own", self.dir.display()),
+                "Run `fieldbook init --independent`.",
+            )),
+            None if self.dir.starts_with(&self.root) => self.repository.clone(),
+            None => Layout::discover(&self.dir),
+        }
+    }
+
+    /// The base's path from `root`, as git names it; `None` if it is not under `root`.
+    pub fn path_from(&self, root: &Path) -> Option<String> {
+        Some(self.dir.strip_prefix(root).ok()?.to_string_lossy().into_owned())
+    }
+}
+
+fn base_in(folder: &Path) -> Option<PathBuf> {
+    [DEFAULT_FOLDER, STRAUSS_FOLDER]
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|dir| holds_more_than_local(dir))
+}
+
+/// A branch without the base leaves `.local/` behind, and that alone is no base.
+fn holds_more_than_local(dir: &Path) -> bool {
+    // Listing a large base is slow, and nearly every base has this file.
+    is_present(&dir.join(".gitattributes"))
+        || fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(|entry| entry.file_name() != LOCAL))
+}
+
+fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// An absolute path without links or `..`, whose last parts need not exist.
+pub fn resolve(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| {
+        path.components().fold(PathBuf::new(), |mut resolved, part| {
+            match part {
+                Component::ParentDir => drop(resolved.pop()),
+                Component::CurDir => {}
+                part => resolved.push(part),
+            }
+            resolved.canonicalize().unwrap_or(resolved)
+        })
+    })
+}

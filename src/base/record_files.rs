@@ -1,0 +1,176 @@
+//! How a record's file stands to the log, and writing it so that nobody's edit is lost.
+
+use std::fs::Metadata;
+
+use super::Base;
+use super::disk::{self, Durability, if_found, signature};
+use crate::model::limits::MAX_INPUT_BYTES;
+use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
+use crate::model::{Fields, IoContext, Kind, Result};
+use crate::store::{Batch, FileFault, FileRow, KnownFile};
+use crate::text::record_file;
+
+/// What became of a record's file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rewritten {
+    No,
+    Yes,
+    /// What it held before is under `.local/saved/`.
+    WithCopy,
+}
+
+struct Verdict {
+    state: FileState,
+    fault: Option<FileFault>,
+    working: Option<Fields>,
+}
+
+impl Verdict {
+    fn plain(state: FileState) -> Self {
+        Self { state, fault: None, working: None }
+    }
+
+    fn at_fault(state: FileState, line: usize, reason: impl Into<String>) -> Self {
+        Self { state, fault: Some(FileFault { line, reason: reason.into() }), working: None }
+    }
+
+    fn into_row(self, name: &str, about: &Metadata) -> FileRow {
+        let known = KnownFile {
+            signature: signature(name, about),
+            state: self.state,
+            recheck: disk::is_fresh(about),
+        };
+        FileRow { known, fault: self.fault, working: self.working }
+    }
+}
+
+pub fn file_name(id: &str) -> String {
+    format!("{id}.md")
+}
+
+/// Whether a file that parses to `in_file` says what the state `logged` says.
+fn is_same(in_file: &Fields, logged: &Fields) -> bool {
+    // Normalising is the slow part, and seldom changes anything; it never changes these lengths.
+    let could_be = || {
+        in_file.str(BODY).len().abs_diff(logged.str(BODY).len())
+            <= 16 + logged.str(BODY).matches('\r').count()
+            && in_file.list("verified").len().abs_diff(logged.list("verified").len()) <= 1
+    };
+    same_in_file(in_file, logged) || could_be() && *in_file == record_file::normalise(logged.clone())
+}
+
+impl Base {
+    fn about_record_file(&self, id: &str) -> Result<Option<Metadata>> {
+        let path = self.dir().join(file_name(id));
+        let mut folders = path.ancestors().skip(1).take(id.matches('/').count());
+        if folders.any(std::path::Path::is_symlink) {
+            return Ok(None);
+        }
+        Ok(if_found(path.symlink_metadata()).context("read", &path)?.filter(|about| !about.is_dir()))
+    }
+
+    pub(super) fn take_in_record_file(&self, batch: &mut Batch, id: &str) -> Result<()> {
+        let (name, before) = (file_name(id), self.store.known_file(id)?);
+        let about = self.about_record_file(id)?.filter(|_| !self.is_untracked_record(id));
+        let Some(about) = about else { return batch.set_file(id, before, None) };
+        if before.is_some_and(|before| !before.recheck && before.signature == signature(&name, &about)) {
+            return Ok(());
+        }
+        let verdict = match self.read_record_file(&name, &about) {
+            Ok(bytes) => self.judge(id, &bytes)?,
+            Err(reason) => Verdict::at_fault(FileState::Unreadable, 1, reason),
+        };
+        batch.set_file(id, before, Some(verdict.into_row(&name, &about)))
+    }
+
+    fn read_record_file(&self, name: &str, about: &Metadata) -> Result<Vec<u8>, String> {
+        if !about.is_file() {
+            return Err("it is a symbolic link or a special file, which is never followed".into());
+        }
+        if about.len() > MAX_INPUT_BYTES as u64 {
+            return Err("it is larger than the limit of 4 MiB".into());
+        }
+        disk::read(&self.dir().join(name), about.len()).map_err(|cause| cause.to_string())
+    }
+
+    fn judge(&self, id: &str, bytes: &[u8]) -> Result<Verdict> {
+        let logged = self.store.entity(Kind::Record, id)?.map(|entity| entity.fields);
+        if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {
+            return Ok(Verdict::plain(FileState::Clean));
+        }
+        let parsed = record_file::parse(bytes);
+        if parsed.as_ref().ok().zip(logged.as_ref()).is_some_and(|(in_file, logged)| is_same(in_file, logged))
+        {
+            return Ok(Verdict::plain(FileState::Clean));
+        }
+        let history = self.store.history(Kind::Record, id)?;
+        // Git merges this one file by union, and what that makes of it is nobody's edit.
+        if id == NO_DECISION && logged.is_some() && !history.is_straight() {
+            return Ok(Verdict::plain(FileState::Stale));
+        }
+        let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.str(BODY));
+        Ok(match parsed {
+            Err(fault) => {
+                let state = if fault.conflicted { FileState::Conflicted } else { FileState::Unreadable };
+                Verdict::at_fault(state, fault.line, fault.reason)
+            }
+            Ok(in_file) if logged.is_some() && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
+                Verdict::plain(FileState::Stale)
+            }
+            Ok(in_file) if has_markers(&in_file) && logged.is_some_and(|logged| !has_markers(&logged)) => {
+                Verdict::at_fault(FileState::Conflicted, 1, "it has conflict markers")
+            }
+            Ok(in_file) => Verdict { state: FileState::Working, fault: None, working: Some(in_file) },
+        })
+    }
+
+    /// Makes a record's file say what the log says. A working copy is left alone, and so is a file that
+    /// has changed since it was last read.
+    pub(super) fn rewrite_record_file(&self, batch: &mut Batch, id: &str) -> Result<Rewritten> {
+        let Some(entity) = self.store.entity(Kind::Record, id)? else { return Ok(Rewritten::No) };
+        let (name, before) = (file_name(id), self.store.known_file(id)?);
+        let text = record_file::render(&entity.fields);
+        if self.is_untracked_record(id) {
+            return Ok(if self.ensure_text(&name, &text)? { Rewritten::Yes } else { Rewritten::No });
+        }
+        let mut rewritten = Rewritten::Yes;
+        if let Some(about) = self.about_record_file(id)? {
+            let known = before.filter(|before| before.signature == signature(&name, &about));
+            let Some(state) = known.map(|known| known.state) else {
+                self.note(format!("{name} was edited during this write, and is left as it is."));
+                return self.take_in_record_file(batch, id).map(|()| Rewritten::No);
+            };
+            let found = self.read_record_file(&name, &about);
+            let verdict = match &found {
+                // It said what the log said before this write, so only its being right already matters.
+                Ok(bytes) if state == FileState::Clean => {
+                    let is_right =
+                        record_file::parse(bytes).is_ok_and(|in_file| is_same(&in_file, &entity.fields));
+                    Verdict::plain(if is_right { FileState::Clean } else { FileState::Stale })
+                }
+                Ok(bytes) => self.judge(id, bytes)?,
+                Err(_) if about.is_symlink() => Verdict::plain(FileState::Stale),
+                // What cannot be read cannot be saved, and so is never replaced.
+                Err(_) => return self.take_in_record_file(batch, id).map(|()| Rewritten::No),
+            };
+            if matches!(verdict.state, FileState::Clean | FileState::Working) {
+                return batch
+                    .set_file(id, before, Some(verdict.into_row(&name, &about)))
+                    .map(|()| Rewritten::No);
+            }
+            if let Ok(bytes) = &found
+                && state != FileState::Clean
+            {
+                let copy = self.save_copy(&name, bytes)?;
+                self.note(format!(
+                    "{name} was written afresh from the log; what it held is in {}.",
+                    copy.display()
+                ));
+                rewritten = Rewritten::WithCopy;
+            }
+        }
+        let about = self.replace(&name, text.as_bytes(), Durability::Restorable)?;
+        batch.set_file(id, before, Some(Verdict::plain(FileState::Clean).into_row(&name, &about)))?;
+        Ok(rewritten)
+    }
+}

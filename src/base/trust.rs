@@ -1,0 +1,67 @@
+//! A cloned repository is not trusted: it may have planted a database, or a link out of the base.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::Location;
+use super::disk::signature_of;
+use super::location::LOCAL;
+use super::scan::{LOG, SEGMENTS};
+use crate::git::{self, Git, Layout};
+use crate::model::{Code, Error, Result, offenders};
+
+pub fn refuse_link(path: &Path) -> Result<()> {
+    if !path.is_symlink() {
+        return Ok(());
+    }
+    Err(Error::new(
+        Code::Untrusted,
+        format!("{} is a symbolic link, and no link in or to a base is followed", path.display()),
+        "Replace the link with the file or folder itself. To use a base that is elsewhere, pass `--bundle`.",
+    ))
+}
+
+/// Remembers the state of git's index in which `.local/` was last found untracked.
+#[derive(Default)]
+pub struct Guard(Cell<Option<i64>>);
+
+impl Guard {
+    pub fn check(&self, location: &Location, settings: &git::Settings) -> Result<()> {
+        [LOG, SEGMENTS, LOCAL].iter().try_for_each(|name| refuse_link(&location.dir.join(name)))?;
+        let own = Layout::at(&location.dir).ok().flatten();
+        let outer = match location.layout() {
+            Some(layout) if location.dir.starts_with(&layout.root) => Some(layout.clone()),
+            _ => location.dir.parent().and_then(|parent| Layout::discover(parent).ok()?),
+        };
+        let repositories = || own.iter().chain(&outer);
+        let indexes = repositories().fold(0, |all, layout| all ^ signature_of(&layout.git_dir.join("index")));
+        if self.0.get() == Some(indexes) {
+            return Ok(());
+        }
+        for layout in repositories().filter(|layout| layout.index_may_name_dot_local()) {
+            refuse_tracked(location, &Git::new(layout.clone(), settings))?;
+        }
+        for name in ["memory.db", "memory.db-wal", "memory.db-shm", "memory.db-journal", ".gitignore"] {
+            refuse_link(&location.local().join(name))?;
+        }
+        self.0.set(Some(indexes));
+        Ok(())
+    }
+}
+
+fn refuse_tracked(location: &Location, git: &Git) -> Result<()> {
+    let local = location.local();
+    let Ok(path) = local.strip_prefix(git.root()) else { return Ok(()) };
+    let path = path.to_string_lossy();
+    match git.tracked_under(&path)?.as_slice() {
+        [] => Ok(()),
+        tracked => Err(Error::new(
+            Code::Untrusted,
+            format!(
+                "git tracks {}, and a database that came with a clone is never opened",
+                offenders(tracked)
+            ),
+            format!("Run `git rm -r {path}` and commit. The database is rebuilt from the log."),
+        )),
+    }
+}

@@ -1,0 +1,150 @@
+//! Spares a long-lived host from looking at every file for every call.
+//!
+//! On Linux the kernel names the files that changed, and a call only drains that queue. Where it
+//! cannot, every file is looked at, at most once a second. The log is looked at for every call.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(900);
+
+pub enum Changes {
+    /// No other file has changed. Paths are from the base's folder.
+    Only(BTreeSet<String>),
+    /// Every file must be looked at.
+    Unknown,
+}
+
+pub struct Watch {
+    is_wanted: bool,
+    /// When every file was last looked at.
+    scanned: Option<Instant>,
+    queue: Option<kernel::Queue>,
+    /// The signature of the segments folder at that time.
+    segments: (std::path::PathBuf, i64),
+}
+
+impl Watch {
+    pub fn new(is_wanted: bool) -> Self {
+        Self { is_wanted, scanned: None, queue: None, segments: Default::default() }
+    }
+
+    /// What has changed since the last time that this was asked.
+    pub fn changes(&mut self) -> Changes {
+        let names = match (self.scanned, &mut self.queue) {
+            (None, _) => None,
+            (Some(_), Some(queue)) => queue.drain(),
+            (Some(scanned), None) => {
+                let has_same_segments = super::disk::signature_of(&self.segments.0) == self.segments.1;
+                (scanned.elapsed() < POLL_INTERVAL && has_same_segments).then(BTreeSet::new)
+            }
+        };
+        names.map_or(Changes::Unknown, Changes::Only)
+    }
+
+    /// Whether a file can change without [`Watch::changes`] saying so at once.
+    pub fn is_polling(&self) -> bool {
+        self.is_wanted && self.queue.is_none()
+    }
+
+    /// Forgets what was reported, because it was not acted on.
+    pub fn lose_track(&mut self) {
+        self.scanned = None;
+    }
+
+    /// Called as a look at every file begins.
+    pub fn restart(&mut self, base: &Path) {
+        if self.is_wanted {
+            let segments = base.join(super::scan::SEGMENTS);
+            self.segments = (segments.clone(), super::disk::signature_of(&segments));
+            self.scanned = Some(Instant::now());
+            self.queue = self.queue.take().or_else(|| kernel::Queue::new(base));
+        }
+    }
+
+    /// Called for each folder before it is listed, so that no change falls between the two.
+    pub fn add(&mut self, folder: &Path, prefix: &str) {
+        self.queue.take_if(|queue| !queue.add(folder, prefix));
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod kernel {
+    use std::collections::{BTreeSet, HashMap};
+    use std::mem::MaybeUninit;
+    use std::os::fd::OwnedFd;
+    use std::path::Path;
+
+    use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+
+    /// ext4, XFS, Btrfs, tmpfs, F2FS, ZFS and overlayfs. A network or shared folder can change without
+    /// this kernel hearing of it.
+    const LOCAL_FILE_SYSTEMS: [u32; 7] =
+        [0xEF53, 0x5846_5342, 0x9123_683E, 0x0102_1994, 0xF2F5_2010, 0x2FC1_2FC1, 0x794C_7630];
+
+    pub struct Queue {
+        fd: OwnedFd,
+        prefixes: HashMap<i32, String>,
+    }
+
+    impl Queue {
+        pub fn new(base: &Path) -> Option<Self> {
+            let kind = rustix::fs::statfs(base).ok()?.f_type as u32;
+            let fd = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok()?;
+            LOCAL_FILE_SYSTEMS.contains(&kind).then(|| Self { fd, prefixes: HashMap::new() })
+        }
+
+        pub fn add(&mut self, folder: &Path, prefix: &str) -> bool {
+            let contents = WatchFlags::MODIFY | WatchFlags::CLOSE_WRITE | WatchFlags::ATTRIB;
+            let names = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE | WatchFlags::MOVE_SELF;
+            let watch = inotify::add_watch(&self.fd, folder, contents | names);
+            watch.map(|watch| self.prefixes.insert(watch, prefix.to_owned())).is_ok()
+        }
+
+        /// `None` if folders came or went, the layout changed, or the kernel lost count.
+        pub fn drain(&mut self) -> Option<BTreeSet<String>> {
+            let mut buffer = [MaybeUninit::uninit(); 4096];
+            let mut reader = inotify::Reader::new(&self.fd, &mut buffer);
+            let mut names = Some(BTreeSet::new());
+            loop {
+                let event = match reader.next() {
+                    Ok(event) => event,
+                    Err(error) => return names.filter(|_| error == rustix::io::Errno::AGAIN),
+                };
+                let file = event.file_name().map(|name| name.to_string_lossy());
+                let is_plain = !event.events().contains(ReadFlags::ISDIR);
+                match (self.prefixes.get(&event.wd()), file, &mut names) {
+                    (Some(prefix), Some(file), Some(names))
+                        if is_plain && file != crate::base::create::LOG_LAYOUT =>
+                    {
+                        names.insert(format!("{prefix}{file}"));
+                    }
+                    _ => names = None,
+                }
+            }
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod kernel {
+    use std::collections::BTreeSet;
+    use std::path::Path;
+
+    pub enum Queue {}
+
+    impl Queue {
+        pub fn new(_base: &Path) -> Option<Self> {
+            None
+        }
+
+        pub fn add(&mut self, _folder: &Path, _prefix: &str) -> bool {
+            match *self {}
+        }
+
+        pub fn drain(&mut self) -> Option<BTreeSet<String>> {
+            match *self {}
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! The one write path.
+//!
+//! 1. Take the writer lock, wait for git to leave the index, and take in changed text.
+//! 2. In one transaction: check the rules, insert the events, update the derived tables, append the
+//!    lines to the log and sync it. From here the write stands: should the rest be lost to a crash,
+//!    the next command takes the lines in.
+//! 3. Replace the record and finding files, and commit. Their new signatures go in the same
+//!    transaction, which saves a second sync.
+//! 4. Confirm that the lines are in the file that is now at the log's path.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::append::Pending;
+use super::record_files::file_name;
+use super::{Base, LogLayout, pages};
+use crate::model::limits::MAX_INPUT_BYTES;
+use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
+use crate::model::{
+    Change, Code, Draft, Error, Event, Fields, IoContext, Key, Kind, Result, fault, ids, time,
+};
+use crate::store::{FileRow, KnownFile, Lock};
+use crate::text::log::{self, EventLine};
+use crate::text::{json, secrets};
+
+/// A write under way. What it emits is visible at once, and is dropped if the write fails.
+pub struct Tx<'a> {
+    base: &'a Base,
+    now: Timestamp,
+    at: String,
+    layout: LogLayout,
+    lines: RefCell<Vec<Pending>>,
+    touched: RefCell<BTreeSet<Key>>,
+}
+
+impl Deref for Tx<'_> {
+    type Target = Base;
+
+    fn deref(&self) -> &Base {
+        self.base
+    }
+}
+
+impl Base {
+    /// Runs `rules`, and makes the events that they emit durable. On an error nothing is written.
+    pub fn write<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<T> {
+        let _lock = self.lock_for_writing()?;
+        self.write_locked(rules)
+    }
+
+    /// Whether `rules` would write anything. A refused write thus makes no new base.
+    pub fn rehearse<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<(T, bool)> {
+        self.workspace.begin_call();
+        let _discarded = self.store.begin()?;
+        let tx = Tx::new(self);
+        Ok((rules(&tx)?, !tx.lines.borrow().is_empty()))
+    }
+
+    pub(super) fn lock_for_writing(&self) -> Result<Lock> {
+        self.store.end_snapshot();
+        let lock = self.lock()?.ok_or_else(|| {
+            let message = format!("the base {} cannot be written", self.dir().display());
+            Error::new(Code::ReadOnly, message, "Check its permissions and the free space on its disk.")
+        })?;
+        self.wait_for_git()?;
+        self.workspace.begin_call();
+        self.catch_up()?;
+        Ok(lock)
+    }
+
+    pub(super) fn write_locked<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<T> {
+        let mut transaction = self.store.begin()?;
+        let mut tx = Tx::new(self);
+        let mut outcome = rules(&tx)?;
+        if self.watch.borrow().is_polling() && !tx.saw_present_files()? {
+            drop(transaction);
+            self.watch.borrow_mut().lose_track();
+            self.catch_up()?;
+            (transaction, tx) = (self.store.begin()?, Tx::new(self));
+            outcome = rules(&tx)?;
+        }
+        let lines = tx.lines.take();
+        if lines.is_empty() {
+            return Ok(outcome);
+        }
+        let appended = self.append(&lines)?;
+
+        let files = tx.rewrite_files(&appended.signatures);
+        let committed = fault::point("write:commit").context("commit", &self.location.database());
+        if let Err(error) = committed.and_then(|()| transaction.commit()).and(files) {
+            self.watch.borrow_mut().lose_track();
+            self.note(format!(
+                "The write is safe in the log, but: {error}. Run `fieldbook sync` to complete it."
+            ));
+        }
+        self.confirm(&appended)?;
+        Ok(outcome)
+    }
+}
+
+impl<'a> Tx<'a> {
+    fn new(base: &'a Base) -> Self {
+        let (now, layout) = (base.now(), LogLayout::of(base.dir()));
+        let (lines, touched) = Default::default();
+        Self { base, now, at: time::format(now), layout, lines, touched }
+    }
+
+    /// The time of this write's events.
+    pub fn at(&self) -> &str {
+        &self.at
+    }
+
+    /// Writes an event. A working copy of a record that it changes becomes an event first.
+    pub fn emit(&self, draft: Draft) -> Result<()> {
+        for change in draft.data.changes.iter().filter(|change| change.kind == Kind::Record) {
+            self.adopt(&change.id)?;
+        }
+        self.emit_as(draft, None)
+    }
+
+    /// Brings back an event that has left the log, byte for byte.
+    pub fn restore(&self, line: EventLine) -> Result<()> {
+        self.hold(line)
+    }
+
+    /// Turns a record's working copy, if it has one, into an event. Says whether it had.
+    pub(super) fn adopt(&self, id: &str) -> Result<bool> {
+        let state = self.store.known_file(id)?.map(|file| file.state);
+        let logged = || self.store.entity(Kind::Record, id);
+        if matches!(state, Some(FileState::Unreadable | FileState::Conflicted)) && logged()?.is_none() {
+            return Err(Error::new(
+                Code::IdTaken,
+                format!("the file {} exists and cannot be read", file_name(id)),
+                "Mend or remove that file first; `fieldbook validate` says what is wrong with it.",
+            ));
+        }
+        if state != Some(FileState::Working) {
+            return Ok(false);
+        }
+        let Some(working) = self.store.record(id)? else { return Ok(false) };
+        match logged()? {
+            Some(logged) => {
+                let change = difference(Change::update(Kind::Record, id), &logged.fields, &working.fields);
+                self.emit_as(Draft::new("edit", change).note("edited in its file"), None)?;
+            }
+            None => {
+                let change =
+                    difference(Change::create(Kind::Record, id), &Fields::default(), &working.fields);
+                self.emit_as(Draft::new("adopt", change).derived(), Some(&working))?;
+            }
+        }
+        // From here the log's version is the one to serve, so that later events show.
+        let (mut batch, known) = (self.store.batch(), self.store.known_file(id)?);
+        let clean = known.map(|known| FileRow {
+            known: KnownFile { state: FileState::Clean, recheck: true, ..known },
+            fault: None,
+            working: None,
+        });
+        batch.set_file(id, known, clean)?;
+        batch.finish().map(|()| true)
+    }
+
+    /// A derived event takes its time and actor from the record that it adopts, if any.
+    fn emit_as(&self, draft: Draft, adopted: Option<&Record>) -> Result<()> {
+        let Draft { operation, subject, target, data, derived } = draft;
+        let mut keys = BTreeSet::new();
+        if let Some(change) = data.changes.iter().find(|c| !c.kind.allows_id(&c.id) || !keys.insert(c.key()))
+        {
+            let message = format!("{:?} cannot be the id of a {}, or is given twice", change.id, change.kind);
+            return Err(Error::invalid(message, "Choose another id."));
+        }
+        let mut event = Event {
+            at: self.at.clone(),
+            by: self.actor(),
+            id: ids::event_id(self.now),
+            store: Some(self.store.generation().to_owned()),
+            parents: Vec::new(),
+            concept_id: subject.to_string(),
+            operation,
+            target,
+            data,
+        };
+        if derived {
+            let content = serde_json::to_string(&event.data).map_err(Error::internal)?;
+            let at = adopted.and_then(Record::generated_at).and_then(time::parse);
+            event.at = time::format(at.unwrap_or(Timestamp::UNIX_EPOCH));
+            event.by = adopted.and_then(Record::generated_by).unwrap_or("fieldbook").to_owned();
+            (event.id, event.store) = (ids::derived_event_id(&content), None);
+        } else {
+            let heads = keys.iter().map(|key| self.store.heads(key)).collect::<Result<Vec<_>>>()?;
+            event.parents = heads.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect();
+        }
+        let line = log::write(event).map_err(Error::internal)?;
+        if line.text.len() > MAX_INPUT_BYTES {
+            return Err(json::too_large(&format!("the event for {subject}")));
+        }
+        if let Some(secret) = secrets::find(&line.text).filter(|_| !self.settings.allows_secrets.get()) {
+            return Err(Error::new(
+                Code::SecretDetected,
+                format!("{subject} holds what looks like {secret}, and the log is committed and permanent"),
+                "Take it out, or cite lines without it. If it is harmless, repeat the call with \
+                 `allowSecrets: true` (`--allow-secrets`).",
+            ));
+        }
+        self.hold(line)
+    }
+
+    fn hold(&self, line: EventLine) -> Result<()> {
+        if self.store.is_visible(&line.id)? {
+            return Ok(());
+        }
+        let pending = Pending { file: self.layout.file_for(&line.id), text: line.text.clone() };
+        let changes = line.event.iter().flat_map(|event| &event.data.changes);
+        self.touched.borrow_mut().extend(changes.map(Change::key));
+        let mut batch = self.store.batch();
+        let source = batch.source(&pending.file)?;
+        batch.hold(source, line)?;
+        self.lines.borrow_mut().push(pending);
+        batch.finish()
+    }
+
+    fn touched_records(&self) -> Vec<String> {
+        self.touched
+            .borrow()
+            .iter()
+            .filter(|key| key.kind == Kind::Record)
+            .map(|key| key.id.clone())
+            .collect()
+    }
+
+    fn saw_present_files(&self) -> Result<bool> {
+        self.touched_records().iter().try_fold(true, |all, id| Ok(all && self.is_as_known(&file_name(id))?))
+    }
+
+    fn rewrite_files(&self, log_signatures: &[(String, i64)]) -> Result<()> {
+        let mut batch = self.store.batch();
+        let rewritten = (|| {
+            for (name, signature) in log_signatures {
+                batch.set_log_file(name, Some(*signature))?;
+            }
+            for id in self.touched_records() {
+                self.rewrite_record_file(&mut batch, &id)?;
+            }
+            let touched: Vec<Key> = self.touched.borrow().iter().cloned().collect();
+            for id in pages::findings_affected(&self.store, &touched)? {
+                if let Some(text) = pages::finding_file(&self.store, &id)? {
+                    self.ensure_text(&pages::finding_path(&id), &text)?;
+                }
+            }
+            Ok(())
+        })();
+        batch.finish().and(rewritten)
+    }
+}
+
+/// Adds to `change` what turns the record `from` into `to`.
+fn difference(mut change: Change, from: &Fields, to: &Fields) -> Change {
+    let gone = from.keys().filter(|key| !to.contains_key(*key)).map(|key| (key, &Value::Null));
+    for (key, value) in to.iter().filter(|(key, value)| from.get(*key) != Some(value)).chain(gone) {
+        let part = if STAMPED_KEYS.contains(&key.as_str()) { &mut change.stamp } else { &mut change.set };
+        if key != BASELINES {
+            part.insert(key.clone(), value.clone());
+        }
+    }
+    change
+}
