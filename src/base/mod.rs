@@ -5,6 +5,7 @@
 //! in the log before it is acknowledged ([`Base::write`]).
 
 mod append;
+mod as_of;
 mod binding;
 mod create;
 mod disk;

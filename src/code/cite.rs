@@ -69,8 +69,8 @@ impl Workspace {
     }
 
     fn file_on_disk(&self, path: String) -> Result<(Cited, Content)> {
-        let commit = self.git().map(|git| git.head()).transpose()?.flatten();
-        let Some((blob, content)) = self.disk.version(&path)? else {
+        let commit = self.revision()?;
+        let Some((blob, content)) = self.present_version(&path)? else {
             self.refuse_ignored(&path)?;
             return Err(self.not_found(&path));
         };

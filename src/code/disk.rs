@@ -93,10 +93,6 @@ impl Disk {
             .and_then(|entry| entry.blob))
     }
 
-    pub fn content(&self, path: &str) -> Result<Option<Content>> {
-        Ok(self.version(path)?.map(|(_, content)| content))
-    }
-
     /// The blob id and the content, from one reading.
     pub fn version(&self, path: &str) -> Result<Option<(String, Content)>> {
         let entry = self.entry(

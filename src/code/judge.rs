@@ -20,7 +20,7 @@ impl Workspace {
 
     fn try_judge(&self, cited: &Cited) -> Result<Drift> {
         let path = self.contain(&cited.file_path)?;
-        let blob = self.disk.blob_id(&path)?;
+        let blob = self.present_blob(&path)?;
         if blob.as_ref() == Some(&cited.blob) {
             return Ok(Drift::at(Intact, cited.location()));
         }
@@ -28,7 +28,7 @@ impl Workspace {
         let Some(target) = Target::new(marks, cited.text.as_deref()) else {
             return Ok(Drift::nowhere(Unknown, "this release cannot read the citation's digests"));
         };
-        let source = match self.disk.content(&path)? {
+        let source = match self.present_content(&path)? {
             Some(Content::Opaque(why)) => return Ok(Drift::nowhere(Unknown, format!("{path} is now {why}"))),
             Some(Content::Text(source)) => Some(source),
             None => None,

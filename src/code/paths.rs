@@ -64,6 +64,9 @@ impl Workspace {
     }
 
     fn follow_links(&self, parts: &[&str]) -> Option<String> {
+        if self.is_pinned() {
+            return Some(parts.join("/"));
+        }
         let mut path = String::new();
         for (index, part) in parts.iter().enumerate() {
             if !path.is_empty() {
@@ -97,7 +100,7 @@ impl Workspace {
     }
 
     pub(super) fn is_ignored(&self, path: &str) -> Result<bool> {
-        let Some(git) = self.git() else { return Ok(false) };
+        let Some(git) = self.git().filter(|_| !self.is_pinned()) else { return Ok(false) };
         if let Some(known) = self.seen.borrow().ignored.get(path) {
             return Ok(*known);
         }

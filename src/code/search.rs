@@ -74,7 +74,7 @@ impl Workspace {
             if *tried == if has_all_clues { WITH_ALL_CLUES } else { WITH_MOST_CLUES } {
                 continue;
             }
-            let Some(Content::Text(source)) = self.disk.content(&path).ok().flatten() else { continue };
+            let Some(Content::Text(source)) = self.present_content(&path).ok().flatten() else { continue };
             let earlier =
                 cited.ref_sha.as_ref().map(|commit| self.source_at(commit, &path)).transpose()?.flatten();
             if earlier.as_ref().is_some_and(|earlier| earlier.text() == source.text()) {
@@ -107,6 +107,13 @@ impl Workspace {
         }
         sightings.sort_by_key(|sighting| Reverse(sighting.rank));
         Ok(sightings)
+    }
+
+    /// The file that a search for the cited code will parse first.
+    pub(super) fn likeliest_new_file(&self, cited: &Cited) -> Option<Arc<Source>> {
+        let target = Target::new(cited.marks.as_ref()?, cited.text.as_deref())?;
+        let (path, _) = self.likely_files(cited, &target).ok()?.into_iter().next()?;
+        self.present_content(&path).ok()??.into_text()
     }
 
     /// The files that have most of the citation's words, likeliest first, and whether they have all.
@@ -145,7 +152,7 @@ impl Workspace {
     pub(super) fn search_blob(&self, cited: &Cited) -> Result<Vec<String>> {
         let mut paths = Vec::new();
         for path in self.files()?.iter().filter(|path| extension(path) == extension(&cited.file_path)) {
-            if self.disk.blob_id(path).ok().flatten().as_ref() == Some(&cited.blob) {
+            if self.present_blob(path).ok().flatten().as_ref() == Some(&cited.blob) {
                 let earlier =
                     cited.ref_sha.as_ref().map(|commit| self.blob_id_at(commit, path)).transpose()?.flatten();
                 paths.extend((earlier.as_ref() != Some(&cited.blob)).then(|| path.clone()));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::disk::{Content, Disk, in_parallel};
 use super::language::Language;
 use super::paths;
-use super::search::Candidate;
+use super::search::{Candidate, Sieve};
 use super::source::{Source, with_lf};
 use crate::git::{BlobHasher, Git};
 use crate::model::Result;
@@ -25,7 +25,9 @@ pub struct Workspace {
     root: PathBuf,
     git: Option<Rc<Git>>,
     base_dir: PathBuf,
-    pub(super) disk: Disk,
+    /// The commit whose files stand in for the working tree.
+    pinned: Option<String>,
+    disk: Disk,
     pub(super) seen: RefCell<Seen>,
 }
 
@@ -44,7 +46,21 @@ pub(super) struct Seen {
 impl Workspace {
     pub fn new(root: PathBuf, git: Option<Rc<Git>>, base_dir: PathBuf) -> Self {
         let disk = Disk::new(root.clone(), BlobHasher::new(git.as_deref()));
-        Self { root, git, base_dir, disk, seen: RefCell::default() }
+        Self { root, git, base_dir, pinned: None, disk, seen: RefCell::default() }
+    }
+
+    /// The project as a checkout of `commit`, a full id, would have it; with none, as it is on disk.
+    pub fn at(&self, commit: Option<&str>) -> Self {
+        let unpinned = Self::new(self.root.clone(), self.git.clone(), self.base_dir.clone());
+        Self { pinned: commit.map(str::to_owned), ..unpinned }
+    }
+
+    /// The commit whose code is judged against, or on which the working tree rests.
+    pub fn revision(&self) -> Result<Option<String>> {
+        match (&self.pinned, self.git()) {
+            (None, Some(git)) => git.head(),
+            (pinned, _) => Ok(pinned.clone()),
+        }
     }
 
     /// Call before each command, so that it sees the files as they are now.
@@ -68,7 +84,7 @@ impl Workspace {
 
     /// The id of the file on disk, with LF line ends so that all clones agree. `None` if there is no such file.
     pub fn blob_id(&self, path: &str) -> Result<Option<String>> {
-        self.disk.blob_id(&self.contain(path)?)
+        self.present_blob(&self.contain(path)?)
     }
 
     /// What [`Workspace::blob_id`] gives in a checkout of `commit`. That is git's own id, unless
@@ -79,7 +95,7 @@ impl Workspace {
 
     /// The file on disk. `None` if it is missing, binary or too large.
     pub fn read(&self, path: &str) -> Result<Option<Arc<Source>>> {
-        Ok(self.disk.content(&self.contain(path)?)?.and_then(Content::into_text))
+        Ok(self.present_content(&self.contain(path)?)?.and_then(Content::into_text))
     }
 
     /// As [`Workspace::read`], at a commit. One that this clone lacks has no files.
@@ -93,7 +109,11 @@ impl Workspace {
         if let Some(files) = &self.seen.borrow().files {
             return Ok(files.clone());
         }
-        let listed = self.git().map_or_else(|| Ok(paths::walk(&self.root)), Git::files)?;
+        let listed = match (self.git(), &self.pinned) {
+            (Some(git), Some(commit)) => git.tree(commit, "")?.into_keys().collect(),
+            (Some(git), None) => git.files()?,
+            (None, _) => paths::walk(&self.root),
+        };
         let files: Rc<[String]> = listed.into_iter().filter(|path| !self.is_private(path)).collect();
         self.seen.borrow_mut().files = Some(files.clone());
         Ok(files)
@@ -101,27 +121,48 @@ impl Workspace {
 
     /// Reads and parses, on all cores, what judging these citations will need. It changes no verdict.
     pub fn prepare<'a>(&self, citations: impl IntoIterator<Item = &'a Cited>) {
-        let mut cited_blobs: HashMap<&str, Vec<&str>> = HashMap::new();
+        let mut by_path: HashMap<&str, Vec<&Cited>> = HashMap::new();
         for cited in citations {
-            cited_blobs.entry(&cited.file_path).or_default().push(&cited.blob);
+            by_path.entry(&cited.file_path).or_default().push(cited);
         }
-        let files: Vec<_> = cited_blobs
-            .into_iter()
-            .filter_map(|(path, blobs)| Some((self.contain(path).ok()?, blobs)))
-            .collect();
-        let disk = &self.disk;
-        in_parallel(&files, |(path, blobs)| {
-            let has_changed =
-                disk.blob_id(path).ok().flatten().is_some_and(|now| blobs.iter().any(|blob| *blob != now));
-            if has_changed && let Ok(Some(Content::Text(source))) = disk.content(path) {
-                source.syntax();
+        let files: Vec<_> =
+            by_path.into_iter().filter_map(|(path, cited)| Some((self.contain(path).ok()?, cited))).collect();
+        if self.pinned.is_none() {
+            let disk = &self.disk;
+            in_parallel(&files, |(path, _)| drop(disk.blob_id(path)));
+        }
+        let mut sources = Vec::new();
+        for (path, citations) in files {
+            match self.present_blob(&path) {
+                Ok(Some(blob)) if citations.iter().all(|cited| cited.blob == blob) => {}
+                Ok(Some(_)) => {
+                    sources.extend(self.present_content(&path).ok().flatten().and_then(Content::into_text))
+                }
+                _ => sources.extend(citations.into_iter().filter_map(|cited| self.likeliest_new_file(cited))),
             }
-        });
+        }
+        in_parallel(&sources, |source| _ = source.syntax());
+    }
+
+    pub(super) fn is_pinned(&self) -> bool {
+        self.pinned.is_some()
+    }
+
+    /// `path` has passed [`Workspace::contain`], as it has for the next two.
+    pub(super) fn present_blob(&self, path: &str) -> Result<Option<String>> {
+        self.pinned.as_ref().map_or_else(|| self.disk.blob_id(path), |commit| self.blob_id_at(commit, path))
+    }
+
+    pub(super) fn present_content(&self, path: &str) -> Result<Option<Content>> {
+        Ok(self.present_version(path)?.map(|(_, content)| content))
+    }
+
+    pub(super) fn present_version(&self, path: &str) -> Result<Option<(String, Content)>> {
+        self.pinned.as_ref().map_or_else(|| self.disk.version(path), |commit| self.version_at(commit, path))
     }
 
     pub(super) fn is_in_head(&self, path: &str) -> Result<bool> {
-        let Some(git) = self.git() else { return Ok(false) };
-        Ok(git.head()?.map(|head| self.version_at(&head, path)).transpose()?.flatten().is_some())
+        Ok(self.revision()?.map(|head| self.version_at(&head, path)).transpose()?.flatten().is_some())
     }
 
     pub(super) fn version_at(&self, commit: &str, path: &str) -> Result<Option<(String, Content)>> {
@@ -148,20 +189,22 @@ impl Workspace {
         let may_narrow = self.seen.borrow().candidates.len() < NARROWED_SEARCHES;
         let (key, listed) = match self.git().zip(commit).filter(|_| may_narrow) {
             Some((git, commit)) if let Some(found) = git.find_commit(commit)? => {
-                (Some(commit.to_owned()), git.paths_changed_since(&found)?)
+                (Some(commit.to_owned()), git.paths_changed(&found, self.pinned.as_deref())?)
             }
             _ => (None, self.files()?.to_vec()),
         };
         let paths: Vec<String> =
             listed.into_iter().filter(|path| self.contain(path).is_ok_and(|real| real == *path)).collect();
-        let disk = &self.disk;
-        in_parallel(&paths, |path| drop(disk.sieve(path)));
+        if self.pinned.is_none() {
+            let disk = &self.disk;
+            in_parallel(&paths, |path| drop(disk.sieve(path)));
+        }
         let candidate = |path: String| {
-            Some(Candidate {
-                sieve: disk.sieve(&path)?,
-                family: Language::of(&path).map(Language::family),
-                path,
-            })
+            let sieve = match &self.pinned {
+                Some(commit) => Arc::new(Sieve::new(self.source_at(commit, &path).ok()??.text())),
+                None => self.disk.sieve(&path)?,
+            };
+            Some(Candidate { sieve, family: Language::of(&path).map(Language::family), path })
         };
         let candidates: Rc<[Candidate]> = paths.into_iter().filter_map(candidate).collect();
         self.seen.borrow_mut().candidates.insert(key, candidates.clone());
