@@ -5,12 +5,12 @@ use crate::model::{Code, Error, Result};
 
 impl Git {
     /// The paths that differ between the commit `from` and the commit `to`, or else the working tree
-    /// with its untracked files. A renamed file is there under both names.
+    /// with its untracked files and those that were merely touched. A renamed file is there under both names.
     pub fn paths_changed(&self, from: &str, to: Option<&str>) -> Result<Vec<String>> {
-        let mut args =
-            vec!["diff", "-z", "--name-only", "--no-renames", "--no-relative", "--end-of-options", from];
-        args.extend(to);
-        args.push("--");
+        // Unlike `git diff`, these two never take the index's lock.
+        let verb = if to.is_some() { "diff-tree" } else { "diff-index" };
+        let mut args = vec![verb, "-r", "-z", "--name-only", "--end-of-options", from];
+        args.extend(to.into_iter().chain(["--"]));
         let mut listing = self.run(&args)?;
         if to.is_none() {
             listing.extend(self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?);

@@ -10,6 +10,7 @@ mod history;
 pub mod ids;
 pub mod limits;
 pub mod record;
+pub mod review;
 pub mod survey;
 pub mod time;
 pub mod vocabulary;

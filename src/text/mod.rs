@@ -12,5 +12,7 @@ pub mod links;
 pub mod log;
 pub mod managed_block;
 pub mod record_file;
+pub mod review;
+pub mod sarif;
 pub mod secrets;
 pub mod terms;

@@ -1,0 +1,73 @@
+//! What a diff means for what the project knows.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+use super::cited::{Drift, Location};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Review {
+    /// The commit that the diff starts from. Absent before the first commit.
+    pub from: Option<String>,
+    /// Absent for the working tree.
+    pub to: Option<String>,
+    pub files_changed: usize,
+    /// All live knowledge that cites a changed file.
+    pub touched: Vec<Knowledge>,
+    /// The part of it that needs another look because of this diff.
+    pub in_doubt: Vec<Knowledge>,
+    /// What the diff adds to the base.
+    pub added: Vec<Knowledge>,
+    /// Entities on which two branches disagree, as `<kind>:<id>` or a record's id.
+    pub contested: Vec<String>,
+    /// Records whose files do not say what the log says.
+    pub unsynced: Vec<String>,
+    /// The conditions that were asked for and are met.
+    pub failed: Vec<FailOn>,
+}
+
+/// A record, or something that the survey holds.
+#[derive(Clone, Debug, Serialize)]
+pub struct Knowledge {
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub citations: Vec<Reviewed>,
+}
+
+/// One citation, as it stands after the diff.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reviewed {
+    /// The evidence's id, or the anchor's label.
+    pub id: String,
+    pub cited: Location,
+    #[serde(flatten)]
+    pub drift: Drift,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    Drifted,
+    Contested,
+    Unsynced,
+}
+
+impl Review {
+    pub fn meets(&self, condition: FailOn) -> bool {
+        match condition {
+            FailOn::Drifted => !self.in_doubt.is_empty(),
+            FailOn::Contested => !self.contested.is_empty(),
+            FailOn::Unsynced => !self.unsynced.is_empty(),
+        }
+    }
+}
+
+impl Reviewed {
+    /// Where to send a reader: where the code is, or else where it was.
+    pub fn place(&self) -> &Location {
+        self.drift.location.as_ref().unwrap_or(&self.cited)
+    }
+}
