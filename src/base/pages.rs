@@ -1,23 +1,64 @@
 //! The survey as markdown: which files there are, and what they say. It depends on the events alone.
 
-use crate::model::{Key, Result};
+use std::collections::{BTreeSet, HashMap};
+
+use super::export::SURVEY;
+use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION};
+use crate::model::{Key, Kind, Result};
 use crate::store::Store;
+use crate::store::survey::View;
+use crate::text::pages::{self, Survey};
 
 pub fn finding_path(id: &str) -> String {
     format!("findings/{id}.md")
 }
 
 /// The findings whose files must be written again after these entities changed.
-pub fn findings_affected(_store: &Store, _changed: &[Key]) -> Result<Vec<String>> {
-    Ok(Vec::new())
+pub fn findings_affected(store: &Store, changed: &[Key]) -> Result<Vec<String>> {
+    let mut ids = BTreeSet::new();
+    for key in changed {
+        match key.kind {
+            Kind::Finding => ids.extend([key.id.clone()]),
+            Kind::Evidence => ids.extend(store.findings_listing(&key.id)?),
+            _ => {}
+        }
+    }
+    Ok(ids.into_iter().collect())
 }
 
 /// The text of a finding's file; `None` if there is no such finding.
-pub fn finding_file(_store: &Store, _id: &str) -> Result<Option<String>> {
-    Ok(None)
+pub fn finding_file(store: &Store, id: &str) -> Result<Option<String>> {
+    let Some(finding) = store.entity(Kind::Finding, id)? else { return Ok(None) };
+    let mut evidence = HashMap::new();
+    for id in EVIDENCE_FIELDS.iter().flat_map(|list| finding.fields.texts(list)) {
+        evidence.extend(store.entity(Kind::Evidence, id)?.map(|found| (found.id, found.fields)));
+    }
+    Ok(Some(pages::finding_file(&finding, &evidence)))
 }
 
 /// Each page's path from the base's folder (`survey/...`) and its text. Empty if there is no survey.
-pub fn survey_pages(_store: &Store) -> Result<Vec<(String, String)>> {
-    Ok(Vec::new())
+pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
+    let shown = [Kind::Subsystem, Kind::Claim, Kind::Finding, Kind::Term, Kind::Note, Kind::Carried];
+    if shown.iter().map(|kind| store.total(*kind)).sum::<Result<usize>>()? == 0 {
+        return Ok(Vec::new());
+    }
+    let subsystems = store.entities(Kind::Subsystem)?.into_iter();
+    let concerns = store.entities(Kind::Concern)?.into_iter();
+    let survey = Survey {
+        subsystems: subsystems.map(|subsystem| (subsystem.id.clone(), subsystem)).collect(),
+        narratives: store.entities(Kind::Narrative)?,
+        seams: store.entities(Kind::Seam)?,
+        terms: store.entities(Kind::Term)?,
+        notes: store.entities(Kind::Note)?,
+        contradictions: store.entities(Kind::Contradiction)?,
+        carried: store.entities(Kind::Carried)?,
+        retired_concerns: concerns.filter(|concern| concern.fields.flag("retired")).collect(),
+        reconciliation: store.entity(Kind::Reconciliation, RECONCILIATION)?,
+        findings: store.view_rows(View::Findings)?,
+        files: store.view_rows(View::Files)?,
+        claims: store.view_rows(View::Claims)?,
+        coverage: store.view_rows(View::Coverage)?,
+        evidence: store.cited_places()?,
+    };
+    Ok(pages::render(&survey).into_iter().map(|(path, text)| (format!("{SURVEY}/{path}"), text)).collect())
 }

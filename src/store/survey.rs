@@ -11,7 +11,7 @@ use rusqlite::{Connection, params_from_iter};
 
 use crate::model::{Entity, Kind, Result};
 pub use listing::Filter;
-pub use queries::{LedgerRow, Mention};
+pub use queries::{Anchored, LedgerRow, Mention};
 pub use views::View;
 
 /// The tables that [`project`] fills.

@@ -11,6 +11,7 @@ pub mod json;
 pub mod links;
 pub mod log;
 pub mod managed_block;
+pub mod pages;
 pub mod record_file;
 pub mod review;
 pub mod sarif;

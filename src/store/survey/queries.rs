@@ -48,6 +48,16 @@ pub struct Mention {
     pub severity: Option<Severity>,
 }
 
+/// One anchor of a record.
+#[derive(Clone, Debug)]
+pub struct Anchored {
+    pub concept_id: String,
+    /// Empty if it names none.
+    pub symbol: String,
+    /// The record is superseded or rejected.
+    pub is_history: bool,
+}
+
 const SELECT_LEDGER: &str =
     "SELECT subsystem_id, file_path, classification, examined_blob, examined_sha FROM ledger";
 
@@ -56,6 +66,13 @@ const SELECT_CITING: &str = "SELECT l.kind, l.id, e.id, coalesce(c.state, f.stat
     LEFT JOIN claims c ON l.kind = 'claim' AND c.id = l.id
     LEFT JOIN findings f ON l.kind = 'finding' AND f.id = l.id
     WHERE +l.kind IN ('claim', 'finding') AND";
+
+const SELECT_ANCHORS: &str = "SELECT a.concept_id, a.symbol, r.standing IN ('superseded', 'rejected')
+    FROM record_refs a CROSS JOIN records r USING (concept_id) WHERE a.kind = 'anchor' AND";
+
+fn read_anchor(row: &Row) -> rusqlite::Result<Anchored> {
+    Ok(Anchored { concept_id: row.get(0)?, symbol: row.get(1)?, is_history: row.get(2)? })
+}
 
 fn read_ledger_row(row: &Row) -> rusqlite::Result<LedgerRow> {
     Ok(LedgerRow {
@@ -110,6 +127,12 @@ impl Store {
         self.all(sql, [evidence_id], read_key)
     }
 
+    /// The findings whose files show this evidence.
+    pub fn findings_listing(&self, evidence_id: &str) -> Result<Vec<String>> {
+        let sql = "SELECT id FROM evidence_links WHERE evidence_id = ? AND +kind = 'finding'";
+        self.all(sql, [evidence_id], |row| row.get(0))
+    }
+
     /// All evidence whose drift puts something in doubt, with the evidence of one file together.
     pub fn judged_evidence(&self) -> Result<Vec<String>> {
         let sql = "SELECT id FROM evidence e
@@ -144,15 +167,33 @@ impl Store {
         self.all(sql, [subsystem_id], read_mention)
     }
 
-    /// The records anchored in a file or under a folder, as the id, the anchor's symbol, and whether the
-    /// record is superseded or rejected.
-    pub fn records_anchored_under(&self, path: &str) -> Result<Vec<(String, String, bool)>> {
+    /// The records anchored in a file or under a folder.
+    pub fn records_anchored_under(&self, path: &str) -> Result<Vec<Anchored>> {
+        self.all(&format!("{SELECT_ANCHORS} {}", in_subtree!("a.target")), subtree(path), read_anchor)
+    }
+
+    /// As [`Store::records_anchored_under`], for the anchors that name the folder itself.
+    pub fn records_anchored_on_folder(&self, folder: &str) -> Result<Vec<Anchored>> {
+        self.all(&format!("{SELECT_ANCHORS} a.target IN (?1, ?1 || '/')"), [folder], read_anchor)
+    }
+
+    /// `path` if the survey or a record knows such a file, or else a path that they know under it.
+    pub fn known_path(&self, path: &str) -> Result<Option<String>> {
         let sql = concat!(
-            "SELECT a.concept_id, a.symbol, r.standing IN ('superseded', 'rejected')
-            FROM record_refs a CROSS JOIN records r USING (concept_id) WHERE a.kind = 'anchor' AND ",
-            in_subtree!("a.target")
+            "SELECT file_path FROM ledger WHERE ",
+            in_subtree!("file_path"),
+            " UNION ALL SELECT file_path FROM evidence WHERE ",
+            in_subtree!("file_path"),
+            " UNION ALL SELECT target FROM record_refs WHERE kind = 'anchor' AND ",
+            in_subtree!("target"),
         );
-        self.all(sql, subtree(path), |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
+        self.first(sql, subtree(path), |row| row.get(0))
+    }
+
+    /// How many of the active concerns have no verdict in a subsystem.
+    pub fn unanswered_concerns(&self, subsystem_id: &str) -> Result<usize> {
+        let sql = "SELECT count(*) FROM concern_coverage WHERE subsystem_id = ? AND classification IS NULL";
+        self.count(sql, [subsystem_id])
     }
 
     /// The records in force that have an anchor, with those of one file together.
