@@ -7,6 +7,7 @@ mod git;
 mod model;
 mod setup;
 mod store;
+mod survey;
 mod text;
 
 pub use model::{Code, Error, Result};

@@ -5,6 +5,7 @@
 //! in the log before it is acknowledged ([`Base::write`]).
 
 mod append;
+mod archive;
 mod as_of;
 mod binding;
 mod create;
@@ -27,6 +28,7 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
+pub use archive::Archive;
 pub use binding::Binding;
 pub use create::{LogLayout, init};
 pub use export::Synced;
@@ -168,6 +170,11 @@ impl Base {
     /// Names this process or server, for as long as it lives.
     pub fn session_id(&self) -> &str {
         &self.settings.session_id
+    }
+
+    /// Whether the host is a server, which makes many calls.
+    pub fn is_long_lived(&self) -> bool {
+        self.settings.is_long_lived
     }
 
     /// Adds a diagnostic to the reply of the present call.

@@ -1,0 +1,77 @@
+//! The checks that many rules share: that text is there, that an id names something, that one is free.
+
+use crate::base::Base;
+use crate::model::{Change, Code, Entity, Error, Kind, Result, ids, suggest};
+
+const MAX_LABEL_CHARS: usize = 200;
+
+/// An optional text, trimmed, unless it is blank.
+pub fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// Refuses every argument whose text is blank.
+pub fn said(arguments: &[(&str, &str)]) -> Result<()> {
+    let blank = arguments.iter().filter(|(_, text)| text.trim().is_empty());
+    let refusal = |(name, _): &(&str, &str)| {
+        Error::invalid(format!("`{name}` is missing or blank"), format!("Call again with `{name}`."))
+    };
+    Error::gather(blank.map(refusal).collect())
+}
+
+/// An id or a key that names no file, and so may be any short line.
+pub fn label<'a>(argument: &str, text: &'a str) -> Result<&'a str> {
+    said(&[(argument, text)])?;
+    let text = text.trim();
+    if text.chars().count() <= MAX_LABEL_CHARS && !text.contains(char::is_control) {
+        return Ok(text);
+    }
+    Err(Error::invalid(
+        format!("`{argument}` is longer than {MAX_LABEL_CHARS} characters, or is not one line"),
+        format!("Give `{argument}` as a short name, and put the rest in the text that goes with it."),
+    ))
+}
+
+/// The entity that an argument names.
+pub fn existing(base: &Base, kind: Kind, id: &str) -> Result<Entity> {
+    if let Some(entity) = base.store().entity(kind, id.trim())? {
+        return Ok(entity);
+    }
+    let known = base.store().ids(kind)?;
+    let listed = format!("`get_survey` with the kind `{}` lists them", super::listing::name_of(kind));
+    let advice = match kind {
+        Kind::Subsystem => format!("{listed}, and `upsert_subsystem` makes one."),
+        Kind::Concern => format!("{listed}, and `add_concern` makes one."),
+        _ => format!("{listed}."),
+    };
+    let hint = suggest(id, known.iter().map(String::as_str), &advice);
+    Err(Error::new(Code::NotFound, format!("there is no {kind} {id:?}"), hint))
+}
+
+/// The id of the subsystem that an optional argument names.
+pub fn subsystem(base: &Base, id: &Option<String>) -> Result<Option<String>> {
+    given(id).map(|id| existing(base, Kind::Subsystem, id).map(|subsystem| subsystem.id)).transpose()
+}
+
+/// Refuses an id that cannot name a new file, even on a disk that ignores letter case.
+pub fn free_file_name(base: &Base, kind: Kind, argument: &str, id: &str) -> Result<()> {
+    ids::check_name(argument, id)?;
+    let Some(taken) = base.store().id_in_any_case(kind, id)? else { return Ok(()) };
+    let hint = match kind {
+        Kind::Finding => {
+            "Leave `finding_id` out to get a new one, or change that finding with `update_finding_status`."
+        }
+        _ => "Use that id as it is written, or one that differs in more than letter case.",
+    };
+    Err(Error::new(Code::IdTaken, format!("there is already a {kind} {taken:?}"), hint))
+}
+
+/// A change that creates the entity unless it is there.
+pub fn upsert(kind: Kind, id: &str, present: Option<&Entity>) -> Change {
+    if present.is_some() { Change::update(kind, id) } else { Change::create(kind, id) }
+}
+
+/// Sets those of the optional texts that were given.
+pub fn set_given(change: Change, texts: &[(&str, &Option<String>)]) -> Change {
+    texts.iter().fold(change, |change, (field, text)| change.set(field, given(text)))
+}

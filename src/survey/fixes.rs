@@ -1,0 +1,228 @@
+//! Finds the change that is said to fix a finding, and knows it again in another tree.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::entry::{Entry, Evidence};
+use super::fix_marks::{self, Hunk};
+use super::tree;
+use crate::base::{Base, Tx};
+use crate::code::Source;
+use crate::model::cited::{Citation, Cited, LineRange};
+use crate::model::survey::{Fix, FixedFile};
+use crate::model::{Code, Entity, Error, Kind, Result, offenders};
+
+/// How many hunks of a fix are kept as evidence, by which its drift is judged.
+const CITED_HUNKS: usize = 8;
+
+/// A file in one tree.
+#[derive(Default)]
+struct Version {
+    blob: Option<String>,
+    source: Option<Arc<Source>>,
+}
+
+impl Version {
+    /// At a commit, or else on disk.
+    fn of(base: &Base, commit: Option<&str>, path: &str) -> Result<Self> {
+        let workspace = base.workspace();
+        Ok(match commit {
+            Some(commit) => {
+                Self { blob: workspace.blob_id_at(commit, path)?, source: workspace.source_at(commit, path)? }
+            }
+            None => Self { blob: workspace.blob_id(path)?, source: workspace.read(path)? },
+        })
+    }
+
+    fn text(&self) -> &str {
+        self.source.as_ref().map_or("", |source| source.text())
+    }
+
+    /// The lines that `part`, a range or a symbol, stands for here.
+    fn lines_of(&self, part: &str) -> Vec<LineRange> {
+        let definitions = || self.source.iter().flat_map(|source| source.find_symbol(part));
+        part.parse()
+            .map_or_else(|_| definitions().map(|found| found.with_comments()).collect(), |lines| vec![lines])
+    }
+}
+
+/// The fix in `fix_sha`, or else in the uncommitted changes, with citations of the changed text.
+pub fn find(
+    tx: &Tx,
+    finding: &Entity,
+    fix_sha: Option<&str>,
+    location: Option<&str>,
+) -> Result<(Fix, Vec<Citation>)> {
+    let sha = fix_sha.map(|sha| tree::revision(tx, Some(sha))).transpose()?.flatten();
+    let defective = as_first_cited(tx, finding)?;
+    let parent = match (&sha, tx.workspace().git()) {
+        (Some(sha), Some(git)) => {
+            for seen_at in
+                defective.iter().filter_map(|cited| cited.ref_sha.as_ref()).collect::<BTreeSet<_>>()
+            {
+                if git.is_ancestor(sha, seen_at)? {
+                    let fact =
+                        format!("the defect was cited at {seen_at:.10}, which already holds {sha:.10}");
+                    return Err(Error::new(
+                        Code::FixNotShown,
+                        fact,
+                        "Give the later commit that fixed it as `fix_sha`.",
+                    ));
+                }
+            }
+            git.find_commit(&format!("{sha}^"))?
+        }
+        _ => tree::head(tx)?,
+    };
+    let places = places(tx, finding, &defective, location)?;
+    let (mut files, mut citations) = (Vec::new(), Vec::new());
+    for place in &places {
+        let (path, part) = place
+            .split_once(':')
+            .filter(|_| location.is_some())
+            .map_or((&**place, None), |(path, part)| (path, Some(part)));
+        let path = tx.workspace().check_path(path)?;
+        let before = parent
+            .as_deref()
+            .map(|parent| Version::of(tx, Some(parent), &path))
+            .transpose()?
+            .unwrap_or_default();
+        let after = Version::of(tx, sha.as_deref(), &path)?;
+        let cited: Vec<&Cited> = defective.iter().filter(|cited| cited.file_path == path).collect();
+        let Some(hunks) = change(tx, &before, &after, &cited, part, sha.is_none()) else { continue };
+        let cite = |lines| Citation { line_range: lines, ref_sha: sha.clone(), ..Citation::of(&path) };
+        let changed = hunks.iter().filter_map(|hunk| hunk.shown_in(after.text()));
+        match hunks.is_empty() && after.blob.is_some() {
+            true => citations.push(cite(None)),
+            false => citations.extend(changed.map(|lines| cite(Some(lines)))),
+        }
+        let (present, absent) = fix_marks::marks(before.text(), after.text(), &hunks);
+        let before = if before.blob == after.blob {
+            cited.first().map(|cited| cited.blob.clone())
+        } else {
+            before.blob
+        };
+        files.push(FixedFile { file_path: path, before, after: after.blob, present, absent });
+    }
+    if files.is_empty() {
+        return Err(no_change(sha.as_deref(), &places));
+    }
+    citations.truncate(CITED_HUNKS);
+    Ok((Fix { sha, at: tx.at().to_owned(), files }, citations))
+}
+
+/// The hunks of a change to the place, or `None` if there is no such change. Where the two texts cannot
+/// be compared, a change has no hunks.
+fn change(
+    base: &Base,
+    before: &Version,
+    after: &Version,
+    cited: &[&Cited],
+    part: Option<&str>,
+    on_disk: bool,
+) -> Option<Vec<Hunk>> {
+    if cited.iter().any(|cited| Some(&cited.blob) == after.blob.as_ref()) {
+        return None;
+    }
+    if before.blob == after.blob {
+        // The defect was itself never committed, so undoing it leaves nothing to tell from HEAD.
+        let is_undone =
+            |cited: &&Cited| cited.uncommitted && base.workspace().judge(cited).state.needs_look();
+        return (on_disk && cited.iter().any(is_undone)).then(Vec::new);
+    }
+    if [before, after].iter().any(|version| version.blob.is_some() && version.source.is_none()) {
+        return Some(Vec::new());
+    }
+    let mut hunks = fix_marks::hunks(before.text(), after.text());
+    if let Some(part) = part {
+        let (old, new) = (before.lines_of(part), after.lines_of(part));
+        hunks.retain(|hunk| hunk.touches(&old, &new));
+    }
+    Some(hunks).filter(|hunks| !hunks.is_empty())
+}
+
+/// The finding's evidence as it was recorded, whatever `reanchor` has made of it since.
+fn as_first_cited(base: &Base, finding: &Entity) -> Result<Vec<Cited>> {
+    let first = |id| {
+        let history = base.store().history(Kind::Evidence, id);
+        history.map(|history| history.steps().first()?.change.stamp.typed("cited")).transpose()
+    };
+    finding.fields.texts("evidence_ids").into_iter().filter_map(first).collect()
+}
+
+/// The places that the caller named, or else the cited files under their old and their present names.
+fn places(base: &Base, finding: &Entity, defective: &[Cited], location: Option<&str>) -> Result<Vec<String>> {
+    let mut places = BTreeSet::new();
+    if let Some(location) = location {
+        places.extend(location.split(',').map(|place| place.trim().to_owned()));
+    } else {
+        places.extend(defective.iter().map(|cited| cited.file_path.clone()));
+        for Evidence { cited, .. } in Evidence::load(base, finding.fields.texts("evidence_ids"))? {
+            places.extend(base.workspace().judge(&cited).location.map(|now| now.file_path));
+        }
+    }
+    Ok(places.into_iter().collect())
+}
+
+fn no_change(sha: Option<&str>, places: &[String]) -> Error {
+    let elsewhere = "If the fix is in another place, name it in `fix_location`.";
+    let (fact, hint) = match sha {
+        Some(sha) => {
+            (format!("the commit {sha:.10} makes no change to"), "Give the commit that holds the fix.")
+        }
+        None => {
+            ("there is no new uncommitted change to".to_owned(), "If the fix is committed, give `fix_sha`.")
+        }
+    };
+    Error::new(Code::FixNotShown, format!("{fact} {}", offenders(places)), format!("{hint} {elsewhere}"))
+}
+
+/// Refuses all of the entry's evidence that comes from a tree without the fix.
+pub fn require_in_evidence(tx: &Tx, entry: &Entry, fix: &Fix) -> Result<()> {
+    let (mut errors, is_on_disk) = (Vec::new(), holds(tx, fix, None)?);
+    for evidence @ Evidence { id, cited, .. } in entry.evidence() {
+        let is_fixed_file = fix.files.iter().any(|file| file.file_path == cited.file_path);
+        let is_as_on_disk = tree::blob(tx, &cited.file_path).as_ref() == Some(&cited.blob);
+        let has_fix = if entry.was_read_from_disk(evidence) {
+            is_on_disk
+        } else {
+            let was_read_since = evidence.recorded_at > fix.at
+                && evidence.recorded_at != tx.at()
+                && cited.ref_sha == tree::head(tx)?;
+            let is_committed = cited.ref_sha.as_deref().filter(|_| !(cited.uncommitted && is_fixed_file));
+            (is_on_disk && is_as_on_disk && (is_fixed_file || was_read_since))
+                || is_committed.map(|commit| holds(tx, fix, Some(commit))).transpose()?.unwrap_or(false)
+        };
+        if !has_fix {
+            let source = match &cited.ref_sha {
+                Some(sha) if !entry.was_read_from_disk(evidence) => format!("{id}, at {sha:.10}"),
+                _ => "in the working tree".to_owned(),
+            };
+            errors.push(Error::new(
+                Code::FixNotShown,
+                format!("the evidence from {} ({source}) is from a tree that does not hold the fix", cited.location()),
+                "Check out a tree that has the fix, and cite it afresh. If the fix has been rewritten, record \
+                 it again with `update_finding_status`.",
+            ));
+        }
+    }
+    Error::gather(errors)
+}
+
+/// Whether a commit, or else the working tree, has the fix: by descent unless it was undone, or by its text.
+fn holds(base: &Base, fix: &Fix, commit: Option<&str>) -> Result<bool> {
+    let (mut has_text, mut is_undone) = (true, true);
+    for file in &fix.files {
+        let version = Version::of(base, commit, &file.file_path)?;
+        has_text &=
+            version.blob == file.after || (file.after.is_some() && fix_marks::are_in(file, version.text()));
+        is_undone &= version.blob == file.before;
+    }
+    if has_text || is_undone {
+        return Ok(has_text);
+    }
+    match (base.workspace().git(), &fix.sha, commit.map(str::to_owned).or(tree::head(base)?)) {
+        (Some(git), Some(sha), Some(commit)) => git.is_ancestor(sha, &commit),
+        _ => Ok(false),
+    }
+}

@@ -1,0 +1,250 @@
+//! The file ledger: which files a subsystem has, and which of them were read.
+
+use std::collections::BTreeMap;
+
+use globset::GlobBuilder;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::{checks, tree};
+use crate::base::Tx;
+use crate::model::survey::{classification, scoped_id};
+use crate::model::vocabulary::FileClassification;
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, suggest};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddFilesToScope {
+    pub subsystem_id: String,
+    pub files: Vec<ScopedFile>,
+    pub ref_sha: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScopedFile {
+    /// File, folder or glob
+    pub file_path: String,
+    pub why_in_scope: Option<String>,
+    pub classification: Option<FileClassification>,
+}
+
+/// What became of the files that a call named.
+#[derive(Default, Serialize)]
+pub struct Scoped {
+    pub added: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+}
+
+pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
+    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?.id;
+    if input.files.is_empty() {
+        return Err(Error::invalid("`files` is empty", "Give at least one `{file_path}`."));
+    }
+    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
+    let pinned = checks::given(&input.ref_sha).and(entry.revision());
+    let (mut wanted, mut errors) = (BTreeMap::<String, Wanted>::new(), Vec::new());
+    for file in &input.files {
+        let (to, why) =
+            (file.classification.unwrap_or(FileClassification::Candidate), checks::given(&file.why_in_scope));
+        errors.extend(require_reason(to, why, "why_in_scope", &file.file_path).err());
+        match expand(tx, &file.file_path, pinned) {
+            Ok(paths) => paths.into_iter().for_each(|path| wanted.entry(path).or_default().merge(to, why)),
+            Err(error) => errors.push(error),
+        }
+    }
+    Error::gather(errors)?;
+
+    let (mut changes, mut scoped) = (Vec::new(), Scoped::default());
+    for (path, Wanted { to, why }) in wanted {
+        let id = scoped_id(&subsystem, &path);
+        let present = tx.store().entity(Kind::File, &id)?;
+        let mut change = match &present {
+            Some(_) => Change::update(Kind::File, id),
+            None => Change::create(Kind::File, id).set("subsystem_id", &subsystem).set("file_path", &path),
+        };
+        let to =
+            to.filter(|to| present.as_ref().is_none_or(|row| promotes(classification(&row.fields), *to)));
+        if let Some(to) = to {
+            change = classified(tx, &entry, change, &path, to, pinned)?;
+        }
+        let change = change.set("why_in_scope", why);
+        let is_news = |row: &crate::model::Fields| {
+            let blob = change.stamp.iter().filter(|(field, _)| *field == "examined_blob");
+            change.set.iter().chain(blob).any(|(field, value)| row.value(field) != value)
+        };
+        *match &present {
+            None => &mut scoped.added,
+            Some(row) if is_news(&row.fields) => &mut scoped.updated,
+            Some(_) => {
+                scoped.unchanged += 1;
+                continue;
+            }
+        } += 1;
+        changes.push(change);
+    }
+    if !changes.is_empty() {
+        entry
+            .write(Draft::about("add_files_to_scope", Key::new(Kind::Subsystem, subsystem)).with(changes))?;
+    }
+    Ok(scoped)
+}
+
+/// What the entries of one call, taken in order, ask for one file.
+#[derive(Default)]
+struct Wanted<'a> {
+    to: Option<FileClassification>,
+    why: Option<&'a str>,
+}
+
+impl<'a> Wanted<'a> {
+    fn merge(&mut self, to: FileClassification, why: Option<&'a str>) {
+        self.to = self.to.filter(|earlier| !promotes(*earlier, to)).or(Some(to));
+        self.why = why.or(self.why);
+    }
+}
+
+/// Whether adding a file again may change its classification so. Nothing that was decided is undone.
+fn promotes(from: FileClassification, to: FileClassification) -> bool {
+    from == FileClassification::Candidate || to == FileClassification::Examined
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UpdateFileClassification {
+    pub subsystem_id: String,
+    /// File, folder or glob
+    pub file_path: String,
+    pub classification: FileClassification,
+    pub reason: Option<String>,
+    pub ref_sha: Option<String>,
+}
+
+/// Classifies rows that the ledger has, whether or not their files are still there. Gives how many.
+pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<usize> {
+    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?.id;
+    let reason = checks::given(&input.reason);
+    require_reason(input.classification, reason, "reason", &input.file_path)?;
+    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
+    let pinned = checks::given(&input.ref_sha).and(entry.revision());
+    let (mut changes, mut errors) = (Vec::new(), Vec::new());
+    for path in listed(tx, &subsystem, &input.file_path)? {
+        let change = Change::update(Kind::File, scoped_id(&subsystem, &path));
+        match classified(tx, &entry, change, &path, input.classification, pinned) {
+            Ok(change) => changes.push(change.stamp("reason", reason)),
+            Err(error) => errors.push(error),
+        }
+    }
+    Error::gather(errors)?;
+    let subject = match changes.as_slice() {
+        [only] => only.key(),
+        _ => Key::new(Kind::Subsystem, subsystem),
+    };
+    let count = changes.len();
+    entry.write(Draft::about("update_file_classification", subject).with(changes)).map(|()| count)
+}
+
+/// Gives a row its classification. An examined one keeps the blob that was read: the one at the
+/// `pinned` commit, or else the one on disk.
+fn classified(
+    tx: &Tx,
+    entry: &Entry,
+    change: Change,
+    path: &str,
+    to: FileClassification,
+    pinned: Option<&str>,
+) -> Result<Change> {
+    let blob = match pinned {
+        _ if to != FileClassification::Examined => None,
+        Some(commit) => Some(tx.workspace().blob_id_at(commit, path)?),
+        None => Some(tx.workspace().blob_id(path)?),
+    };
+    if blob == Some(None) {
+        return Err(Error::new(
+            Code::FileNotFound,
+            format!("{path} is not there, so it cannot have been examined"),
+            "To retire the row of a file that is gone, classify it as `irrelevant`.",
+        ));
+    }
+    let change = change.set("classification", to);
+    if blob.is_none() && change.create {
+        return Ok(change);
+    }
+    let sha = entry.revision().filter(|_| blob.is_some());
+    Ok(change.stamp("examined_blob", blob).stamp("examined_sha", sha).stamp("reason", None::<()>))
+}
+
+fn require_reason(to: FileClassification, reason: Option<&str>, argument: &str, path: &str) -> Result<()> {
+    if to != FileClassification::DeferredWithReason || reason.is_some() {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{path} is deferred without a reason"), format!("Say why in `{argument}`.")))
+}
+
+/// The existing files that a path, a folder or a glob names.
+fn expand(tx: &Tx, typed: &str, pinned: Option<&str>) -> Result<Vec<String>> {
+    let workspace = tx.workspace();
+    let pattern = pattern(tx, typed)?;
+    let exists = |path: &str| match pinned {
+        Some(commit) => workspace.blob_id_at(commit, path).map(|blob| blob.is_some()),
+        None => Ok(tree::is_file(tx, path)),
+    };
+    if exists(&pattern)? {
+        return Ok(vec![workspace.check_path(&pattern)?]);
+    }
+    let files: Vec<String> = match workspace.git().zip(pinned) {
+        Some((git, commit)) => git.tree(commit, "")?.into_keys().collect(),
+        None => workspace.files()?.to_vec(),
+    };
+    let is_plain = |path: &String| workspace.contain(path).is_ok_and(|real| real == *path);
+    let mut found = matching(&pattern, &files)?;
+    found.retain(|path| is_plain(path) && (pinned.is_some() || tree::is_file(tx, path)));
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let others = files.iter().map(String::as_str).filter(|other| *other != pattern).take(20_000);
+    let hint = suggest(&pattern, others, "Give a file, a folder or a glob, from the project's root.");
+    Err(Error::new(Code::FileNotFound, format!("no file matches {typed:?}"), hint))
+}
+
+/// The paths in a subsystem's ledger that a path, a folder or a glob names.
+fn listed(tx: &Tx, subsystem: &str, typed: &str) -> Result<Vec<String>> {
+    // A row must stay within reach even if its path has since become one that is refused.
+    let has_row =
+        |path: &str| tx.store().entity(Kind::File, &scoped_id(subsystem, path)).map(|row| row.is_some());
+    let pattern = if has_row(typed)? { typed.to_owned() } else { pattern(tx, typed)? };
+    if has_row(&pattern)? {
+        return Ok(vec![pattern]);
+    }
+    let paths: Vec<String> = tx.store().ledger_of(subsystem)?.into_iter().map(|row| row.file_path).collect();
+    let found = matching(&pattern, &paths)?;
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let hint = suggest(&pattern, paths.iter().map(String::as_str), "`add_files_to_scope` lists a new file.");
+    Err(Error::new(Code::NotFound, format!("the ledger of {subsystem} has no file {typed:?}"), hint))
+}
+
+/// A typed path or glob in its plain form. The project's root is the empty path.
+pub fn pattern(base: &crate::base::Base, typed: &str) -> Result<String> {
+    if matches!(typed.trim(), "." | "./") { Ok(String::new()) } else { base.workspace().contain(typed) }
+}
+
+/// Those of `paths` that are under the folder `pattern`, or else that match it as a glob.
+fn matching(pattern: &str, paths: &[String]) -> Result<Vec<String>> {
+    let is_under = |path: &&String| {
+        pattern.is_empty() || path.strip_prefix(pattern).is_some_and(|rest| rest.starts_with('/'))
+    };
+    let under: Vec<String> = paths.iter().filter(is_under).cloned().collect();
+    if !under.is_empty() || !pattern.contains(['*', '?', '[', '{']) {
+        return Ok(under);
+    }
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    let globs = glob.and_then(|glob| globset::GlobSetBuilder::new().add(glob).build()).map_err(|cause| {
+        let hint = "In a glob, `*` matches within a name, `**` any folders, and `{a,b}` either.";
+        Error::invalid(format!("{pattern:?} is no file and no glob: {}", cause.kind()), hint)
+    })?;
+    Ok(paths.iter().filter(|path| globs.is_match(path)).cloned().collect())
+}
