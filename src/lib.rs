@@ -5,6 +5,7 @@ mod base;
 mod code;
 mod git;
 mod model;
+mod records;
 mod setup;
 mod store;
 mod survey;

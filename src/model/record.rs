@@ -366,6 +366,20 @@ impl Record {
     }
 }
 
+/// What is known of a record without reading its body.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub id: String,
+    pub type_name: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub status: Status,
+    pub stale_after: Option<String>,
+    pub generated_at: Option<String>,
+    pub is_verified: bool,
+    pub tokens: usize,
+}
+
 /// Whether a field is ours, and so no frontmatter key.
 pub fn is_internal(key: &str) -> bool {
     key.starts_with('$') && !key.starts_with("$$")

@@ -48,7 +48,7 @@ pub struct LogFilter<'a> {
 }
 
 /// Reads the columns `at, actor, operation, concept_id, target`.
-fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
+pub(super) fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     Ok(Entry {
         at: row.get(0)?,
         by: row.get(1)?,

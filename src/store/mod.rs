@@ -14,6 +14,7 @@ mod lock;
 mod log;
 mod migrate;
 mod open;
+mod record_queries;
 mod records;
 mod schema;
 pub mod search;
@@ -29,6 +30,7 @@ pub use lock::Lock;
 pub use log::{HiddenEvent, LogFault, LogFilter, LogHealth, read_lines};
 pub use migrate::{MigrationStep, SCHEMA_VERSION, StepState, migration_steps};
 pub use open::{is_damaged, salvage};
+pub use record_queries::{RecordFilter, Ref, RefKind};
 
 use crate::model::Result;
 

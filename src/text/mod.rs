@@ -12,6 +12,7 @@ pub mod links;
 pub mod log;
 pub mod managed_block;
 pub mod pages;
+pub mod record_body;
 pub mod record_file;
 pub mod review;
 pub mod sarif;

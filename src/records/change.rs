@@ -1,0 +1,130 @@
+//! The steps in a record's life after it is written: status, supersession, answer and verification.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::input::required;
+use super::{chains, compose, lookup};
+use crate::base::Tx;
+use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, offenders};
+use crate::text::record_body;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Verified {
+    pub concept_id: String,
+    /// How many verifications the record has now.
+    pub verified: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Value>,
+}
+
+/// `{by, at}` for this write.
+pub(super) fn signature(tx: &Tx) -> Value {
+    json!({"by": tx.actor(), "at": tx.at()})
+}
+
+pub fn set_status(tx: &Tx, id: &str, status: Status) -> Result<()> {
+    lookup::record(tx.store(), id)?;
+    let replacements: Vec<String> = tx.store().successors(id)?.into_iter().map(|(id, _)| id).collect();
+    match (status, replacements.is_empty()) {
+        (Status::Superseded, true) => tx.note(format!(
+            "Nothing replaces {id}, so its readers have nowhere to go. `fieldbook supersede {id} \
+             <replacement>` names the replacement."
+        )),
+        (Status::Superseded, false) | (_, true) => {}
+        (_, false) => tx.note(format!(
+            "{} still claims to replace {id}. To end that, `edit` it with a `supersedes` list without {id}.",
+            offenders(&replacements)
+        )),
+    }
+    tx.emit(Draft::new(format!("status:{status}"), Change::update(Kind::Record, id).set(STATUS, status)))
+}
+
+/// Sets both pointers and the status in one event.
+pub fn supersede(tx: &Tx, id: &str, replacement_id: &str) -> Result<()> {
+    lookup::record(tx.store(), id)?;
+    let replacement = lookup::record(tx.store(), replacement_id)?;
+    let retired = retire_existing(tx, [id], replacement_id)?;
+    let claim = append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into());
+    tx.emit(Draft::about("supersede", Key::record(id)).target(replacement_id).with(retired).with([claim]))
+}
+
+/// The changes that mark as superseded those of `ids` that exist. A cycle is refused.
+pub(super) fn retire_existing(
+    tx: &Tx,
+    ids: impl IntoIterator<Item = impl AsRef<str>>,
+    replacement: &str,
+) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    for id in ids {
+        let id = id.as_ref();
+        if chains::leads_to(tx.store(), replacement, id)? {
+            let message = match id == replacement {
+                true => format!("{id} cannot supersede itself"),
+                false => format!("{id} already replaces {replacement}, so this would close a cycle"),
+            };
+            let hint =
+                "To go back to an earlier position, write it as a new record that supersedes the latest.";
+            return Err(Error::new(Code::SupersessionCycle, message, hint));
+        }
+        if !tx.store().has_record(id)? {
+            continue;
+        }
+        if let Some((rival, _)) = tx.store().successors(id)?.iter().find(|(other, _)| other != replacement) {
+            tx.note(format!(
+                "{rival} replaces {id} too. Unless both are meant to stand, supersede one with the other."
+            ));
+        }
+        let change = Change::update(Kind::Record, id).set(STATUS, Status::Superseded);
+        changes.push(change.stamp(SUPERSEDED_BY, replacement));
+    }
+    Ok(changes)
+}
+
+pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<()> {
+    let section = record_body::section("Answer", required("answer", answer)?);
+    if lookup::record(tx.store(), id)?.status() == Status::Superseded {
+        let hint = format!("Answer its replacement, which `fieldbook show {id}` names.");
+        return Err(Error::new(Code::InvalidTransition, format!("{id} is superseded"), hint));
+    }
+    let change =
+        Change::update(Kind::Record, id).set(STATUS, Status::Resolved).stamp(ANSWERED, signature(tx));
+    tx.emit(Draft::new("answer", change.add_paragraph(BODY, &section)))
+}
+
+/// Adds a verification, and takes the code at the anchors as their new baseline. The inner error is a
+/// refusal that has been logged, and so must not undo the write.
+pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
+    let (note, record, actor) = (required("note", note)?, lookup::record(tx.store(), id)?, tx.actor());
+    let folded = actor.to_lowercase();
+    if !folded.starts_with("human:") && record.generated_by().is_some_and(|by| by.to_lowercase() == folded) {
+        tx.emit(Draft::about("verify:refused", Key::record(id)).note(note))?;
+        return Ok(Err(Error::new(
+            Code::SelfVerification,
+            format!("{actor} wrote {id}, and so cannot be the one who verifies it"),
+            "Leave the check to another agent or to a person. FIELDBOOK_ACTOR says who is calling.",
+        )));
+    }
+    let mut entry = signature(tx);
+    entry["note"] = note.into();
+    let mut change = append(Change::update(Kind::Record, id), &record, "verified", entry);
+    let (cited, warnings) = compose::baselines(tx, &record.anchors())?;
+    if !cited.is_empty() {
+        // An anchor whose code is gone keeps its baseline, and with it its warning.
+        let mut all = record.fields.value(BASELINES).as_object().cloned().unwrap_or_default();
+        all.extend(cited.into_iter().map(|(label, cited)| (label, json!(cited))));
+        change = change.stamp(BASELINES, all);
+    }
+    tx.emit(Draft::new("verify", change))?;
+    Ok(Ok(Verified { concept_id: record.id.clone(), verified: record.verified().len() + 1, warnings }))
+}
+
+/// Adds an item to a list. A key that someone left blank holds no list, and is set instead.
+fn append(change: Change, record: &Record, key: &str, item: Value) -> Change {
+    match record.fields.value(key) {
+        Value::Array(_) | Value::Null => change.add(key, [item]),
+        _ => change.set(key, [item]),
+    }
+}

@@ -1,0 +1,196 @@
+//! Corrections to a record. Only what is given changes, and the id stays.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::input::{self, Details, Sections, Source, required};
+use super::{change, compose, lookup};
+use crate::base::Tx;
+use crate::model::record::{
+    ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
+};
+use crate::model::{Change, Draft, Error, Fields, Kind, Result};
+use crate::text::record_body::Body;
+use crate::text::record_file;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditInput {
+    slug: Option<String>,
+    title: Option<String>,
+    why: Option<String>,
+    #[serde(default)]
+    sections: Sections,
+    alternative: Option<String>,
+    impact: Option<String>,
+    #[serde(flatten)]
+    details: Details,
+}
+
+/// The input keys that hold one value, which no empty list can remove.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Unset {
+    StaleAfter,
+    Materiality,
+    Confidence,
+    Owner,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Edited {
+    pub concept_id: String,
+    /// The frontmatter keys that differ now, and `body`. With none, nothing was written.
+    pub changed: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Value>,
+}
+
+impl Unset {
+    fn key(self) -> &'static str {
+        match self {
+            Self::StaleAfter => "stale_after",
+            Self::Materiality => "strauss_materiality",
+            Self::Confidence => "strauss_confidence",
+            Self::Owner => "strauss_owner",
+        }
+    }
+}
+
+pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[Unset], reason: Option<&str>) -> Result<Edited> {
+    let record = lookup::record(tx.store(), id)?;
+    if input.slug.as_ref().is_some_and(|slug| !id.ends_with(&format!(".{slug}"))) {
+        let hint = "Leave out `slug`. For a new id, write a new record that supersedes this one.";
+        return Err(Error::invalid(format!("an edit keeps the id {id}"), hint));
+    }
+    let details = input.details.clone().checked(tx.workspace())?;
+    let mut wanted = details.frontmatter();
+    wanted.extend(unset.iter().map(|key| (key.key().to_owned(), Value::Null)));
+    wanted.put("title", input.title.as_deref().map(|title| required("title", title)).transpose()?);
+    wanted.put("description", input.why.as_deref().map(|why| required("why", why)).transpose()?);
+    wanted.put(BODY, edited_body(&record, input, &details)?);
+    keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], &[]);
+    keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
+
+    let mut fields = differences(&record, wanted);
+    let changed = fields.keys().map(|key| if key == BODY { "body" } else { key }.to_owned()).collect();
+    let mut warnings = Vec::new();
+    if let Some(anchors) = &details.anchors {
+        let baselines = baselines_for(tx, &record, anchors, &mut warnings)?;
+        fields.extend(
+            (baselines != *record.fields.value(BASELINES)).then(|| (BASELINES.to_owned(), baselines)),
+        );
+    }
+    warnings.extend(compose::missing_records(tx, &details)?);
+    let others = details.supersedes.as_ref().map_or(Ok(Vec::new()), |ids| supersessions(tx, &record, ids))?;
+    if !fields.is_empty() || !others.is_empty() {
+        let change = compose::with_fields(Change::update(Kind::Record, id), fields);
+        let mut draft = Draft::new("edit", change).with(others);
+        draft.data.note = reason.map(str::to_owned);
+        tx.emit(draft)?;
+    }
+    Ok(Edited { concept_id: record.id, changed, warnings })
+}
+
+/// The wanted values that the record does not have yet, in normal form. Null removes a key.
+fn differences(record: &Record, wanted: Fields) -> Fields {
+    let given = wanted.iter().filter(|(_, value)| !value.is_null());
+    let normal = record_file::normalise(given.map(|(key, value)| (key.clone(), value.clone())).collect());
+    let values = wanted.keys().map(|key| (key.clone(), normal.value(key).clone()));
+    values.filter(|(key, value)| record.fields.value(key) != value).collect()
+}
+
+/// The new body, if the input bears on it. Text that only repeats the title or `why` follows them.
+fn edited_body(record: &Record, input: &EditInput, details: &Details) -> Result<Option<String>> {
+    let before = Body::parse(record.body());
+    let mut body = before.clone();
+    let record_type = record.type_name().parse::<RecordType>().ok();
+    let order = record_type.map_or(&[][..], RecordType::sections);
+    let follows = |shown: Option<&str>, old: Option<&str>, new: &Option<String>| {
+        new.clone().filter(|_| shown.is_some() && shown == old.map(str::trim))
+    };
+    if let Some(why) = follows(before.lead(), record.description(), &input.why) {
+        body.set_lead(&why);
+    }
+    let implied = input::decision_sections([
+        follows(before.section("Decision"), record.title(), &input.title),
+        follows(before.section("Rationale"), record.description(), &input.why),
+        input.alternative.clone(),
+        input.impact.clone(),
+    ]);
+    let mut allowed = order.to_vec();
+    allowed.extend(before.headings().filter(|heading| !order.contains(heading)));
+    for (typed, text) in implied.iter().chain(&input.sections) {
+        let heading = match record_type {
+            Some(_) => input::heading(typed, record.type_name(), &allowed)?,
+            None => required("sections", typed)?,
+        };
+        body.set_section(heading, text, order);
+    }
+    if let Some(related) = &details.related {
+        body.set_related(related, &"../".repeat(record.id.matches('/').count()));
+    }
+    if let Some(sources) = &details.sources {
+        body.set_footnotes(&record.source_ids(), sources.iter().map(Source::footnote));
+    }
+    Ok((body != before).then(|| body.to_string()))
+}
+
+/// Carries over what other tools keep in the entries of a list. Entries match on the `identity` keys;
+/// the `optional` ones are ours too, so leaving one out removes it.
+fn keep_unknown_keys(wanted: &mut Fields, record: &Record, key: &str, identity: &[&str], optional: &[&str]) {
+    for entry in wanted.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten() {
+        let is_same = |old: &&Value| identity.iter().all(|key| old[key] == entry[key]);
+        let old = record.fields.list(key).iter().find(is_same).and_then(Value::as_object);
+        let (Some(old), Some(entry)) = (old, entry.as_object_mut()) else { continue };
+        for (key, value) in old.iter().filter(|(key, _)| !optional.contains(&key.as_str())) {
+            entry.entry(key).or_insert_with(|| value.clone());
+        }
+    }
+}
+
+/// An anchor that stays keeps its baseline: an edit is no statement that changed code was looked at.
+fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Vec<Value>) -> Result<Value> {
+    let (mut all, mut new) = (Map::new(), Vec::new());
+    for anchor in anchors {
+        match record.fields.value(BASELINES).get(anchor.label()) {
+            Some(kept) => _ = all.insert(anchor.label(), kept.clone()),
+            None => new.push(anchor.clone()),
+        }
+    }
+    let (cited, unresolved) = compose::baselines(tx, &new)?;
+    all.extend(cited.into_iter().map(|(label, cited)| (label, json!(cited))));
+    warnings.extend(unresolved);
+    Ok(if all.is_empty() { Value::Null } else { all.into() })
+}
+
+/// The changes to other records that make `ids` all that this one supersedes.
+fn supersessions(tx: &Tx, record: &Record, ids: &[String]) -> Result<Vec<Change>> {
+    let (store, mut added) = (tx.store(), Vec::new());
+    for id in ids {
+        let is_retired = |old: Record| old.status() == Status::Superseded && old.superseded_by().is_some();
+        if !record.supersedes().contains(&id.as_str()) || !store.record(id)?.is_some_and(is_retired) {
+            added.push(id);
+        }
+    }
+    let mut changes = change::retire_existing(tx, added, &record.id)?;
+    for id in store.predecessors(&record.id)?.iter().filter(|id| !ids.contains(id) && **id != record.id) {
+        let Some(old) = store.record(id)? else { continue };
+        let other = store.successors(id)?.into_iter().map(|(id, _)| id).find(|id| *id != record.id);
+        let revived =
+            (other.is_none() && old.status() == Status::Superseded).then(|| earlier_status(tx, &old));
+        let change = Change::update(Kind::Record, id).stamp(SUPERSEDED_BY, other);
+        changes.push(change.set(STATUS, revived.transpose()?));
+    }
+    Ok(changes)
+}
+
+/// The status that a record had before it was superseded, or else the one that its type starts with.
+fn earlier_status(tx: &Tx, record: &Record) -> Result<Status> {
+    let history = tx.store().history(Kind::Record, &record.id)?;
+    let mut statuses = history.steps().iter().rev().filter_map(|step| step.change.set.word(STATUS));
+    let initial = record.type_name().parse().map_or(Status::Accepted, RecordType::initial_status);
+    Ok(statuses.find(|status| *status != Status::Superseded).unwrap_or(initial))
+}

@@ -1,0 +1,113 @@
+//! The first rung: the whole base, or a refusal. A part would read as the whole, so nothing is cut.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::lookup;
+use super::standing::{Assessment, Standings};
+use crate::base::Base;
+use crate::model::Result;
+use crate::model::record::{ANCHORS, Record, Status, Summary, estimate_tokens};
+use crate::store::RecordFilter;
+
+/// The default ceiling of `load` and `pack`, in tokens.
+pub const DEFAULT_BUDGET: usize = 25_000;
+
+/// A record that is served with its body.
+#[derive(Debug)]
+pub struct Whole {
+    pub record: Record,
+    pub assessment: Assessment,
+}
+
+/// All that is served of a superseded record, so that its body cannot be taken for the present view.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stub {
+    pub concept_id: String,
+    pub title: Option<String>,
+    pub superseded_by: Vec<String>,
+    pub at: Option<String>,
+}
+
+/// What a load would hold, measured without reading a body.
+pub struct Plan<'a> {
+    base: &'a Base,
+    filter: RecordFilter<'a>,
+    standings: Standings<'a>,
+    pub record_count: usize,
+    pub tokens: usize,
+    pub stubs: Vec<Stub>,
+}
+
+impl Stub {
+    pub fn new(summary: Summary, standings: &Standings) -> Result<Self> {
+        let superseded_by = standings.heads(&summary.id)?;
+        Ok(Self { concept_id: summary.id, title: summary.title, superseded_by, at: summary.generated_at })
+    }
+
+    pub fn tokens(&self) -> usize {
+        estimate_tokens(&serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+/// Reads and assesses records, in the order given.
+pub fn read_whole<'a>(
+    base: &Base,
+    standings: &Standings,
+    ids: impl IntoIterator<Item = &'a String>,
+) -> Result<Vec<Whole>> {
+    let records: Vec<Record> =
+        ids.into_iter().map(|id| lookup::record(base.store(), id)).collect::<Result<_>>()?;
+    standings.prepare(&records);
+    records.into_iter().map(|record| Ok(Whole { assessment: standings.assess(&record)?, record })).collect()
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(base: &'a Base, filter: RecordFilter<'a>) -> Result<Self> {
+        let (standings, totals) = (Standings::new(base), base.store().record_totals(filter)?);
+        let superseded =
+            base.store().summaries(RecordFilter { status: Some(Status::Superseded), ..filter })?;
+        let stubs: Vec<Stub> =
+            superseded.into_iter().map(|summary| Stub::new(summary, &standings)).collect::<Result<_>>()?;
+        let tokens = totals.whole_tokens + stubs.iter().map(Stub::tokens).sum::<usize>();
+        Ok(Self { base, filter, standings, record_count: totals.records, tokens, stubs })
+    }
+
+    /// The records that are not superseded, by id.
+    pub fn read(&self) -> Result<Vec<Whole>> {
+        let summaries = self.base.store().summaries(self.filter)?;
+        let whole = summaries.iter().filter(|summary| summary.status != Status::Superseded);
+        read_whole(self.base, &self.standings, whole.map(|summary| &summary.id))
+    }
+}
+
+/// `None` lifts the ceiling.
+pub fn load(base: &Base, type_name: Option<&str>, budget: Option<usize>) -> Result<Value> {
+    let plan = Plan::new(base, lookup::of_type(base.store(), type_name)?)?;
+    if let Some(budget) = budget.filter(|budget| plan.tokens > *budget) {
+        let message = format!(
+            "Nothing was loaded: {} records come to about {} tokens, and the budget is {budget}. Call \
+             kb_catalog for one line on each, then kb_pack on the one that matters, or kb_query to look one \
+             up by its wording. To load anyway, name a `type`, raise `budgetTokens` (--budget) or pass `all`.",
+            plan.record_count, plan.tokens
+        );
+        return Ok(json!({
+            "loaded": false, "recordCount": plan.record_count, "approxTokens": plan.tokens,
+            "budgetTokens": budget, "message": message,
+        }));
+    }
+    let served = |Whole { record, assessment }| {
+        json!({
+            "conceptId": record.id, "title": record.title(), "standing": assessment.standing,
+            "supersededBy": assessment.superseded_by, "warnings": assessment.warnings,
+            "anchors": record.fields.list(ANCHORS), "body": record.body(),
+        })
+    };
+    let mut result = json!({
+        "loaded": true, "recordCount": plan.record_count, "tokensLoaded": plan.tokens, "budgetTokens": budget,
+    });
+    result["records"] = plan.read()?.into_iter().map(served).collect();
+    result["superseded"] = json!(plan.stubs);
+    Ok(result)
+}
