@@ -39,7 +39,7 @@ def share(part: int, whole: int) -> str:
     return f"{part} of {whole} ({100 * part / max(whole, 1):.2f}%)"
 
 
-def history(binary: Path, cache: Path, explain: bool) -> bool:
+def history(binary: Path, cache: Path, seed: str, explain: bool) -> bool:
     """Cites each release and judges at the next. True if the targets are met."""
     totals: Counter[Truth] = Counter()
     flagged: Counter[tuple[str, Truth]] = Counter()
@@ -50,7 +50,7 @@ def history(binary: Path, cache: Path, explain: bool) -> bool:
             with tempfile.TemporaryDirectory() as folder:
                 project = Project(Path(folder) / "full", binary)
                 project.commit(old)
-                wanted = sample(old, package.name + earlier)
+                wanted = sample(old, package.name + earlier + seed)
                 citations = project.cite(wanted)
                 project.commit(new)
                 diff = ["git", "diff", "--find-renames", "--unified=0", "--histogram", "HEAD~", "HEAD"]
@@ -94,10 +94,10 @@ def formatter(extension: str, cache: Path) -> list[str]:
     if not black.exists():
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(black), BLACK]
         subprocess.run(install, check=True)
-    return ["env", f"PYTHONPATH={black}", sys.executable, "-m", "black", "--quiet", "--line-length=70"]
+    return ["env", f"PYTHONPATH={black}", sys.executable, "-P", "-m", "black", "--quiet", "--line-length=70"]
 
 
-def formatters(binary: Path, cache: Path, explain: bool) -> None:
+def formatters(binary: Path, cache: Path, seed: str, explain: bool) -> None:
     """Cites a release, formats it, and counts the alarms. The code means what it did."""
     totals: Counter[tuple[str, bool]] = Counter()
     flagged: Counter[tuple[str, bool]] = Counter()
@@ -107,7 +107,7 @@ def formatters(binary: Path, cache: Path, explain: bool) -> None:
         with tempfile.TemporaryDirectory() as folder:
             project = Project(Path(folder), binary)
             project.commit(tree)
-            citations = project.cite(sample(tree, package.name))
+            citations = project.cite(sample(tree, package.name + seed))
             command = [*formatter(package.extension, cache), *tree]
             subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
             for evidence, item in project.judge().items():

@@ -80,6 +80,7 @@ def unique_functions(tree: Tree) -> list[Citation]:
 
 def skeleton(text: str) -> str:
     """Text without anything that a formatter may touch. Where skeletons differ, the code does."""
+    text = re.sub(r"\b0[xX]\w+", lambda number: number[0].lower(), text)
     return re.sub(r"""[\s,;(){}\\]|\b[uU](?=["'])|["']""", "", text)
 
 
@@ -91,7 +92,7 @@ class Oracle:
     def __init__(self, old: Tree, new: Tree, diff: str) -> None:
         """`diff` is from `git diff --find-renames --unified=0`."""
         self.old, self.new = old, new
-        self.skeletons = ["\0".join(map(skeleton, tree.values())) for tree in (old, new)]
+        self.skeletons = [{path: skeleton(tree[path]) for path in tree} for tree in (old, new)]
         self.renamed = dict(re.findall(r"^rename from (.*)\nrename to (.*)$", diff, re.MULTILINE))
         self.hunks: dict[str, list[tuple[int, int]]] = {}
         for section in diff.split("\ndiff --git "):
@@ -132,13 +133,13 @@ class Oracle:
         if not any(touches(*hunk) for hunk in self.hunks.get(citation.path, [])):
             return Truth.UNCHANGED
         text = citation.text(self.old)
-        before, after = (whole.count(skeleton(text)) for whole in self.skeletons)
-        if after == 0:
-            return Truth.CHANGED
-        if before == after == 1:
+        before, after = (
+            Counter({path: file.count(skeleton(text)) for path, file in tree.items()})
+            for tree in self.skeletons
+        )
+        if before.total() == after.total() == 1:
             is_verbatim = any(f"\n{text}\n" in f"\n{file}\n" for file in self.new.values())
             return Truth.UNCHANGED if is_verbatim else Truth.LAYOUT
-        # Git says that these lines were edited, but copies remain. If the file lost one, it was this.
-        home = self.new.get(self.renamed.get(citation.path, citation.path), "")
-        copies = [skeleton(file).count(skeleton(text)) for file in (self.old[citation.path], home)]
-        return Truth.CHANGED if after < before and copies[1] == 0 else Truth.UNDECIDED
+        # Git says that the lines were edited. A copy in their file, or a new one, might be them.
+        may_remain = after[self.renamed.get(citation.path, citation.path)] or after - before
+        return Truth.UNDECIDED if may_remain else Truth.CHANGED

@@ -6,7 +6,7 @@ use super::locate::{Found, compare_whole, locate};
 use super::search::Sighting;
 use super::source::Source;
 use super::symbols::last_segment;
-use super::target::{Occurrence, Target};
+use super::target::{Occurrence, SAME_SCOPE, Target};
 use super::workspace::Workspace;
 use crate::model::Result;
 use crate::model::cited::DriftState::{Ambiguous, Changed, Gone, Intact, Moved, Reformatted, Unknown};
@@ -73,6 +73,13 @@ impl Workspace {
 
     fn judge_sightings(&self, cited: &Cited, sightings: &[Sighting]) -> Result<Option<Drift>> {
         let Some(best) = sightings.first() else { return Ok(None) };
+        let may_be_old_copy = matches!(best.found, Found::Same(one) if one.fit < SAME_SCOPE)
+            && cited.marks.as_ref().is_some_and(|marks| !marks.scope.is_empty());
+        if may_be_old_copy && !self.has_commit(cited)? {
+            let reason = "the same code stands in another definition, and without the cited commit it cannot be told from an old copy";
+            let candidates = copies(cited, &best.source, &best.found);
+            return Ok(Some(Drift { candidates, ..Drift::nowhere(Ambiguous, reason) }));
+        }
         let equals = sightings.iter().filter(|other| other.rank == best.rank);
         let places: Vec<Location> =
             equals.flat_map(|other| copies(cited, &other.source, &other.found)).collect();
@@ -81,6 +88,11 @@ impl Workspace {
         } else {
             self.verdict(cited, &best.source, &best.found)
         }
+    }
+
+    fn has_commit(&self, cited: &Cited) -> Result<bool> {
+        let commit = self.git().zip(cited.ref_sha.as_ref()).map(|(git, commit)| git.find_commit(commit));
+        Ok(commit.transpose()?.flatten().is_some())
     }
 
     fn verdict(&self, cited: &Cited, source: &Source, found: &Found) -> Result<Option<Drift>> {

@@ -99,7 +99,8 @@ impl<'tree> Family<'_, 'tree> {
             (Rust, ",") if self.kind == "match_arm" => true,
             (Python | JavaScript | Go, ";" | ",") if self.lists_statements() => true,
             (JavaScript, ";") => is_last() && self.kind != "empty_statement",
-            (JavaScript, "|") => self.kind == "union_type" && index == 0,
+            (JavaScript, "empty_statement") => self.lists_statements(),
+(JavaScript, "|") => self.kind == "union_type" && index == 0,
             (Python, "line_continuation") => true,
             (_, ",") => {
                 let is_trailing =
@@ -182,7 +183,7 @@ const PYTHON_WHOLE_VALUES: &[&str] = &[
     "pair",
     "argument_list",
     "list",
-    "delete_statement",
+    "tuple", "delete_statement",
     "raise_statement",
     "parenthesized_expression",
     "default_parameter",

@@ -86,9 +86,9 @@ impl Source {
         symbols::find(self, symbol, |_| true)
     }
 
-    /// The innermost definition that holds these lines.
+    /// The innermost definition that holds these lines, or whose comments do.
     pub fn enclosing(&self, lines: LineRange) -> Option<&Definition> {
-        self.definitions().iter().rfind(|outer| outer.lines.contains(lines))
+        self.definitions().iter().rfind(|outer| outer.with_comments().contains(lines))
     }
 
     /// Whether symbols are definitions here, rather than words that occur.

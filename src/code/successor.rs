@@ -24,7 +24,7 @@ pub struct Successor {
 
 /// The best successor that is none of the `occurrences`.
 pub fn find(target: &Target, source: &Source, occurrences: &[Occurrence]) -> Option<Successor> {
-    let is_free = |lines: LineRange| !occurrences.iter().any(|taken| lines.contains(taken.lines));
+    let is_free = |lines: LineRange| !occurrences.iter().any(|taken| lines.overlaps(taken.lines));
     if target.marks.definition {
         return namesake(target, source, &is_free).or_else(|| renamed(target, source, &is_free));
     }

@@ -1,12 +1,13 @@
 //! Parses a file once, and keeps its definitions and tokens instead of its tree.
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::language::Language;
-use super::symbols::{self, Definition};
+use super::symbols::{Definition, Outline};
 use super::tokens::Tokens;
 
 /// A file that takes longer is treated as plain text.
@@ -25,22 +26,34 @@ impl Syntax {
         let mut parser = Parser::new();
         parser.set_language(&language.grammar()).ok()?;
         let deadline = Instant::now() + PARSE_DEADLINE;
-        let mut in_time = |_: &ParseState| match Instant::now() < deadline {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let tree = parser.parse_with_options(
-            &mut |offset, _| text.as_bytes().get(offset..).unwrap_or_default(),
-            None,
-            Some(ParseOptions::new().progress_callback(&mut in_time)),
-        )?;
+        let tree = parse_until(&mut parser, text, deadline)?;
         let root = tree.root_node();
+
+        let mut outline = Outline::default();
+        outline.add(language, root, Rc::default(), text);
+        while let Some((range, scope)) = outline.embedded.pop() {
+            parser.set_included_ranges(&[range]).ok()?;
+            outline.add(language, parse_until(&mut parser, text, deadline)?.root_node(), scope, text);
+        }
         Some(Self {
-            definitions: symbols::collect(language, root, text),
+            definitions: outline.into_definitions(),
             tokens: Tokens::collect(language, root, text),
             has_errors: root.has_error(),
         })
     }
+}
+
+fn parse_until(parser: &mut Parser, text: &str, deadline: Instant) -> Option<Tree> {
+    let mut in_time = |_: &ParseState| match Instant::now() < deadline {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let options = ParseOptions::new().progress_callback(&mut in_time);
+    parser.parse_with_options(
+        &mut |offset, _| text.as_bytes().get(offset..).unwrap_or_default(),
+        None,
+        Some(options),
+    )
 }
 
 pub fn text_of<'a>(node: Node, text: &'a str) -> &'a str {

@@ -141,7 +141,7 @@ impl<'a> Target<'a> {
     /// How much the surroundings of these lines are like those of the citation.
     pub fn fit(&self, source: &Source, lines: LineRange) -> u32 {
         let is_scope =
-            |scope: &Definition| scope.lines.contains(lines) && scope.qualified == self.marks.scope;
+            |scope: &Definition| scope.with_comments().contains(lines) && scope.qualified == self.marks.scope;
         self.neighbour_fit(source, lines) + SAME_SCOPE * u32::from(source.definitions().iter().any(is_scope))
     }
 

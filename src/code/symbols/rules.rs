@@ -1,6 +1,6 @@
 //! What each language's syntax nodes define.
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Range};
 
 use super::segments;
 use crate::code::language::Language;
@@ -11,6 +11,8 @@ pub enum Role {
     Nothing,
     /// Holds no definitions.
     Opaque,
+    /// Holds code that the grammar leaves unparsed, as the input of `cfg_unix! { ... }` is.
+    Embeds(Range),
     /// Code that runs, whose variables are local.
     Body,
     /// Belongs to the definition inside it, as `export` does.
@@ -105,15 +107,41 @@ fn rust(site: Site) -> Role {
             };
             Role::Scope(["type", "trait"].into_iter().filter_map(name).collect())
         }
+        "token_tree" if site.parent.kind() == "macro_invocation" && !site.in_function => {
+            items_in_macro(site.node).map_or(Role::Opaque, Role::Embeds)
+        }
         "token_tree" | "use_declaration" | "attribute_item" | "parameters" => Role::Opaque,
         _ => Role::Nothing,
     }
 }
 
-fn script(site: Site) -> Role {
-    let is_callable = |value: Node| {
-        matches!(value.kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
+/// What stands between a macro's brackets, if it looks like items.
+fn items_in_macro(input: Node) -> Option<Range> {
+    let tokens: Vec<Node> = input.children(&mut input.walk()).collect();
+    let starts_item = |token: &Node| {
+        matches!(
+            token.kind(),
+            "fn" | "struct" | "enum" | "trait" | "impl" | "mod" | "const" | "static" | "type"
+        )
     };
+    let (open, close) = (tokens.first()?, tokens.last()?);
+    tokens.iter().any(starts_item).then(|| Range {
+        start_byte: open.end_byte(),
+        end_byte: close.start_byte(),
+        start_point: open.end_position(),
+        end_point: close.start_position(),
+    })
+}
+
+fn script(site: Site) -> Role {
+    // In `open = function open() {}` the assignment has defined the name already.
+    let has_own_name = || {
+        let given = ["left", "name", "key"].iter().find_map(|field| site.parent.child_by_field_name(field));
+        site.field("name")
+            .is_some_and(|own| given.and_then(|given| site.path(given).pop()) != site.path(own).pop())
+    };
+    let is_import =
+        || site.field("value").is_some_and(|value| text_of(value, site.text).starts_with("require("));
     let holds_callable = |field| site.field(field).is_some_and(is_callable);
     match site.node.kind() {
         "export_statement" | "ambient_declaration" => Role::Wrapper,
@@ -136,24 +164,41 @@ fn script(site: Site) -> Role {
         "property_identifier" if site.parent.kind() == "enum_body" => site.defines(Sort::Minor, [site.node]),
         "public_field_definition" => site.named(Sort::Item),
         "field_definition" => site.defines(Sort::Item, site.field("property")),
+        "variable_declarator" if is_import() => Role::Opaque,
         "variable_declarator" if !site.in_function || holds_callable("value") => {
             site.defines(Sort::Item, site.field("name").filter(|name| name.kind() == "identifier"))
         }
         "pair" if holds_callable("value") => site.defines(Sort::Function, site.field("key")),
-        "assignment_expression" if site.parent.kind() == "expression_statement" => {
-            let mut name = site.field("left").map(|left| site.path(left)).unwrap_or_default();
-            let is_export = name.iter().any(|part| part == "exports");
-            name.retain(|part| !matches!(part.as_str(), "module" | "exports" | "prototype" | "this"));
-            match (holds_callable("right"), is_export) {
-                (true, _) => defines(Sort::Function, vec![name]),
-                (false, true) => defines(Sort::Minor, vec![name]),
-                (false, false) => Role::Nothing,
-            }
-        }
-        "function_expression" | "class" if site.field("name").is_some() => site.named(Sort::Function),
+        "assignment_expression" if site.parent.kind() == "expression_statement" => assignment(site),
+        "function_expression" | "class" if has_own_name() => site.named(Sort::Function),
         "arrow_function" | "function_expression" | "generator_function" | "for_statement" => Role::Body,
         "formal_parameters" | "type_annotation" | "import_statement" => Role::Opaque,
         _ => Role::Nothing,
+    }
+}
+
+fn is_callable(value: Node) -> bool {
+    matches!(value.kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
+}
+
+/// `Box.prototype.open = function () {}`, `exports.LIMIT = 3`, and chains of them.
+fn assignment(site: Site) -> Role {
+    let (mut value, mut names) = (site.node, Vec::new());
+    while value.kind() == "assignment_expression"
+        && let Some(right) = value.child_by_field_name("right")
+    {
+        let left = value.child_by_field_name("left").filter(|left| left.kind() != "subscript_expression");
+        names.extend(left.map(|left| site.path(left)));
+        value = right;
+    }
+    let is_export = names.iter().flatten().any(|part| part == "exports");
+    for name in &mut names {
+        name.retain(|part| !matches!(part.as_str(), "module" | "exports" | "prototype" | "this"));
+    }
+    match (is_callable(value), is_export) {
+        (true, _) => defines(Sort::Function, names),
+        (false, true) => defines(Sort::Minor, names),
+        (false, false) => Role::Nothing,
     }
 }
 

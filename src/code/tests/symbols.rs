@@ -43,6 +43,12 @@ fn rust() {
 }
 
 #[test]
+fn items_inside_a_rust_macro() {
+    let text = "impl A {\n    cfg_unix! {\n        #[inline]\n        fn open() {\n        }\n    }\n}\n";
+    assert_eq!(outline("a.rs", text), "A::open 3-5");
+}
+
+#[test]
 fn a_name_means_the_definition_that_it_fits_most_closely() {
     let cases = [
         ("Store", "2-3"),
@@ -90,8 +96,10 @@ exports.close = () => {};
 module.exports.LIMIT = 3;
 class Box { static count = 0; }
 (function () { function hidden() {} var local = 1; })();
+var send = require('send');
+res.post = res.send = function send() {};
 ";
-    assert_snapshot!(outline("a.js", text), @"each 1, each::step 1, api 2, api::get 2, api::put 2, Box::open 3, close 4, LIMIT 5, Box 6, Box::count 6, hidden 7");
+    assert_snapshot!(outline("a.js", text), @"each 1, each::step 1, api 2, api::get 2, api::put 2, Box::open 3, close 4, LIMIT 5, Box 6, Box::count 6, hidden 7, res::post 9, res::send 9");
 }
 
 #[test]
