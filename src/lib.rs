@@ -2,8 +2,11 @@
 #![allow(dead_code, unused_imports)]
 
 mod base;
+mod cli;
 mod code;
+mod commands;
 mod git;
+mod mcp;
 mod model;
 mod records;
 mod setup;
@@ -11,6 +14,8 @@ mod store;
 mod survey;
 mod text;
 
+pub use cli::run_command_line;
+pub use commands::{Fieldbook, Options, Reply};
 pub use model::{Code, Error, Result};
 
 /// Asserts that a generated file is up to date, and says so. Under `scripts/regenerate` it writes the

@@ -1,3 +1,5 @@
 //! The `fieldbook` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    fieldbook::run_command_line()
+}

@@ -33,6 +33,10 @@ impl Binding {
         Self { dir, root, home, checked: Cell::new(0), known: RefCell::default() }
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The bound place as it is now. Refuses if it has gone, or holds another project.
     pub fn derive(&self, settings: &git::Settings) -> Result<Place> {
         let changed = |fact: &str| {

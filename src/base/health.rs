@@ -25,6 +25,16 @@ pub enum Severity {
     Advice,
 }
 
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Damage => "damage",
+            Self::Warning => "warning",
+            Self::Advice => "advice",
+        }
+    }
+}
+
 /// Something wrong, with its repair.
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {

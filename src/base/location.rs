@@ -5,8 +5,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::trust;
-use crate::git::Layout;
+use crate::git::{self, Layout};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::store::{self, MigrationStep};
 
 pub const DEFAULT_FOLDER: &str = ".fieldbook";
 const STRAUSS_FOLDER: &str = ".strauss/kb";
@@ -41,6 +42,22 @@ impl Place {
         Ok(Self { root: root.to_owned(), repository: Ok(None), dir })
     }
 
+    /// The place of the nearest folder above `path` that exists.
+    pub fn around(path: &Path) -> Result<Self> {
+        Self::of(path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(path), None)
+    }
+
+    /// Whether a base is in this workspace, or in another worktree of its repository.
+    pub fn shares_repository_with(&self, base: &Location) -> bool {
+        let is_kin =
+            self.layout().zip(base.layout()).is_some_and(|(ours, its)| ours.common_dir == its.common_dir);
+        let is_inside = |root: &Path| {
+            let rest = base.dir.strip_prefix(root);
+            rest.is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
+        };
+        is_inside(&self.root) || is_kin && is_inside(&base.root)
+    }
+
     pub fn layout(&self) -> Option<&Layout> {
         self.repository.as_ref().ok()?.as_ref()
     }
@@ -61,9 +78,7 @@ impl Place {
             let message = format!("{} is a file, not a base", dir.display());
             return Err(Error::new(Code::NoBase, message, "Name the folder that holds the records."));
         }
-        let around =
-            dir.ancestors().skip(1).find(|folder| folder.exists()).map(|folder| Place::of(folder, None));
-        let around = around.transpose()?.filter(|place| place.layout().is_some() && dir != self.root);
+        let around = Some(Place::around(&dir)?).filter(|place| place.layout().is_some() && dir != self.root);
         let Place { root, repository, .. } = around.unwrap_or_else(|| self.clone());
         Ok(Location { dir, root, repository, is_named: true })
     }
@@ -99,6 +114,16 @@ impl Location {
 
     pub fn layout(&self) -> Option<&Layout> {
         self.repository.as_ref().ok()?.as_ref()
+    }
+
+    pub fn storage_mode(&self) -> &'static str {
+        if self.is_independent() { "independent" } else { "in-project" }
+    }
+
+    /// How the database stands to each migration. This changes nothing.
+    pub fn migration_steps(&self, settings: &git::Settings) -> Result<Vec<MigrationStep>> {
+        trust::Guard::default().check(self, settings)?;
+        store::migration_steps(&self.database())
     }
 
     pub(super) fn is_same(&self, other: &Location) -> bool {

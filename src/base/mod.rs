@@ -14,6 +14,7 @@ mod export;
 mod health;
 mod intake;
 mod location;
+mod mend;
 mod pages;
 mod publish;
 mod record_files;
@@ -33,7 +34,7 @@ pub use binding::Binding;
 pub use create::{LogLayout, init};
 pub use export::Synced;
 pub use health::{Problem, Severity, check_store};
-pub use location::{Location, Place};
+pub use location::{Location, Place, resolve};
 pub use write::Tx;
 
 use crate::code::Workspace;
@@ -87,9 +88,14 @@ impl Base {
     /// Opens the base at `location`. If there is none it reads as empty, and nothing is created.
     pub fn open(location: Location, settings: Rc<Settings>) -> Result<Self> {
         if !location.exists() {
-            return Self::with_store(location, settings, Store::in_memory()?, Residence::Absent);
+            return Self::empty(location, settings);
         }
         Self::open_on_disk(location, settings)
+    }
+
+    /// A base that reads as empty, whatever is at `location`.
+    pub fn empty(location: Location, settings: Rc<Settings>) -> Result<Self> {
+        Self::with_store(location, settings, Store::in_memory()?, Residence::Absent)
     }
 
     /// As [`Base::open`], for a base that need not be more than its `.local/` folder.

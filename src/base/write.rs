@@ -122,11 +122,6 @@ impl<'a> Tx<'a> {
         self.emit_as(draft, None)
     }
 
-    /// Brings back an event that has left the log, byte for byte.
-    pub fn restore(&self, line: EventLine) -> Result<()> {
-        self.hold(line)
-    }
-
     /// Turns a record's working copy, if it has one, into an event. Says whether it had.
     pub(super) fn adopt(&self, id: &str) -> Result<bool> {
         let state = self.store.known_file(id)?.map(|file| file.state);
@@ -209,7 +204,8 @@ impl<'a> Tx<'a> {
         self.hold(line)
     }
 
-    fn hold(&self, line: EventLine) -> Result<()> {
+    /// Puts a line in the store, and in the queue for the log.
+    pub(super) fn hold(&self, line: EventLine) -> Result<()> {
         if self.store.is_visible(&line.id)? {
             return Ok(());
         }

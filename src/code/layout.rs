@@ -100,7 +100,7 @@ impl<'tree> Family<'_, 'tree> {
             (Python | JavaScript | Go, ";" | ",") if self.lists_statements() => true,
             (JavaScript, ";") => is_last() && self.kind != "empty_statement",
             (JavaScript, "empty_statement") => self.lists_statements(),
-(JavaScript, "|") => self.kind == "union_type" && index == 0,
+            (JavaScript, "|") => self.kind == "union_type" && index == 0,
             (Python, "line_continuation") => true,
             (_, ",") => {
                 let is_trailing =
@@ -183,7 +183,8 @@ const PYTHON_WHOLE_VALUES: &[&str] = &[
     "pair",
     "argument_list",
     "list",
-    "tuple", "delete_statement",
+    "tuple",
+    "delete_statement",
     "raise_statement",
     "parenthesized_expression",
     "default_parameter",

@@ -19,15 +19,19 @@ fn running() -> MutexGuard<'static, Vec<Pid>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Kills every git that is still running, for a server that is about to exit.
+/// Ends every git that is still running, for a server that is about to exit.
 pub fn stop_all() {
-    running().iter().copied().for_each(kill);
+    running().iter().for_each(|pid| signal(*pid, Signal::TERM));
+    if !running().is_empty() {
+        std::thread::sleep(PATIENCE);
+    }
+    running().iter().for_each(|pid| signal(*pid, Signal::KILL));
 }
 
-fn kill(pid: Pid) {
+fn signal(pid: Pid, signal: Signal) {
     // Either call fails harmlessly if the child leads no group, or has just ended.
-    let _ = kill_process_group(pid, Signal::KILL);
-    let _ = kill_process(pid, Signal::KILL);
+    let _ = kill_process_group(pid, signal);
+    let _ = kill_process(pid, signal);
 }
 
 /// What a finished git said.
@@ -96,7 +100,14 @@ impl Drop for Process {
         let pid = Pid::from_child(&self.child);
         running().retain(|other| *other != pid);
         if matches!(self.child.try_wait(), Ok(None)) {
-            kill(pid);
+            // Asked first, git removes its lock files.
+            signal(pid, Signal::TERM);
+            let asked = Instant::now();
+            while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < 4 * PATIENCE {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+            let _ = kill_process_group(pid, Signal::KILL);
+            let _ = self.child.kill();
             let _ = self.child.wait();
         }
     }

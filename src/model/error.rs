@@ -154,7 +154,7 @@ impl Error {
         &self.hint
     }
 
-    /// The refusal as MCP and the piped CLI give it: `{ok: false, code, error, hint}`.
+    /// The refusal as MCP gives it: `{ok: false, code, error, hint}`.
     pub fn to_json(&self) -> Value {
         json!({"ok": false, "code": self.code.as_str(), "error": self.message, "hint": self.hint})
     }

@@ -17,4 +17,5 @@ pub mod record_file;
 pub mod review;
 pub mod sarif;
 pub mod secrets;
+pub mod table;
 pub mod terms;

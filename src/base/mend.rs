@@ -1,0 +1,52 @@
+//! The two writes that apply to any entity: ending a contest, and bringing an event back.
+
+use super::{Base, Tx};
+use crate::model::{Change, Code, Draft, Error, Key, Result, offenders, suggest};
+use crate::store::HiddenEvent;
+
+impl Tx<'_> {
+    /// Writes an event that has every side as a parent, and the values of the one chosen. `name` is an
+    /// id, or `<kind>:<id>`.
+    pub fn resolve(&self, name: &str, side: &str) -> Result<Key> {
+        let contested = self.store.contested()?;
+        let mut sides = Vec::new();
+        for key in contested.iter().filter(|key| key.id == name || key.to_string() == name) {
+            let Some(entity) = self.store.entity(key.kind, &key.id)? else { continue };
+            if let Some(set) = self.store.history(key.kind, &key.id)?.values_of_side(&entity, side) {
+                let change = Change { set, ..Change::update(key.kind, &key.id) };
+                return self.emit(Draft::new("resolve", change).target(side)).map(|()| key.clone());
+            }
+            sides.extend(entity.sides.into_iter().map(|side| side.event));
+        }
+        if sides.is_empty() {
+            let names: Vec<String> = contested.iter().map(Key::to_string).collect();
+            let hint =
+                suggest(name, names.iter().map(String::as_str), "`fieldbook doctor` lists every contest.");
+            return Err(Error::new(Code::NotFound, format!("nothing named {name:?} is contested"), hint));
+        }
+        let message = format!("{side:?} is no side of the contest over {name}");
+        Err(Error::new(Code::NotFound, message, format!("Choose one of {}.", offenders(&sides))))
+    }
+
+    /// Puts hidden events back in the log, byte for byte: those named, or with no name all. Gives their ids.
+    pub fn recover(&self, ids: &[String]) -> Result<Vec<String>> {
+        let events = self.hidden_among(ids)?;
+        events.iter().try_for_each(|event| self.hold(self.store.event_line(event.seq)?))?;
+        Ok(events.into_iter().map(|event| event.id).collect())
+    }
+}
+
+impl Base {
+    /// The hidden events that `ids` name, or with no name all.
+    pub fn hidden_among(&self, ids: &[String]) -> Result<Vec<HiddenEvent>> {
+        let mut events = self.store.hidden_events()?;
+        events.retain(|event| ids.is_empty() || ids.contains(&event.id));
+        let unknown: Vec<&String> =
+            ids.iter().filter(|id| !events.iter().any(|event| event.id == **id)).collect();
+        if unknown.is_empty() {
+            return Ok(events);
+        }
+        let message = format!("no event that has left the log has the id {}", offenders(&unknown));
+        Err(Error::new(Code::NotFound, message, "`fieldbook recover` lists those that can be brought back."))
+    }
+}

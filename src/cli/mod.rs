@@ -1,0 +1,91 @@
+//! The command line. Its verbs and flags come from the command table; a few more belong to it alone.
+
+mod environment;
+mod extras;
+mod flags;
+mod help;
+mod output;
+mod progress;
+mod serve;
+mod stdin;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use serde_json::Value;
+
+use crate::commands::{self, Effect, Entry, Fieldbook, Form, Options, Surface};
+use crate::model::{Code, Error, Result};
+
+/// Runs the `fieldbook` command with the arguments and the environment of this process.
+pub fn run_command_line() -> ExitCode {
+    environment::install_fault_points();
+    let words = words(std::env::args_os().collect());
+    let matches = match flags::parser(Some(&words)).try_get_matches_from(&words) {
+        Ok(matches) => matches,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(u8::try_from(usage.exit_code()).unwrap_or(2));
+        }
+    };
+    let (verb, matches) = flags::chosen(&matches);
+    run(&verb, matches).unwrap_or_else(|error| {
+        output::error(&error, matches.get_flag("json"));
+        ExitCode::from(if error.code() == Code::Usage { 2 } else { 1 })
+    })
+}
+
+/// Linked as `strauss-kb-mcp`, this program is that server.
+fn words(mut words: Vec<OsString>) -> Vec<OsString> {
+    if words
+        .first()
+        .is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "strauss-kb-mcp"))
+    {
+        words.splice(1..1, ["mcp", "--tools", "records"].map(OsString::from));
+    }
+    words
+}
+
+fn run(verb: &str, matches: &ArgMatches) -> Result<ExitCode> {
+    let mut options = environment::options()?;
+    options.bundle = matches.get_one::<PathBuf>("bundle").cloned();
+    let entry = commands::table().find(|entry| entry.spec.verb == verb);
+    if matches.get_flag("json") && entry.is_none_or(|entry| entry.spec.form != Form::Json) {
+        let message = format!("`{verb}` has only one form of output, so `--json` does not apply");
+        return Err(Error::new(Code::Usage, message, "Leave the flag out."));
+    }
+    match (entry, extras::ALL.iter().find(|extra| extra.verb == verb)) {
+        (Some(entry), _) => call(entry, matches, options),
+        (None, Some(extra)) => (extra.run)(matches, options),
+        (None, None) => {
+            Err(Error::new(Code::Usage, "no command was given", "`fieldbook --help` lists them."))
+        }
+    }
+}
+
+fn call(entry: &Entry, matches: &ArgMatches, mut options: Options) -> Result<ExitCode> {
+    let mut arguments = flags::arguments(entry, matches);
+    let has_read_stdin = stdin::complete(entry, &mut arguments)?;
+    if !has_read_stdin && let Err(error) = commands::check_arguments(entry, arguments.clone().into()) {
+        output::error(&error, matches.get_flag("json"));
+        return Ok(ExitCode::from(if error.code() == Code::InvalidInput { 2 } else { 1 }));
+    }
+    let is_terminal = io::stdout().is_terminal();
+    if is_terminal && entry.spec.effect == Effect::WritesEvents && environment::actor().is_none() {
+        options.actor = environment::person(&options);
+    }
+    let surface = if is_terminal { Surface::Terminal } else { Surface::Program };
+    let reply = open(options, surface, false)?.call(entry.spec.tool, Value::Object(arguments))?;
+    output::reply(&entry.spec, &reply, matches.get_flag("json"))?;
+    Ok(ExitCode::from(u8::from(reply.has_failed())))
+}
+
+/// The project around the working directory, with a progress bar for long work.
+fn open(options: Options, surface: Surface, is_long_lived: bool) -> Result<Fieldbook> {
+    let directory = options.directory.clone();
+    let fieldbook = Fieldbook::unbound(options, surface, is_long_lived, progress::bar());
+    fieldbook.bind(&directory).map(|()| fieldbook)
+}

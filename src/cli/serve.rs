@@ -1,0 +1,56 @@
+//! `fieldbook mcp`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+
+use super::environment;
+use super::extras::Extra;
+use crate::commands::{Group, Options};
+use crate::mcp::{self, ToolSet};
+use crate::model::Result;
+
+pub const MCP: Extra = Extra {
+    verb: "mcp",
+    group: Group::SetUp,
+    summary: "Serve the tools to an agent, over MCP on stdio.",
+    example: "fieldbook mcp --tools core",
+    flags,
+    run,
+};
+
+fn flags(command: clap::Command) -> clap::Command {
+    let path = |name: &'static str| {
+        Arg::new(name).long(name).value_name("PATH").value_parser(value_parser!(PathBuf))
+    };
+    command.args_override_self(true).args([
+        path("workspace").help("The project to serve, if not the one around the working directory"),
+        Arg::new("tools")
+            .long("tools")
+            .value_name("SET")
+            .value_parser(["all", "core", "records", "survey"])
+            .help("Offer only the everyday tools, or one half"),
+        path("allow-bundle")
+            .action(ArgAction::Append)
+            .help("Let calls name this base, although it is outside the project"),
+    ])
+}
+
+fn run(matches: &ArgMatches, mut options: Options) -> Result<ExitCode> {
+    let allowed = matches.get_many::<PathBuf>("allow-bundle").into_iter().flatten();
+    options.allowed_bundles = allowed.map(|path| options.directory.join(path)).collect();
+    options.bundle = options.bundle.map(|path| options.directory.join(path));
+    let tools = match matches.get_one::<String>("tools").map(String::as_str) {
+        Some("core") => ToolSet::Core,
+        Some("records") => ToolSet::Records,
+        Some("survey") => ToolSet::Survey,
+        _ => ToolSet::All,
+    };
+    // A host that does not know a variable passes it on unexpanded.
+    let named = matches.get_one::<PathBuf>("workspace").cloned().into_iter().chain(environment::workspaces());
+    let workspace =
+        { named }.find(|path| !path.as_os_str().is_empty() && !path.to_string_lossy().contains("${"));
+    mcp::serve(mcp::Launch { options, workspace, tools, has_named_actor: environment::actor().is_some() })?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,211 @@
+//! One small file for each command, and one table of them.
+//!
+//! A command is declared once, as an argument type that implements [`Command`]. The CLI, the MCP tool
+//! list, the JSON Schemas and the reference all come from [`table`].
+
+mod access;
+mod arguments;
+mod context;
+mod doctor;
+mod host;
+mod listing;
+mod options;
+#[cfg(test)]
+mod published;
+mod records;
+mod reply;
+mod schema;
+mod store;
+mod survey;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+pub use arguments::check as check_arguments;
+pub use context::Context;
+pub use host::{Fieldbook, Surface};
+pub use listing::Paging;
+pub use options::Options;
+pub use reply::Reply;
+
+use crate::model::{Code, Error, Result, suggest};
+
+/// The arguments of a command, and what it does with them. Doc comments on the fields become the
+/// descriptions in the schema and the help of the flags.
+pub trait Command: DeserializeOwned + JsonSchema {
+    const SPEC: Spec;
+
+    fn run(self, cx: &Context) -> Result<Reply>;
+}
+
+/// All that the surfaces need to know of a command besides its arguments.
+pub struct Spec {
+    /// Its name as an MCP tool and in [`Fieldbook::call`].
+    pub tool: &'static str,
+    /// Its name on the command line; two words make a subcommand.
+    pub verb: &'static str,
+    /// Further names on the command line. The first is the one that the help shows.
+    pub short_forms: &'static [&'static str],
+    pub group: Group,
+    /// One line on what it does.
+    pub summary: &'static str,
+    /// When to use it, and the judgement that a schema cannot carry. Follows the summary.
+    pub guidance: &'static str,
+    /// A shell command.
+    pub example: &'static str,
+    pub effect: Effect,
+    pub offer: Offer,
+    pub form: Form,
+    /// The arguments that are given without a flag. `name...` takes all remaining words: joined for a
+    /// text, or one item each for a list.
+    pub positionals: &'static [&'static str],
+    /// Arguments whose flag is not their name in kebab-case, each with its flag.
+    pub flags: &'static [(&'static str, &'static str)],
+    /// Flags without a value that set an argument: the flag, the argument, and its value as JSON.
+    pub switches: &'static [(&'static str, &'static str, &'static str)],
+    pub stdin: Stdin,
+}
+
+impl Spec {
+    /// A read with JSON output, in the tool list, to be completed with `..Spec::READ`.
+    pub const READ: Spec = Spec {
+        tool: "",
+        verb: "",
+        short_forms: &[],
+        group: Group::Read,
+        summary: "",
+        guidance: "",
+        example: "",
+        effect: Effect::Reads,
+        offer: Offer::Standard,
+        form: Form::Json,
+        positionals: &[],
+        flags: &[],
+        switches: &[],
+        stdin: Stdin::Unused,
+    };
+
+    /// As [`Spec::READ`], for a command that writes events.
+    pub const WRITE: Spec = Spec { group: Group::Record, effect: Effect::WritesEvents, ..Spec::READ };
+
+    /// The name that people type.
+    pub fn shown_verb(&self) -> &'static str {
+        self.short_forms.first().unwrap_or(&self.verb)
+    }
+
+    pub fn description(&self) -> String {
+        format!("{} {}", self.summary, self.guidance).trim_end().to_owned()
+    }
+}
+
+/// The task that a command belongs to, in the order of the help.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Ask,
+    Read,
+    Record,
+    Survey,
+    Findings,
+    Check,
+    Share,
+    SetUp,
+}
+
+impl Group {
+    pub const ALL: [(Group, &str); 8] = [
+        (Group::Ask, "Ask what the project knows"),
+        (Group::Read, "Read records"),
+        (Group::Record, "Write records"),
+        (Group::Survey, "Survey the code"),
+        (Group::Findings, "Claims and findings"),
+        (Group::Check, "Check that it still holds"),
+        (Group::Share, "Commit, import and export"),
+        (Group::SetUp, "Set up and maintain"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes no file that git sees.
+    Reads,
+    /// Appends to the log, and so takes `allowSecrets`.
+    WritesEvents,
+    /// Changes other files.
+    WritesFiles,
+}
+
+/// Where a command is offered as an MCP tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    /// In every list that fits it, `--tools core` included.
+    Core,
+    /// In the whole list, and in its half.
+    Standard,
+    /// In its half only, so that the whole list stays under 64 tools. It can always be called.
+    Rare,
+    /// Not over MCP.
+    Never,
+}
+
+/// What a command's result is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// JSON, which a terminal shows for people.
+    Json,
+    /// Text alone; `--json` is refused.
+    Text,
+    /// JSON that is meant for programs, wherever it goes; `--json` is refused.
+    Document,
+}
+
+/// What the command line reads from stdin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stdin {
+    Unused,
+    /// The value of this argument.
+    Argument(&'static str),
+    /// One object of arguments, instead of flags.
+    Arguments,
+}
+
+/// A row of the table.
+pub struct Entry {
+    pub spec: Spec,
+    schema: fn() -> Map<String, Value>,
+    run: fn(Value, &Context) -> Result<Reply>,
+}
+
+impl Entry {
+    pub const fn of<C: Command>() -> Self {
+        Self {
+            spec: C::SPEC,
+            schema: schema::plain::<C>,
+            run: |arguments, cx| arguments::read::<C>(arguments)?.run(cx),
+        }
+    }
+
+    /// The JSON Schema of its arguments, with those that every command takes.
+    pub fn input_schema(&self) -> Map<String, Value> {
+        schema::with_common_arguments((self.schema)(), self.spec.effect)
+    }
+
+    /// Whether `--tools records` offers it, and whether `--tools survey` does.
+    pub fn halves(&self) -> (bool, bool) {
+        let is_records = self.spec.tool.starts_with("kb_");
+        let is_shared = store::COMMANDS.iter().any(|entry| entry.spec.tool == self.spec.tool)
+            || matches!(self.spec.tool, "search" | "kb_doctor");
+        (is_records || is_shared, !is_records || is_shared)
+    }
+}
+
+pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
+    [records::COMMANDS, survey::COMMANDS, doctor::COMMANDS, store::COMMANDS].into_iter().flatten()
+}
+
+pub fn find(tool: &str) -> Result<&'static Entry> {
+    table().find(|entry| entry.spec.tool == tool).ok_or_else(|| {
+        let hint = suggest(tool, table().map(|entry| entry.spec.tool), "The tool list names them all.");
+        Error::new(Code::Usage, format!("there is no tool {tool:?}"), hint)
+    })
+}

@@ -1,0 +1,59 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::base::{self, Base};
+use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::model::{Code, Error, Result};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Recover {
+    /// The events to bring back. With none, they are only listed.
+    #[serde(default)]
+    ids: Vec<String>,
+    /// Bring back every one.
+    #[serde(default)]
+    all: bool,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Command for Recover {
+    const SPEC: Spec = Spec {
+        tool: "recover",
+        verb: "recover",
+        group: Group::SetUp,
+        summary: "List the events that have left this checkout's log, or bring them back.",
+        guidance: "Use it after a reset or checkout took away writes that were wanted. The list includes \
+                   what is on other branches.",
+        example: "fieldbook recover --all",
+        offer: Offer::Rare,
+        positionals: &["ids..."],
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        if self.all && !self.ids.is_empty() {
+            return Err(Error::new(Code::Usage, "`all` excludes event ids", "Give one or the other."));
+        }
+        // A reset can take the whole base away and leave only its database.
+        let location = cx.location()?;
+        let is_leftover = !location.exists() && location.database().exists();
+        let base = if is_leftover {
+            Base::open_on_disk(location.clone(), cx.settings().clone())?.into()
+        } else {
+            cx.base()?
+        };
+        base.refresh()?;
+        if !self.all && self.ids.is_empty() {
+            let page = cx.page(&self.paging, base.store().hidden_events()?, |event| Ok(json!(event)))?;
+            return Reply::of(page);
+        }
+        if is_leftover && !base.hidden_among(&self.ids)?.is_empty() {
+            base::init(&location, false, None, &cx.settings().git)?;
+        }
+        drop(base);
+        let recovered = cx.write(|tx| tx.recover(&self.ids))?;
+        Ok(Reply::of_json(json!({"ok": true, "recovered": recovered})))
+    }
+}

@@ -1,0 +1,33 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::commands::{Command, Context, Group, Reply, Spec};
+use crate::model::Result;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolve {
+    /// A record's id, or that of a survey entity.
+    concept_id: String,
+    /// The event that wins, from the `contested` warning.
+    side: String,
+}
+
+impl Command for Resolve {
+    const SPEC: Spec = Spec {
+        tool: "kb_resolve",
+        verb: "resolve",
+        group: Group::Check,
+        summary: "End a contest between two branches by choosing one side.",
+        guidance: "Both stay in the history.",
+        example: "fieldbook resolve decision.use-sqlite --side 019b5493-5d0c-7c1e-9a43-1f6e2d8b7a10",
+        positionals: &["conceptId"],
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let key = cx.write(|tx| tx.resolve(&self.concept_id, &self.side))?;
+        Ok(Reply::of_json(json!({"ok": true, "conceptId": key.id, "kind": key.kind, "side": self.side})))
+    }
+}

@@ -1,0 +1,5 @@
+//! The commands of the survey.
+
+use super::Entry;
+
+pub const COMMANDS: &[Entry] = &[];

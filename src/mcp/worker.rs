@@ -1,0 +1,112 @@
+//! The thread that runs the calls, one at a time.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::Launch;
+use crate::base::Place;
+use crate::commands::{self, Fieldbook, Offer, Options, Surface};
+use crate::model::{Code, Error, Result};
+
+pub struct Call {
+    pub tool: String,
+    pub arguments: Value,
+    pub client: Option<String>,
+    /// The client's folders, for a server that is not bound yet.
+    pub roots: Vec<PathBuf>,
+}
+
+/// The result, and the notes if there are any.
+type Texts = Vec<String>;
+
+pub struct Worker {
+    calls: mpsc::Sender<(Call, oneshot::Sender<Result<Texts>>)>,
+    is_bound: Arc<AtomicBool>,
+}
+
+impl Worker {
+    pub fn is_bound(&self) -> bool {
+        self.is_bound.load(Ordering::Relaxed)
+    }
+
+    pub async fn run(&self, call: Call) -> Result<Texts> {
+        let (reply, replied) = oneshot::channel();
+        self.calls.send((call, reply)).map_err(Error::internal)?;
+        replied.await.map_err(Error::internal)?
+    }
+}
+
+/// Starts the worker. The receiver is disconnected once it has stopped.
+pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
+    let (calls, queue) = mpsc::channel::<(Call, oneshot::Sender<Result<Texts>>)>();
+    let (running, stopped) = mpsc::channel::<()>();
+    let Launch { options, workspace, has_named_actor, .. } = launch;
+    let workspace =
+        workspace.or_else(|| is_project(&options.directory, &options).then(|| options.directory.clone()));
+    let is_bound = Arc::new(AtomicBool::new(workspace.is_some()));
+    let worker = Worker { calls, is_bound: is_bound.clone() };
+    let work = move || {
+        let _running = running;
+        let fieldbook = Fieldbook::unbound(options.clone(), Surface::Mcp, true, None);
+        if let Some(error) = workspace.and_then(|workspace| fieldbook.bind(&workspace).err()) {
+            is_bound.store(false, Ordering::Relaxed);
+            let _ = io::Write::write_all(&mut io::stderr(), format!("fieldbook: {error}\n").as_bytes());
+        }
+        for (call, reply) in queue {
+            if !has_named_actor {
+                fieldbook.act_for_client(call.client.as_deref().unwrap_or("unknown"));
+            }
+            let answer = catch_unwind(AssertUnwindSafe(|| answer(&fieldbook, call, &options)));
+            is_bound.store(fieldbook.is_bound(), Ordering::Relaxed);
+            let _ = reply.send(answer.unwrap_or_else(|_| {
+                fieldbook.close_bases();
+                Err(Error::internal("the call panicked"))
+            }));
+        }
+    };
+    // As much stack as the CLI has, so that the same input is safe on both.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(work)?;
+    Ok((worker, stopped))
+}
+
+/// Hosts start servers in `/` or the home folder when they know no better, and neither is a project.
+fn is_project(directory: &Path, options: &Options) -> bool {
+    Place::of(directory, options.home.as_deref()).is_ok_and(|place| {
+        let has_base = || place.discover().is_ok_and(|location| location.exists());
+        !is_too_wide(&place.root, options) && (place.layout().is_some() || has_base())
+    })
+}
+
+fn is_too_wide(root: &Path, options: &Options) -> bool {
+    root.parent().is_none() || Some(root) == options.home.as_deref()
+}
+
+fn answer(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Texts> {
+    let spec = &commands::find(&call.tool)?.spec;
+    if spec.offer == Offer::Never {
+        let message = format!("{} is not offered over MCP", call.tool);
+        return Err(Error::new(
+            Code::Usage,
+            message,
+            format!("Ask the user to run `fieldbook {}`.", spec.verb),
+        ));
+    }
+    let names_workspace = call.arguments["workspace"].as_str().is_some_and(|path| !path.is_empty());
+    if !fieldbook.is_bound() && !names_workspace {
+        let usable = || call.roots.iter().filter(|root| root.is_dir() && !is_too_wide(root, options));
+        let root = usable().find(|root| is_project(root, options)).or_else(|| usable().next());
+        root.map_or(Ok(()), |root| fieldbook.bind(root))?;
+    }
+    let reply = fieldbook.call(&call.tool, call.arguments)?;
+    let result = match reply.json() {
+        Some(json) => serde_json::to_string(json).map_err(Error::internal)?,
+        None => reply.text().unwrap_or_default().to_owned(),
+    };
+    Ok([result].into_iter().chain((!reply.notes().is_empty()).then(|| reply.notes().join("\n"))).collect())
+}
