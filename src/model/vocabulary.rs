@@ -179,4 +179,25 @@ mod tests {
         assert!(SubsystemStatus::Deferred.rung() < SubsystemStatus::Scoping);
         assert_eq!(SubsystemStatus::ladder().last(), Some(SubsystemStatus::Mapped));
     }
+
+    #[test]
+    fn generated_manual_page_is_the_contract() {
+        let contract = include_str!("../../contracts/conspectus-vocabulary.json");
+        let contract: serde_json::Value = serde_json::from_str(contract).unwrap();
+        let mut page = "# The survey's vocabulary\n\nThis page is generated from \
+            `contracts/conspectus-vocabulary.json`. Input may be in any letter case.\n"
+            .to_owned();
+        for (name, words) in contract["enums"].as_object().unwrap() {
+            let heading = name[..1].to_uppercase() + &name[1..].replace('_', " ");
+            let description = words["description"].as_str().unwrap();
+            page += &format!("\n## {heading}\n\n{description}\n\n");
+            page += "| Value | Meaning | Cannot justify |\n|---|---|---|\n";
+            for word in words["values"].as_array().unwrap() {
+                let [value, meaning, limit] =
+                    ["value", "meaning", "cannot_justify"].map(|key| word[key].as_str().unwrap());
+                page += &format!("| `{value}` | {meaning} | {limit} |\n");
+            }
+        }
+        crate::assert_generated("docs/vocabulary.md", &page);
+    }
 }
