@@ -25,7 +25,7 @@ const CLOSING_TOKENS: usize = 80;
 const PATIENCE: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct GetBrief {
     pub task: String,
     #[serde(default)]

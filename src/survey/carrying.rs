@@ -29,7 +29,6 @@ const KEPT: [&str; 7] = [
 ];
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct CarryFindings {
     /// An archived base, its log or its memory.db
     pub source: String,
@@ -160,7 +159,6 @@ fn inherit(archive: Archive) -> Result<BTreeMap<String, Inherited>> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct RecordCarriedOutcome {
     pub carried_id: String,
     pub outcome: CarriedOutcome,

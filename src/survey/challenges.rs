@@ -11,7 +11,6 @@ use crate::model::vocabulary::{ChallengeOutcome, ClaimState, ResolutionState};
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Result};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct RecordChallenge {
     pub claim_id: Option<String>,
     pub finding_id: Option<String>,

@@ -20,7 +20,6 @@ pub struct Recorded {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddClaim {
     pub statement: String,
     pub epistemic_kind: EpistemicKind,
@@ -63,7 +62,6 @@ pub fn add(tx: &Tx, input: &AddClaim) -> Result<Recorded> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct SupersedeClaim {
     pub predecessor_claim_id: String,
     pub statement: String,
@@ -99,7 +97,6 @@ pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<Recorded> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct InvalidateClaim {
     pub claim_id: String,
     pub reason: String,

@@ -67,7 +67,6 @@ pub fn seed(tx: &Tx) -> Result<()> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddConcern {
     pub code: String,
     pub category: Option<String>,
@@ -95,7 +94,6 @@ pub fn add(tx: &Tx, input: &AddConcern) -> Result<()> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct RetireConcern {
     pub code: String,
     pub merged_into: Option<String>,
@@ -127,7 +125,6 @@ fn active(tx: &Tx, code: &str) -> Result<Entity> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct SetDisposition {
     pub subsystem_id: String,
     pub concern_code: String,

@@ -11,7 +11,6 @@ use crate::model::vocabulary::{ClaimState, ContradictionResolution, ResolutionSt
 use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Result, ids};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddContradiction {
     pub a: String,
     pub b: String,
@@ -68,7 +67,6 @@ fn party(tx: &Tx, name: &str) -> Result<Key> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct ResolveContradiction {
     pub id: String,
     pub resolution: ContradictionResolution,

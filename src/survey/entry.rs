@@ -27,7 +27,7 @@ pub struct Support {
 fn citations_schema(_: &mut SchemaGenerator) -> Schema {
     let keys = ["file_path", "symbol", "line_range", "excerpt", "kind", "ref_sha", "note"];
     let properties: Value = keys.into_iter().map(|key| (key, json!({"type": "string"}))).collect();
-    json_schema!({"type": "array", "items": {"type": "object", "properties": properties}})
+    json_schema!({"type": "array", "items": {"type": "object", "properties": properties, "required": ["file_path"]}})
 }
 
 /// A checked citation under its id.

@@ -43,7 +43,6 @@ fn write(tx: &Tx, entry: Entry, operation: &str, change: Change) -> Result<Outco
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddFinding {
     pub symptom: String,
     pub root_cause: String,
@@ -83,7 +82,6 @@ pub fn add(tx: &Tx, input: &AddFinding) -> Result<Outcome> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct UpdateFindingStatus {
     pub finding_id: String,
     pub resolution_note: String,
@@ -155,7 +153,6 @@ fn original(tx: &Tx, duplicate: &Entity, id: &str) -> Result<String> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct VerifyFindingFix {
     pub finding_id: String,
     pub verification_note: String,

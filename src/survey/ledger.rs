@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::{checks, tree};
-use crate::base::Tx;
+use crate::base::{Base, Tx};
 use crate::model::survey::{classification, scoped_id};
 use crate::model::vocabulary::FileClassification;
-use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, suggest};
+use crate::model::{Change, Code, Draft, Error, Fields, Key, Kind, Result, suggest};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddFilesToScope {
     pub subsystem_id: String,
     pub files: Vec<ScopedFile>,
@@ -22,7 +21,6 @@ pub struct AddFilesToScope {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct ScopedFile {
     /// File, folder or glob
     pub file_path: String,
@@ -33,6 +31,7 @@ pub struct ScopedFile {
 /// What became of the files that a call named.
 #[derive(Default, Serialize)]
 pub struct Scoped {
+    pub subsystem_id: String,
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
@@ -57,7 +56,8 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
     }
     Error::gather(errors)?;
 
-    let (mut changes, mut scoped) = (Vec::new(), Scoped::default());
+    let (mut changes, mut scoped) =
+        (Vec::new(), Scoped { subsystem_id: subsystem.clone(), ..Scoped::default() });
     for (path, Wanted { to, why }) in wanted {
         let id = scoped_id(&subsystem, &path);
         let present = tx.store().entity(Kind::File, &id)?;
@@ -71,7 +71,7 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
             change = classified(tx, &entry, change, &path, to, pinned)?;
         }
         let change = change.set("why_in_scope", why);
-        let is_news = |row: &crate::model::Fields| {
+        let is_news = |row: &Fields| {
             let blob = change.stamp.iter().filter(|(field, _)| *field == "examined_blob");
             change.set.iter().chain(blob).any(|(field, value)| row.value(field) != value)
         };
@@ -112,7 +112,6 @@ fn promotes(from: FileClassification, to: FileClassification) -> bool {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct UpdateFileClassification {
     pub subsystem_id: String,
     /// File, folder or glob
@@ -228,7 +227,7 @@ fn listed(tx: &Tx, subsystem: &str, typed: &str) -> Result<Vec<String>> {
 }
 
 /// A typed path or glob in its plain form. The project's root is the empty path.
-pub fn pattern(base: &crate::base::Base, typed: &str) -> Result<String> {
+pub fn pattern(base: &Base, typed: &str) -> Result<String> {
     if matches!(typed.trim(), "." | "./") { Ok(String::new()) } else { base.workspace().contain(typed) }
 }
 

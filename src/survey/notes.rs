@@ -9,7 +9,6 @@ use crate::base::Tx;
 use crate::model::{Change, Code, Draft, Error, Kind, Result, ids};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct AddFieldNote {
     pub category: String,
     pub observation: String,
@@ -32,7 +31,6 @@ pub fn add(tx: &Tx, input: &AddFieldNote) -> Result<String> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct ResolveFieldNote {
     pub id: String,
     /// What came of it

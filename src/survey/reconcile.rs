@@ -7,7 +7,7 @@ use super::{checks, tree};
 use crate::base::{Base, Tx};
 use crate::model::survey::{LedgerRef, RECONCILIATION, Reconciliation};
 use crate::model::vocabulary::FileStanding;
-use crate::model::{Draft, Kind, Result, ids};
+use crate::model::{Draft, Error, Kind, Result, ids};
 use crate::store::survey::LedgerRow;
 
 /// The ledger against the tree as they are now.
@@ -58,6 +58,29 @@ pub fn recorded(base: &Base) -> Result<Option<Reconciliation>> {
 }
 
 impl Comparison {
+    /// The paths of each kind, at most `limit` of them, and the whole counts.
+    pub fn to_json(&self, limit: usize) -> Value {
+        let Reconciliation { tracked, ledgered, changed, absent, shared, .. } = &self.report;
+        let [changed, absent] = [changed, absent].map(|rows| {
+            let mut paths: Vec<String> = rows.iter().map(|row| row.file_path.clone()).collect();
+            paths.dedup();
+            paths
+        });
+        let lists = [
+            ("changed", &changed),
+            ("absent", &absent),
+            ("unledgered", &self.unledgered),
+            ("shared", shared),
+        ];
+        let (mut reply, mut counts) = (json!({}), json!({"tracked": tracked, "ledgered": ledgered}));
+        for (name, paths) in lists {
+            reply[name] = json!(paths[..paths.len().min(limit)]);
+            counts[name] = json!(paths.len());
+        }
+        reply["counts"] = counts;
+        reply
+    }
+
     /// Why the last reconciliation no longer speaks for this subsystem, if it does not.
     pub fn outdates(&self, last: Option<&Reconciliation>, subsystem_id: &str) -> Option<&'static str> {
         let Some(last) = last else { return Some("the ledger has never been reconciled with the tree") };
@@ -81,7 +104,7 @@ pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<Stri
     let (named, head) = (tree::revision(tx, ref_sha)?, tree::head(tx)?);
     if named != head {
         let hint = "Check that commit out first, or leave `ref_sha` out.";
-        return Err(crate::model::Error::invalid(
+        return Err(Error::invalid(
             "the ledger is reconciled with HEAD, and `ref_sha` is another commit",
             hint,
         ));

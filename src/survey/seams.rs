@@ -11,7 +11,6 @@ use crate::model::vocabulary::SubsystemStatus;
 use crate::model::{Draft, Error, Fields, Kind, Result};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct UpsertSeam {
     pub id: String,
     pub shared_object: Option<String>,

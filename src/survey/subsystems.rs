@@ -11,7 +11,6 @@ use crate::model::vocabulary::{NarrativeSection, SubsystemStatus};
 use crate::model::{Change, Code, Draft, Entity, Error, Kind, Result};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct UpsertSubsystem {
     pub id: String,
     /// Needed when new
@@ -53,7 +52,6 @@ pub fn upsert(tx: &Tx, input: &UpsertSubsystem) -> Result<SubsystemStatus> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct UpdateSubsystemStatus {
     pub id: String,
     pub status: SubsystemStatus,
@@ -80,7 +78,6 @@ pub fn advance(tx: &Tx, input: &UpdateSubsystemStatus) -> Result<SubsystemStatus
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct ResetSubsystem {
     pub id: String,
     pub to_status: SubsystemStatus,
@@ -127,7 +124,6 @@ fn moved(tx: &Tx, entry: &Entry, subsystem: &Entity, to: SubsystemStatus) -> Res
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct RecordNarrative {
     pub subsystem_id: String,
     pub section: NarrativeSection,

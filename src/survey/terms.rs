@@ -9,7 +9,6 @@ use crate::base::Tx;
 use crate::model::{Change, Draft, Kind, Result};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct DefineTerm {
     pub term: String,
     pub gloss: String,
@@ -37,7 +36,6 @@ pub fn define(tx: &Tx, input: &DefineTerm) -> Result<String> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct DeclineDomainVocabulary {
     pub subsystem_id: String,
     pub reason: String,

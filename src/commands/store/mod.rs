@@ -10,6 +10,8 @@ mod resolve;
 mod sql;
 mod sync;
 
+pub use commit::commit;
+
 use super::Entry;
 
 pub const COMMANDS: &[Entry] = &[

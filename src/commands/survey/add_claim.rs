@@ -1,0 +1,21 @@
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::survey::claims::{self, AddClaim};
+
+impl Command for AddClaim {
+    const SPEC: Spec = Spec {
+        tool: "add_claim",
+        verb: "add-claim",
+        group: Group::Findings,
+        summary: "State one thing about the code, with evidence.",
+        guidance: "What you read is an observation; what you conclude, an inference.",
+        example: "fieldbook add-claim < claim.json",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        done(cx.write(|tx| claims::add(tx, &self))?)
+    }
+}

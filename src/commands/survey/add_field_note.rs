@@ -1,0 +1,22 @@
+use serde_json::json;
+
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::survey::notes::{self, AddFieldNote};
+
+impl Command for AddFieldNote {
+    const SPEC: Spec = Spec {
+        tool: "add_field_note",
+        verb: "add-field-note",
+        group: Group::Findings,
+        summary: "Note a lead that is not yet a finding.",
+        example: "fieldbook add-field-note --category anomaly --observation \"Two clocks\" --location src/cache.rs:40",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        done(json!({"id": cx.write(|tx| notes::add(tx, &self))?}))
+    }
+}

@@ -1,0 +1,21 @@
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::survey::ledger::{self, AddFilesToScope};
+
+impl Command for AddFilesToScope {
+    const SPEC: Spec = Spec {
+        tool: "add_files_to_scope",
+        verb: "add-files-to-scope",
+        group: Group::Survey,
+        summary: "List files in a subsystem's ledger.",
+        guidance: "Never demotes one.",
+        example: "fieldbook add-files-to-scope --subsystem-id cache --files 'src/cache/**'",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        done(cx.write(|tx| ledger::add(tx, &self))?)
+    }
+}

@@ -1,0 +1,22 @@
+use serde_json::json;
+
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::survey::terms::{self, DefineTerm};
+
+impl Command for DefineTerm {
+    const SPEC: Spec = Spec {
+        tool: "define_term",
+        verb: "define-term",
+        group: Group::Survey,
+        summary: "Define a word of this codebase, with evidence.",
+        example: "fieldbook define-term --term entry --gloss \"One cached response\" --citations src/cache.rs",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        done(json!({"term": cx.write(|tx| terms::define(tx, &self))?}))
+    }
+}

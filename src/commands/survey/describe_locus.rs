@@ -1,0 +1,48 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin, Surface};
+use crate::model::Result;
+use crate::survey::why;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DescribeLocus {
+    /// path, path:line, path:symbol, folder, subsystem or term
+    locus: String,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl DescribeLocus {
+    /// A path that was typed in a subfolder means what it would to the shell, if it names something there.
+    fn as_seen_from_root(&self, cx: &Context) -> Option<String> {
+        let directory = Some(&cx.options().directory).filter(|_| cx.surface() != Surface::Mcp)?;
+        let (path, part) = self.locus.split_at(self.locus.find(':').unwrap_or(self.locus.len()));
+        let root = &cx.location().ok()?.root;
+        let found =
+            directory.join(path).canonicalize().ok().filter(|_| directory != root && !path.is_empty())?;
+        let inside = found.strip_prefix(root).ok()?.to_str()?;
+        Some(if found.is_dir() { format!("./{inside}") } else { format!("{inside}{part}") })
+    }
+}
+
+impl Command for DescribeLocus {
+    const SPEC: Spec = Spec {
+        tool: "describe_locus",
+        verb: "describe-locus",
+        group: Group::Ask,
+        summary: "What is known of a place, and what is not. Call it before editing.",
+        example: "fieldbook why src/cache.rs:evict",
+        short_forms: &["why"],
+        offer: Offer::Core,
+        positionals: &["locus..."],
+        stdin: Stdin::Arguments,
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let base = cx.base()?;
+        let locus = self.as_seen_from_root(cx).unwrap_or(self.locus);
+        why::describe(&base, &locus, self.paging.skip()?, self.paging.limit).map(Reply::of_json)
+    }
+}

@@ -1,0 +1,36 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin, Surface};
+use crate::model::Result;
+use crate::survey::reconcile;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DetectChanges {
+    ref_sha: Option<String>,
+}
+
+/// How many paths each list names in an agent's context. The counts are always whole.
+const LISTED_OVER_MCP: usize = 100;
+
+impl Command for DetectChanges {
+    const SPEC: Spec = Spec {
+        tool: "detect_changes",
+        verb: "detect-changes",
+        group: Group::Check,
+        summary: "Reconcile the ledger with the tree: changed, absent, unledgered and shared files.",
+        example: "fieldbook detect-changes",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let (comparison, head) = cx.write(|tx| reconcile::detect(tx, self.ref_sha.as_deref()))?;
+        let mut reply =
+            comparison.to_json(if cx.surface() == Surface::Mcp { LISTED_OVER_MCP } else { usize::MAX });
+        reply["ref_sha"] = json!(head);
+        done(reply)
+    }
+}

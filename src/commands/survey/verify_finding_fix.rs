@@ -1,0 +1,20 @@
+use super::done;
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::survey::findings::{self, VerifyFindingFix};
+
+impl Command for VerifyFindingFix {
+    const SPEC: Spec = Spec {
+        tool: "verify_finding_fix",
+        verb: "verify-finding-fix",
+        group: Group::Findings,
+        summary: "Close a fixed finding, on evidence from a tree that has the fix.",
+        example: "fieldbook verify-finding-fix --finding-id empty --verification-note \"Passes\" --citations tests/a.rs",
+        stdin: Stdin::Arguments,
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        done(cx.write(|tx| findings::verify(tx, &self))?)
+    }
+}
