@@ -492,6 +492,19 @@ FROM subsystems s CROSS JOIN concerns c
 LEFT JOIN dispositions d ON d.subsystem_id = s.id AND d.concern_code = c.id
 WHERE NOT c.is_retired;
 
+-- table cited_words
+CREATE TABLE cited_words (
+  kind TEXT NOT NULL CHECK (kind IN ('evidence', 'record')),
+  id TEXT NOT NULL,
+  longest INTEGER NOT NULL, -- the hash of that word
+  file_path TEXT NOT NULL, -- where the code was cited
+  words TEXT NOT NULL, -- the hashes of its longest words
+  PRIMARY KEY (longest, kind, id, file_path, words)
+) WITHOUT ROWID;
+
+-- index cited_words_by_entity
+CREATE INDEX cited_words_by_entity ON cited_words (id, kind);
+
 -- table refinery_schema_history
 CREATE TABLE refinery_schema_history(
              version int4 PRIMARY KEY,

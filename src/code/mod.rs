@@ -24,11 +24,13 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 mod workspace;
 
 pub use anchors::{AnchorDrift, Baselines, baselines_of, drift_warning};
 pub use source::Source;
 pub use symbols::Definition;
+pub use words::{FileWords, cited_words};
 pub use workspace::Workspace;
 
 pub use crate::model::cited::{Citation, Cited, Drift, DriftState, LineRange, Location};

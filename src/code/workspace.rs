@@ -93,6 +93,24 @@ impl Workspace {
         Ok(self.version_at(commit, path)?.map(|(blob, _)| blob))
     }
 
+    /// Whether `path` is a file, on disk or in the commit that stands in for the disk.
+    pub fn is_file(&self, path: &str) -> bool {
+        self.contain(path).is_ok_and(|path| match self.pinned {
+            Some(_) => self.present_blob(&path).is_ok_and(|blob| blob.is_some()),
+            None => self.root.join(path).is_file(),
+        })
+    }
+
+    /// As [`Workspace::is_file`]. `path` has been checked, or is empty for the root.
+    pub fn is_folder(&self, path: &str) -> bool {
+        match self.git().zip(self.pinned.as_ref()) {
+            Some((git, commit)) => git
+                .object(&format!("{commit}:{path}"), 0)
+                .is_ok_and(|found| found.is_some_and(|found| found.kind == "tree")),
+            None => self.root.join(path).is_dir(),
+        }
+    }
+
     /// The file on disk. `None` if it is missing, binary or too large.
     pub fn read(&self, path: &str) -> Result<Option<Arc<Source>>> {
         Ok(self.present_content(&self.contain(path)?)?.and_then(Content::into_text))

@@ -149,6 +149,14 @@ impl Cited {
             _ => self.blob == other.blob,
         }
     }
+
+    /// As [`Cited::same_text`], but for layout.
+    pub fn same_code(&self, other: &Cited) -> bool {
+        let tokens = |cited: &Cited| {
+            cited.marks.as_ref().map(|marks| marks.tokens.clone()).filter(|tokens| !tokens.is_empty())
+        };
+        self.same_text(other) || tokens(self).is_some_and(|ours| Some(ours) == tokens(other))
+    }
 }
 
 /// What tells the cited code from its look-alikes. Digests are written `<length>:<hex>`.

@@ -159,6 +159,7 @@ impl Store {
                 row
             ],
         )?;
+        self.project_cited_words(key, state, is_new)?;
         if key.kind == Kind::Record {
             return self.project_changed_record(row, &key.id, entity, is_new);
         }

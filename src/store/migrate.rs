@@ -14,9 +14,10 @@ use super::{failure, open};
 use crate::model::{Code, Error, IoContext, Result, fault};
 
 /// Each step's name and SQL. A released step is never edited.
-const STEPS: [(&str, &str); 2] = [
+const STEPS: [(&str, &str); 3] = [
     ("V1__events_and_records", include_str!("../../migrations/V1__events_and_records.sql")),
     ("V2__survey", include_str!("../../migrations/V2__survey.sql")),
+    ("V3__cited_words", include_str!("../../migrations/V3__cited_words.sql")),
 ];
 
 pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;

@@ -7,6 +7,7 @@ mod adhoc;
 mod audit;
 mod batch;
 mod checkpoint;
+mod cited_words;
 mod entities;
 mod failure;
 mod files;

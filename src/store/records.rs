@@ -7,7 +7,7 @@ use crate::model::record::{BASELINES, FileState, Record};
 use crate::model::{Entity, Fields, Key, Kind, Result};
 use crate::text::links;
 
-pub const TABLES: &[&str] = &["records", "record_refs"];
+pub const TABLES: &[&str] = &["records", "record_refs", "cited_words"];
 
 /// The start of a query whose rows [`read_record`] reads. `e` is `entities`.
 pub(super) const SELECT_RECORDS: &str = "SELECT e.id, e.fields, e.sides, f.state, f.fields

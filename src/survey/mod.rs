@@ -3,6 +3,7 @@
 //! Each write takes its arguments as one struct, which is also the tool's schema, and goes through
 //! an [`entry::Entry`]. Each read goes through a [`reader::Reader`], which adds the warnings.
 
+mod arrivals;
 pub mod brief;
 pub mod carrying;
 pub mod challenges;
@@ -22,7 +23,10 @@ mod locus;
 pub mod next_steps;
 pub mod notes;
 pub mod reader;
+pub mod reanchor;
 pub mod reconcile;
+pub mod review;
+pub mod sarif;
 pub mod seams;
 pub mod sessions;
 mod standing;

@@ -1,0 +1,51 @@
+//! Finds the citations whose words a file holds, without judging every citation in the base.
+
+use rusqlite::params;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Store;
+use crate::code::{Cited, FileWords, cited_words};
+use crate::model::record::BASELINES;
+use crate::model::{Entity, Key, Kind, Result};
+
+impl Store {
+    pub(super) fn project_cited_words(&self, key: &Key, entity: Option<&Entity>, is_new: bool) -> Result<()> {
+        let field = |name| entity.map_or(&Value::Null, |entity| entity.fields.value(name));
+        let citations: Vec<&Value> = match key.kind {
+            Kind::Evidence => vec![field("cited")],
+            Kind::Record => field(BASELINES).as_object().into_iter().flat_map(|kept| kept.values()).collect(),
+            _ => return Ok(()),
+        };
+        if !is_new {
+            self.run("DELETE FROM cited_words WHERE id = ? AND kind = ?", [&key.id, key.kind.as_str()])?;
+        }
+        for cited in citations.into_iter().filter_map(|cited| Cited::deserialize(cited).ok()) {
+            if let Some((longest, words)) = cited_words(&cited) {
+                let row = params![key.kind.as_str(), key.id, longest, cited.file_path, words];
+                self.run("INSERT OR IGNORE INTO cited_words VALUES (?, ?, ?, ?, ?)", row)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The evidence and records that cite other files than `path`, and code whose words it holds.
+    pub fn cited_elsewhere(&self, path: &str, held: &FileWords) -> Result<Vec<Key>> {
+        let sql = "SELECT c.kind, c.id, c.words FROM json_each(?1) w CROSS JOIN cited_words c ON c.longest = w.value
+            WHERE c.file_path <> ?2";
+        let keys: Vec<Option<Key>> = self.all(sql, [&json!(held.hashes()).to_string(), path], |row| {
+            let is_held = held.has_most(row.get_ref(2)?.as_str()?);
+            let kind = Kind::parse(row.get_ref(0)?.as_str()?).filter(|_| is_held);
+            kind.map(|kind| Ok(Key::new(kind, row.get::<_, String>(1)?))).transpose()
+        })?;
+        let mut keys: Vec<Key> = keys.into_iter().flatten().collect();
+        keys.sort();
+        keys.dedup();
+        Ok(keys)
+    }
+
+    /// Whether anything lists this evidence, even knowledge that is closed.
+    pub fn is_listed(&self, evidence_id: &str) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM evidence_links WHERE evidence_id = ?", [evidence_id])? > 0)
+    }
+}
