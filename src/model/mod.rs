@@ -11,6 +11,7 @@ pub mod ids;
 pub mod limits;
 pub mod record;
 pub mod review;
+pub mod served;
 pub mod survey;
 pub mod time;
 pub mod vocabulary;

@@ -10,7 +10,7 @@ use crate::base::Tx;
 use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
-use crate::model::{Change, Draft, Error, Fields, Kind, Result};
+use crate::model::{Change, Draft, Error, Fields, Kind, Result, offenders};
 use crate::text::record_body::Body;
 use crate::text::record_file;
 
@@ -28,15 +28,13 @@ pub struct EditInput {
     details: Details,
 }
 
-/// The input keys that hold one value, which no empty list can remove.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Unset {
-    StaleAfter,
-    Materiality,
-    Confidence,
-    Owner,
-}
+/// The input keys that no empty list can remove, each with its frontmatter key.
+const SINGLE_VALUES: [(&str, &str); 4] = [
+    ("stale_after", "stale_after"),
+    ("materiality", "strauss_materiality"),
+    ("confidence", "strauss_confidence"),
+    ("owner", "strauss_owner"),
+];
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,18 +46,8 @@ pub struct Edited {
     pub warnings: Vec<Value>,
 }
 
-impl Unset {
-    fn key(self) -> &'static str {
-        match self {
-            Self::StaleAfter => "stale_after",
-            Self::Materiality => "strauss_materiality",
-            Self::Confidence => "strauss_confidence",
-            Self::Owner => "strauss_owner",
-        }
-    }
-}
-
-pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[Unset], reason: Option<&str>) -> Result<Edited> {
+/// `unset` names single values and sections to remove.
+pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Option<&str>) -> Result<Edited> {
     let record = lookup::record(tx.store(), id)?;
     if input.slug.as_ref().is_some_and(|slug| !id.ends_with(&format!(".{slug}"))) {
         let hint = "Leave out `slug`. For a new id, write a new record that supersedes this one.";
@@ -67,10 +55,16 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[Unset], reason: Optio
     }
     let details = input.details.clone().checked(tx.workspace())?;
     let mut wanted = details.frontmatter();
-    wanted.extend(unset.iter().map(|key| (key.key().to_owned(), Value::Null)));
+    let mut dropped = Vec::new();
+    for name in unset {
+        match SINGLE_VALUES.iter().find(|(key, _)| key == name) {
+            Some((_, key)) => _ = wanted.insert((*key).to_owned(), Value::Null),
+            None => dropped.push(section_to_drop(&record, name)?),
+        }
+    }
     wanted.put("title", input.title.as_deref().map(|title| required("title", title)).transpose()?);
     wanted.put("description", input.why.as_deref().map(|why| required("why", why)).transpose()?);
-    wanted.put(BODY, edited_body(&record, input, &details)?);
+    wanted.put(BODY, edited_body(&record, input, &details, &dropped)?);
     keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], &[]);
     keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
 
@@ -94,6 +88,16 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[Unset], reason: Optio
     Ok(Edited { concept_id: record.id, changed, warnings })
 }
 
+fn section_to_drop<'a>(record: &Record, name: &'a str) -> Result<&'a str> {
+    let body = Body::parse(record.body());
+    if body.section(name).is_some() {
+        return Ok(name);
+    }
+    let known: Vec<&str> = SINGLE_VALUES.iter().map(|(key, _)| *key).chain(body.headings()).collect();
+    let hint = format!("Name one of {}. To empty a list, give [] for it.", offenders(&known));
+    Err(Error::invalid(format!("`unset` cannot remove {name:?}"), hint))
+}
+
 /// The wanted values that the record does not have yet, in normal form. Null removes a key.
 fn differences(record: &Record, wanted: Fields) -> Fields {
     let given = wanted.iter().filter(|(_, value)| !value.is_null());
@@ -103,7 +107,12 @@ fn differences(record: &Record, wanted: Fields) -> Fields {
 }
 
 /// The new body, if the input bears on it. Text that only repeats the title or `why` follows them.
-fn edited_body(record: &Record, input: &EditInput, details: &Details) -> Result<Option<String>> {
+fn edited_body(
+    record: &Record,
+    input: &EditInput,
+    details: &Details,
+    dropped: &[&str],
+) -> Result<Option<String>> {
     let before = Body::parse(record.body());
     let mut body = before.clone();
     let record_type = record.type_name().parse::<RecordType>().ok();
@@ -129,6 +138,7 @@ fn edited_body(record: &Record, input: &EditInput, details: &Details) -> Result<
         };
         body.set_section(heading, text, order);
     }
+    dropped.iter().for_each(|heading| body.set_section(heading, "", order));
     if let Some(related) = &details.related {
         body.set_related(related, &"../".repeat(record.id.matches('/').count()));
     }

@@ -1,34 +1,17 @@
 //! The first rung: the whole base, or a refusal. A part would read as the whole, so nothing is cut.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::lookup;
-use super::standing::{Assessment, Standings};
+use super::standing::Standings;
 use crate::base::Base;
 use crate::model::Result;
-use crate::model::record::{ANCHORS, Record, Status, Summary, estimate_tokens};
+use crate::model::record::{ANCHORS, Record, Status, Summary};
+use crate::model::served::{Stub, Whole};
 use crate::store::RecordFilter;
 
 /// The default ceiling of `load` and `pack`, in tokens.
 pub const DEFAULT_BUDGET: usize = 25_000;
-
-/// A record that is served with its body.
-#[derive(Debug)]
-pub struct Whole {
-    pub record: Record,
-    pub assessment: Assessment,
-}
-
-/// All that is served of a superseded record, so that its body cannot be taken for the present view.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Stub {
-    pub concept_id: String,
-    pub title: Option<String>,
-    pub superseded_by: Vec<String>,
-    pub at: Option<String>,
-}
 
 /// What a load would hold, measured without reading a body.
 pub struct Plan<'a> {
@@ -40,15 +23,9 @@ pub struct Plan<'a> {
     pub stubs: Vec<Stub>,
 }
 
-impl Stub {
-    pub fn new(summary: Summary, standings: &Standings) -> Result<Self> {
-        let superseded_by = standings.heads(&summary.id)?;
-        Ok(Self { concept_id: summary.id, title: summary.title, superseded_by, at: summary.generated_at })
-    }
-
-    pub fn tokens(&self) -> usize {
-        estimate_tokens(&serde_json::to_string(self).unwrap_or_default())
-    }
+pub fn stub(summary: Summary, standings: &Standings) -> Result<Stub> {
+    let superseded_by = standings.heads(&summary.id)?;
+    Ok(Stub { concept_id: summary.id, title: summary.title, superseded_by, at: summary.generated_at })
 }
 
 /// Reads and assesses records, in the order given.
@@ -69,7 +46,7 @@ impl<'a> Plan<'a> {
         let superseded =
             base.store().summaries(RecordFilter { status: Some(Status::Superseded), ..filter })?;
         let stubs: Vec<Stub> =
-            superseded.into_iter().map(|summary| Stub::new(summary, &standings)).collect::<Result<_>>()?;
+            superseded.into_iter().map(|summary| stub(summary, &standings)).collect::<Result<_>>()?;
         let tokens = totals.whole_tokens + stubs.iter().map(Stub::tokens).sum::<usize>();
         Ok(Self { base, filter, standings, record_count: totals.records, tokens, stubs })
     }

@@ -9,15 +9,16 @@ use crate::model::record::{BODY, FileState, KEY_ORDER, Record, is_internal};
 use crate::model::{Kind, Result, Step, time};
 use crate::store::{RefKind, Store};
 
-/// `newest` bounds the history, whose whole length is given beside it.
-pub fn show(base: &Base, id: &str, newest: Option<usize>) -> Result<Value> {
+/// `most` bounds the history, keeping the newest, and the incoming links. Both have their totals.
+pub fn show(base: &Base, id: &str, most: Option<usize>) -> Result<Value> {
     let store = base.store();
     let record = lookup::record(store, id)?;
     let assessment = Standings::new(base).assess(&record)?;
     let history = history(store, id)?;
-    let skipped = newest.map_or(0, |newest| history.len().saturating_sub(newest));
+    let skipped = most.map_or(0, |most| history.len().saturating_sub(most));
     let outgoing: Vec<String> = store.refs_from(id, RefKind::Link)?.into_iter().map(|r| r.target).collect();
     let incoming: Vec<String> = store.refs_to(id, RefKind::Link)?.into_iter().map(|r| r.from).collect();
+    let shown = &incoming[..most.unwrap_or(usize::MAX).min(incoming.len())];
     Ok(json!({
         "conceptId": id,
         "type": record.type_name(),
@@ -31,7 +32,7 @@ pub fn show(base: &Base, id: &str, newest: Option<usize>) -> Result<Value> {
         "anchors": base.workspace().anchor_drifts(&record),
         "frontmatter": frontmatter(&record),
         "body": record.body(),
-        "links": {"outgoing": outgoing, "incoming": incoming},
+        "links": {"outgoing": outgoing, "incoming": shown, "incomingTotal": incoming.len()},
         "workingCopy": record.file_state == FileState::Working,
         "history": history[skipped..],
         "historyTotal": history.len(),

@@ -1,24 +1,14 @@
 //! How far a reader may rely on a record. Flag, never filter: a record arrives with its warnings.
 
 use jiff::Timestamp;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::chains::Chains;
 use crate::base::Base;
 use crate::code;
 use crate::model::record::{FileState, Record, Standing};
+pub use crate::model::served::Assessment;
 use crate::model::{Result, time};
-
-/// What is served beside a record.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Assessment {
-    pub standing: Standing,
-    /// The heads of its chains. Empty unless it is superseded.
-    pub superseded_by: Vec<String>,
-    pub warnings: Vec<Value>,
-}
 
 /// Assesses one record or many against the whole base. Keep one for a call: it remembers its walks.
 pub struct Standings<'a> {

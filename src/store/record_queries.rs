@@ -18,7 +18,7 @@ pub struct RecordFilter<'a> {
 }
 
 /// The ways in which a record names something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RefKind {
     Supersedes,
     SupersededBy,

@@ -1,7 +1,9 @@
 //! The only place that knows the file formats.
 
 pub mod adr;
+pub mod catalog;
 pub mod config;
+pub mod context_block;
 pub mod encoding;
 pub mod escape;
 mod fences;
@@ -11,7 +13,9 @@ pub mod json;
 pub mod links;
 pub mod log;
 pub mod managed_block;
+pub mod pack;
 pub mod pages;
+pub mod pin_manifest;
 pub mod record_body;
 pub mod record_file;
 pub mod review;

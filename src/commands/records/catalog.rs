@@ -1,0 +1,30 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Form, Reply, Spec};
+use crate::model::Result;
+use crate::records::catalog;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalog {
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+}
+
+impl Command for Catalog {
+    const SPEC: Spec = Spec {
+        tool: "kb_catalog",
+        verb: "catalog",
+        summary: "Name every record on one line, with its standing.",
+        guidance: "For a base too large to load.",
+        example: "fieldbook catalog",
+        form: Form::Text,
+        positionals: &["type"],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        catalog::catalog(&*cx.base()?, self.type_name.as_deref()).map(Reply::of_text)
+    }
+}

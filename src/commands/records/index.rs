@@ -1,0 +1,41 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Effect, Form, Paging, Reply, Spec};
+use crate::model::{Code, Result};
+use crate::text::index_page;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Index {
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Command for Index {
+    const SPEC: Spec = Spec {
+        tool: "kb_index",
+        verb: "index",
+        summary: "Give INDEX.md, rewriting it if it is out of date.",
+        example: "fieldbook index",
+        effect: Effect::WritesFiles,
+        form: Form::Text,
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let base = cx.base()?;
+        let written = base.exists().then(|| cx.base_to_change()?.write_index());
+        let text = match written {
+            Some(Err(error)) if matches!(error.code(), Code::Frozen | Code::ReadOnly | Code::Io) => {
+                cx.note(format!("INDEX.md is left as it is: {error}."));
+                base.index_text()?
+            }
+            Some(written) => written?,
+            None => base.index_text()?,
+        };
+        let lines = text.strip_prefix(index_page::HEADING).unwrap_or(&text).split_inclusive('\n').collect();
+        let page = cx.page(&self.paging, lines, |line| Ok(line.into()))?;
+        let shown: String = page.items.iter().filter_map(|line| line.as_str()).collect();
+        Ok(Reply::of_text(index_page::HEADING.to_owned() + &shown).with_notes(page.cut_note()))
+    }
+}

@@ -1,0 +1,44 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Reply, Spec};
+use crate::model::{Code, Error, Result};
+use crate::records::load::{self, DEFAULT_BUDGET};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Load {
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+    /// Default 25000.
+    budget_tokens: Option<usize>,
+    /// No budget.
+    #[serde(default)]
+    all: bool,
+}
+
+impl Command for Load {
+    const SPEC: Spec = Spec {
+        tool: "kb_load",
+        verb: "load",
+        summary: "Give the whole base, or refuse if it is over budget.",
+        guidance: "Start here: only the whole shows that nothing was decided. If refused, use kb_catalog, then \
+                   kb_pack.",
+        example: "fieldbook load decision --budget 10000",
+        positionals: &["type"],
+        flags: &[("budgetTokens", "budget")],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        if self.all && self.budget_tokens.is_some() {
+            return Err(Error::new(
+                Code::Usage,
+                "`all` lifts the budget that was given",
+                "Give `all` or a budget.",
+            ));
+        }
+        let budget = (!self.all).then(|| self.budget_tokens.unwrap_or(DEFAULT_BUDGET));
+        load::load(&*cx.base()?, self.type_name.as_deref(), budget).map(Reply::of_json)
+    }
+}

@@ -1,0 +1,42 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Form, Reply, Spec};
+use crate::model::Result;
+use crate::records::load::DEFAULT_BUDGET;
+use crate::records::pack::{self, Bounds, DEFAULT_HOPS, DEFAULT_MAX_NODES};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pack {
+    concept_id: String,
+    /// Default 2.
+    hops: Option<usize>,
+    /// Default 20.
+    #[schemars(range(min = 1))]
+    max_nodes: Option<usize>,
+    /// Default 25000.
+    budget_tokens: Option<usize>,
+}
+
+impl Command for Pack {
+    const SPEC: Spec = Spec {
+        tool: "kb_pack",
+        verb: "pack",
+        summary: "Give a record with its neighbours, naming any that were cut.",
+        example: "fieldbook pack decision.use-sqlite --hops 1",
+        form: Form::Text,
+        positionals: &["conceptId"],
+        flags: &[("budgetTokens", "budget")],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let bounds = Bounds {
+            hops: self.hops.unwrap_or(DEFAULT_HOPS),
+            max_nodes: self.max_nodes.unwrap_or(DEFAULT_MAX_NODES),
+            budget: self.budget_tokens.unwrap_or(DEFAULT_BUDGET),
+        };
+        pack::pack(&*cx.base()?, &self.concept_id, bounds).map(Reply::of_text)
+    }
+}

@@ -1,0 +1,32 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Offer, Reply, Spec, Surface};
+use crate::model::Result;
+use crate::records::show;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Show {
+    concept_id: String,
+}
+
+impl Command for Show {
+    const SPEC: Spec = Spec {
+        tool: "kb_show",
+        verb: "show",
+        summary: "Give one record with its standing, links and history.",
+        example: "fieldbook show decision.use-sqlite",
+        offer: Offer::Core,
+        positionals: &["conceptId"],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let most = (cx.surface() == Surface::Mcp).then_some(MCP_LIST_ITEMS);
+        show::show(&*cx.base()?, &self.concept_id, most).map(Reply::of_json)
+    }
+}
+
+/// Bounds the history and the incoming links in a reply over MCP.
+const MCP_LIST_ITEMS: usize = 50;

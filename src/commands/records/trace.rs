@@ -1,0 +1,39 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Paging, Reply, Spec};
+use crate::model::Result;
+use crate::records::edges::Edge;
+use crate::records::standing::Standings;
+use crate::records::trace::{self, DEFAULT_DEPTH};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Trace {
+    concept_id: String,
+    #[serde(default)]
+    edges: Vec<Edge>,
+    /// Default 3.
+    depth: Option<usize>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Command for Trace {
+    const SPEC: Spec = Spec {
+        tool: "kb_trace",
+        verb: "trace",
+        summary: "Tell how a position came about, oldest first, with what was rejected or replaced.",
+        example: "fieldbook trace decision.use-sqlite supersession",
+        positionals: &["conceptId", "edges..."],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let base = cx.base()?;
+        let (store, standings) = (base.store(), Standings::new(&base));
+        let reached =
+            trace::trace(store, &self.concept_id, &self.edges, self.depth.unwrap_or(DEFAULT_DEPTH))?;
+        Ok(cx.page(&self.paging, reached, |one| trace::entry(store, &standings, &one))?.into_array())
+    }
+}

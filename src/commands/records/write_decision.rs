@@ -1,0 +1,31 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Offer, Reply, Spec, Stdin};
+use crate::model::Result;
+use crate::model::record::RecordType;
+use crate::records::compose;
+use crate::records::input::DecisionInput;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteDecision {
+    input: DecisionInput,
+}
+
+impl Command for WriteDecision {
+    const SPEC: Spec = Spec {
+        tool: "kb_write_decision",
+        verb: "write-decision",
+        summary: "Record a choice, why it was made, and the option that lost.",
+        guidance: "Only where the diff would not explain it.",
+        example: r#"echo '{"slug": "use-sqlite", "title": "Use SQLite", "why": "No server to run.", "alternative": "Postgres."}' | fieldbook write-decision"#,
+        offer: Offer::Core,
+        stdin: Stdin::Argument("input"),
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let input = self.input.into();
+        Reply::of(cx.write(|tx| compose::write(tx, RecordType::Decision, &input))?)
+    }
+}

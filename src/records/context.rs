@@ -1,0 +1,89 @@
+//! What an agent is told of the pinned bases before it has asked anything.
+
+use super::load::Plan;
+use crate::base::Base;
+use crate::model::Result;
+use crate::model::record::estimate_tokens;
+use crate::store::RecordFilter;
+use crate::text::context_block::{self, Content, Size};
+use crate::text::index_page;
+use crate::text::pin_manifest::{Budgets, Mode};
+
+const DEFAULT_BUDGET: usize = 4_000;
+
+/// Hosts cut what a hook prints at 10,000 characters. This leaves room for the JSON around the block.
+const HOOK_BUDGET: usize = 2_300;
+
+/// No index line is shorter, so a count alone can show that an index will not fit.
+const LEAST_LINE_TOKENS: usize = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    budget: usize,
+    full_under: usize,
+}
+
+impl Limits {
+    /// `chosen` has the numbers of the flags and the manifests. A budget that nobody chose is kept
+    /// within what a host will take from a hook.
+    pub fn new(chosen: Budgets, profile: Option<&str>, is_for_hook: bool) -> Self {
+        let (budget, full_under) = match profile {
+            Some("session-start") => (DEFAULT_BUDGET, 1_500),
+            Some("compact" | "turn") => (2_500, 0),
+            _ => (DEFAULT_BUDGET, 0),
+        };
+        let budget = if is_for_hook { budget.min(HOOK_BUDGET) } else { budget };
+        Self { budget: chosen.budget.unwrap_or(budget), full_under: chosen.full_under.unwrap_or(full_under) }
+    }
+}
+
+/// One base, in each form that could fit the block. A form that cannot is never read.
+pub struct Excerpt {
+    size: Size,
+    whole: Option<Content>,
+    index: Option<Content>,
+}
+
+impl Excerpt {
+    pub fn read(base: &Base, path: &str, mode: Option<Mode>, limits: Limits) -> Result<Self> {
+        let totals = base.store().record_totals(RecordFilter::default())?;
+        let size = Size { path: path.to_owned(), records: totals.records, tokens: totals.whole_tokens };
+        let mut excerpt = Self { size, whole: None, index: None };
+        if totals.records * LEAST_LINE_TOKENS > limits.budget {
+            return Ok(excerpt);
+        }
+        let mut lines = Vec::new();
+        base.store().each_record(|record| {
+            lines.push(index_page::line(&(&record).into()));
+            Ok(())
+        })?;
+        excerpt.index = Some(Content::Index(lines));
+        let room = match mode {
+            Some(Mode::Full) => limits.budget,
+            Some(Mode::Index) => 0,
+            None => limits.full_under.min(limits.budget),
+        };
+        let plan = Plan::new(base, RecordFilter::default())?;
+        if plan.tokens <= room {
+            excerpt.whole = Some(Content::Whole(plan.read()?, plan.stubs));
+        }
+        Ok(excerpt)
+    }
+}
+
+/// The fullest block that fits: as pinned, else as indexes, else only the sizes. Empty without a base.
+pub fn block(excerpts: &[Excerpt], limits: Limits) -> String {
+    if excerpts.is_empty() {
+        return String::new();
+    }
+    let fitting = |allows_whole: bool| {
+        let forms = excerpts.iter().map(|Excerpt { size, whole, index }| {
+            Some((size, whole.as_ref().filter(|_| allows_whole).or(index.as_ref())?))
+        });
+        let block = context_block::render(&forms.collect::<Option<Vec<_>>>()?);
+        Some(block).filter(|block| estimate_tokens(block) <= limits.budget)
+    };
+    fitting(true).or_else(|| fitting(false)).unwrap_or_else(|| {
+        context_block::overview(&excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget)
+    })
+}

@@ -1,0 +1,86 @@
+//! The formats of records as JSON Schemas, and the twelve types.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use super::input::RecordInput;
+use crate::model::record::{
+    ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
+    SUPERSEDES, Status,
+};
+use crate::text::log;
+
+pub fn schemas() -> Value {
+    json!({"recordFrontmatter": frontmatter(), "composeInput": of::<RecordInput>(), "logEntry": of::<log::Entry>()})
+}
+
+pub fn types() -> Value {
+    let describe = |of: &RecordType| {
+        (
+            of.as_str(),
+            json!({"purpose": of.purpose(), "sections": of.sections(), "initialStatus": of.initial_status()}),
+        )
+    };
+    RecordType::ALL.iter().map(describe).collect()
+}
+
+fn of<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator()
+        .into_root_schema_for::<T>()
+}
+
+/// A record has no Rust type to derive this from, because it keeps whatever keys it is given.
+pub fn frontmatter() -> Value {
+    let text = json!({"type": "string"});
+    let list = |item: Value| json!({"type": "array", "items": item});
+    let word = |words: Value| json!({"type": "string", "enum": words});
+    let entry = |required: &[&str], optional: &[&str]| {
+        let properties: Value = required.iter().chain(optional).map(|key| (*key, text.clone())).collect();
+        json!({"type": "object", "properties": properties, "required": required})
+    };
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Record frontmatter",
+        "description": "Keys that are not listed here are kept, at any depth.",
+        "type": "object",
+        "required": ["type"],
+        "properties": {
+            "type": text,
+            "title": text,
+            "description": text,
+            "resource": text,
+            "tags": list(text.clone()),
+            "sources": list(entry(&["resource"], &["id", "title", "author", "last_modified"])),
+            "generated": entry(&["by", "at"], &[]),
+            "verified": list(entry(&["by", "at"], &["note"])),
+            "stale_after": {"type": "string", "format": "date"},
+            ANCHORS: list(entry(&["file"], &["symbol"])),
+            "strauss_verify": list(text.clone()),
+            STATUS: word(json!(Status::ALL)),
+            SUPERSEDES: list(text.clone()),
+            SUPERSEDED_BY: text,
+            ANSWERED: entry(&["by", "at"], &[]),
+            "strauss_materiality": word(json!(Materiality::ALL)),
+            "strauss_confidence": word(json!(Confidence::ALL)),
+            "strauss_owner": text,
+            ASSUMPTION: {"type": "boolean"},
+            LINKS: list(entry(&["target"], &["rel"])),
+        },
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::record::KEY_ORDER;
+
+    #[test]
+    fn the_frontmatter_schema_has_every_known_key_in_order() {
+        let schema = frontmatter();
+        let keys: Vec<&String> = schema["properties"].as_object().unwrap().keys().collect();
+        assert_eq!(keys, [KEY_ORDER, &[LINKS]].concat());
+    }
+}

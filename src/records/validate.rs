@@ -1,0 +1,109 @@
+//! What is wrong with the records as written. Fieldbook's own writes seldom cause any of it; edits by
+//! hand and merges do.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use super::chains::Chains;
+use crate::model::record::{ASSUMPTION, Record, RecordType, STATUS, Status, Summary};
+use crate::model::{Result, offenders, time};
+use crate::store::{RecordFilter, Ref, RefKind, Store};
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    pub check: &'static str,
+    pub concept_id: String,
+    pub note: String,
+}
+
+fn problem(check: &'static str, id: &str, note: impl Into<String>) -> Problem {
+    Problem { check, concept_id: id.to_owned(), note: note.into() }
+}
+
+/// Every problem, by id.
+pub fn validate(store: &Store) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for (id, _, fault) in store.unserved_files()? {
+        let note = fault.map(|fault| format!("{id}.md:{}: {}", fault.line, fault.reason));
+        problems.extend(note.map(|note| problem("unreadable", &id, note)));
+    }
+    store.each_record(|record| {
+        problems.extend(own_problems(&record));
+        Ok(())
+    })?;
+    problems.extend(supersession_problems(store, &store.summaries(RecordFilter::default())?)?);
+    problems.sort_by(|a, b| a.concept_id.cmp(&b.concept_id));
+    Ok(problems)
+}
+
+fn own_problems(record: &Record) -> impl Iterator<Item = Problem> {
+    let (fields, type_name) = (&record.fields, record.type_name());
+    let is_unknown_status = fields.contains_key(STATUS) && fields.word::<Status>(STATUS).is_none();
+    let is_sourced_guess = fields.flag(ASSUMPTION) && !fields.list("sources").is_empty();
+    let no_date = record.stale_after().filter(|date| time::parse(date).is_none());
+    [
+        (
+            "type",
+            type_name
+                .parse::<RecordType>()
+                .err()
+                .map(|()| format!("{type_name:?} is none of the twelve types")),
+        ),
+        (
+            "status",
+            is_unknown_status.then(|| format!("{} is no status, and reads as draft", fields.value(STATUS))),
+        ),
+        ("stale_after", no_date.map(|date| format!("{date:?} is no date, so the record never goes stale"))),
+        (
+            "assumption",
+            is_sourced_guess.then(|| "it is marked as an assumption, yet it has sources".to_owned()),
+        ),
+    ]
+    .into_iter()
+    .filter_map(|(check, note)| Some(problem(check, &record.id, note?)))
+}
+
+/// Where the two pointers and the statuses disagree, and each cycle once.
+pub(super) fn supersession_problems(store: &Store, summaries: &[Summary]) -> Result<Vec<Problem>> {
+    let statuses: HashMap<&str, Status> = summaries.iter().map(|one| (one.id.as_str(), one.status)).collect();
+    let (forward, backward) = (store.refs(RefKind::SupersededBy)?, store.refs(RefKind::Supersedes)?);
+    let pointing: HashSet<&String> = forward.iter().map(|pointer| &pointer.from).collect();
+    let claims: HashSet<_> = backward.iter().map(|claim| (&claim.from, &claim.target)).collect();
+    let mut problems = Vec::new();
+    for old in summaries.iter().filter(|old| old.status == Status::Superseded && !pointing.contains(&old.id))
+    {
+        problems.push(problem("superseded_by", &old.id, "it is superseded, and names no replacement"));
+    }
+    for Ref { from, target, .. } in &forward {
+        if !statuses.contains_key(target.as_str()) {
+            problems.push(problem("superseded_by", from, format!("its replacement {target} does not exist")));
+        } else if !claims.contains(&(target, from)) {
+            problems.push(problem("backlink", from, format!("{target} does not list it under supersedes")));
+        }
+    }
+    for Ref { from, target, .. } in &backward {
+        let flaw = match statuses.get(target.as_str()) {
+            Some(Status::Superseded) => continue,
+            Some(status) => format!("is {status}"),
+            None => "does not exist".to_owned(),
+        };
+        problems.push(problem("supersedes", from, format!("it supersedes {target}, which {flaw}")));
+    }
+
+    let (chains, mut reported) = (Chains::new(store), HashSet::new());
+    for id in forward.iter().map(|pointer| &pointer.from).chain(backward.iter().map(|claim| &claim.target)) {
+        let ends = chains.ends(id)?;
+        if ends.cycle.contains(id) && !reported.contains(id) {
+            let through: Vec<&String> = ends.cycle.iter().collect();
+            problems.push(problem(
+                "cycle",
+                id,
+                format!("supersession loops through {}", offenders(&through)),
+            ));
+            reported.extend(through.into_iter().cloned());
+        }
+    }
+    Ok(problems)
+}

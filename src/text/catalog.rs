@@ -1,0 +1,54 @@
+//! The catalog: one line for each record. It has no timestamp, so an unchanged base gives the same bytes.
+
+use std::fmt;
+use std::path::Path;
+
+use super::escape::one_line;
+use super::pack::heads;
+use crate::model::record::{Standing, Summary};
+
+pub struct Catalog<'a> {
+    pub bundle: &'a Path,
+    pub type_name: Option<&'a str>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub summary: Summary,
+    pub heads: Vec<String>,
+    pub is_stale: bool,
+}
+
+impl fmt::Display for Catalog<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scope = self.type_name.map(|name| format!(" — {}", one_line(name))).unwrap_or_default();
+        write!(f, "# KB Catalog{scope}\nbundle: {}\n{} records", self.bundle.display(), self.lines.len())?;
+        let mut separator = ": ";
+        for standing in Standing::ALL {
+            let count = self.lines.iter().filter(|line| line.summary.status.standing() == *standing).count();
+            if count > 0 {
+                write!(f, "{}{count} {standing}", std::mem::replace(&mut separator, " · "))?;
+            }
+        }
+        match self.lines.iter().filter(|line| line.is_stale).count() {
+            0 => writeln!(f)?,
+            stale => writeln!(f, "\n{stale} stale")?,
+        }
+        if !self.lines.is_empty() {
+            writeln!(f)?;
+        }
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { id, type_name, title, status, .. } = &self.summary;
+        let title = one_line(title.as_deref().unwrap_or("(untitled)"));
+        write!(f, "- {id} · {} · {title} · {}", one_line(type_name), status.standing())?;
+        if status.standing() == Standing::Superseded {
+            write!(f, " → {}", heads(&self.heads))?;
+        }
+        f.write_str(if self.is_stale { " · stale" } else { "" })
+    }
+}

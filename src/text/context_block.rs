@@ -1,0 +1,75 @@
+//! The block that starts an agent's conversation. It names bases by relative paths and has no
+//! timestamp, so that it can be kept in a committed file.
+
+use super::escape::one_line;
+use super::pack;
+use crate::model::served::{Stub, Whole};
+
+const HEADING: &str = "## Project memory (Fieldbook)\n\n";
+
+const HOW_TO_READ: &str = "Read records through Fieldbook, not from their files: only it says whether one \
+still holds. `kb_query` finds a record by its wording, `kb_pack` gives one with its neighbours, `kb_catalog` \
+lists them all, and `describe_locus` says what is known about a path. In a shell these are `fieldbook \
+query`, `pack`, `catalog` and `why`.";
+
+/// How many bases an overview names before it only counts the rest.
+const BASES_NAMED: usize = 20;
+
+/// A base and how large it is.
+pub struct Size {
+    pub path: String,
+    pub records: usize,
+    pub tokens: usize,
+}
+
+pub enum Content {
+    Whole(Vec<Whole>, Vec<Stub>),
+    /// The lines of its index.
+    Index(Vec<String>),
+}
+
+pub fn render(bases: &[(&Size, &Content)]) -> String {
+    let mut text = format!("{HEADING}{HOW_TO_READ}{}\n", naming(bases.len()));
+    for (Size { path, records, .. }, content) in bases {
+        let path = one_line(path);
+        match content {
+            _ if *records == 0 => text.push_str(&format!("\n### {path}: no records yet\n")),
+            Content::Whole(whole, stubs) => {
+                text.push_str(&format!("\n### {path}: {} in full\n", counted(*records)));
+                text.extend(whole.iter().map(|whole| format!("\n#### {}", pack::record(whole))));
+                text.extend((!stubs.is_empty()).then_some("\n#### Superseded\n"));
+                text.extend(stubs.iter().map(|stub| pack::stub(stub) + "\n"));
+            }
+            Content::Index(lines) => {
+                text.push_str(&format!("\n### {path}: an index of {}\n\n", counted(*records)));
+                text.extend(lines.iter().flat_map(|line| [line, "\n"]));
+            }
+        }
+    }
+    text
+}
+
+/// What stands in for a block that is over its budget. Part of an index would read as all of it.
+pub fn overview(bases: &[&Size], budget: usize) -> String {
+    let mut text =
+        format!("{HEADING}The records do not fit the {budget} tokens of this block, so none is shown.\n\n");
+    for Size { path, records, tokens } in bases.iter().take(BASES_NAMED) {
+        text.push_str(&format!(
+            "- {}: {}, about {tokens} tokens in full\n",
+            one_line(path),
+            counted(*records)
+        ));
+    }
+    if bases.len() > BASES_NAMED {
+        text.push_str(&format!("- and {} more, which `kb_pins` lists\n", bases.len() - BASES_NAMED));
+    }
+    format!("{text}\n{HOW_TO_READ} `kb_load` gives a whole base, if it fits.{}\n", naming(bases.len()))
+}
+
+fn naming(bases: usize) -> &'static str {
+    if bases > 1 { " Name a base with `bundlePath` (`--bundle`)." } else { "" }
+}
+
+fn counted(records: usize) -> String {
+    format!("{records} record{}", if records == 1 { "" } else { "s" })
+}
