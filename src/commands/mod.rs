@@ -7,6 +7,7 @@ mod access;
 mod arguments;
 mod context;
 mod doctor;
+mod drift;
 mod host;
 mod listing;
 mod options;
@@ -200,7 +201,9 @@ impl Entry {
 }
 
 pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
-    [records::COMMANDS, survey::COMMANDS, doctor::COMMANDS, store::COMMANDS].into_iter().flatten()
+    [records::COMMANDS, survey::COMMANDS, drift::COMMANDS, doctor::COMMANDS, store::COMMANDS]
+        .into_iter()
+        .flatten()
 }
 
 pub fn find(tool: &str) -> Result<&'static Entry> {

@@ -12,6 +12,9 @@ pub const MAX_CITED_BYTES: usize = 8 << 10;
 /// A source file that is compared or parsed, in bytes.
 pub const MAX_SOURCE_BYTES: u64 = 4 << 20;
 
+/// An analyser's report that is imported, in bytes.
+pub const MAX_SARIF_BYTES: u64 = 64 << 20;
+
 /// A listing over MCP when no `limit` is given, in bytes.
 pub const LISTING_BYTES: usize = 24_000;
 

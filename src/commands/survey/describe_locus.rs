@@ -9,6 +9,8 @@ use crate::survey::why;
 pub struct DescribeLocus {
     /// path, path:line, path:symbol, folder, subsystem or term
     locus: String,
+    /// A past revision
+    as_of: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -41,7 +43,7 @@ impl Command for DescribeLocus {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        let base = cx.base()?;
+        let base = cx.base_as_of(self.as_of.as_deref())?;
         let locus = self.as_seen_from_root(cx).unwrap_or(self.locus);
         why::describe(&base, &locus, self.paging.skip()?, self.paging.limit).map(Reply::of_json)
     }

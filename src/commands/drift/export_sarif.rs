@@ -1,0 +1,26 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Form, Group, Offer, Reply, Spec};
+use crate::model::Result;
+use crate::{survey, text};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ExportSarif {}
+
+impl Command for ExportSarif {
+    const SPEC: Spec = Spec {
+        tool: "export_sarif",
+        verb: "export sarif",
+        group: Group::Share,
+        summary: "Print the open findings as SARIF 2.1.0, at their present lines.",
+        example: "fieldbook export sarif > findings.sarif",
+        offer: Offer::Never,
+        form: Form::Document,
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        Ok(Reply::of_json(text::sarif::write(&survey::sarif::open_findings(&*cx.base()?)?)))
+    }
+}

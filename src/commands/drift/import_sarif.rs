@@ -1,0 +1,59 @@
+use std::fs::File;
+use std::io::Read;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::commands::{Command, Context, Group, Offer, Reply, Spec};
+use crate::model::limits::MAX_SARIF_BYTES;
+use crate::model::{Code, Error, IoContext, Result};
+use crate::survey::reader::merge;
+use crate::{survey, text};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ImportSarif {
+    /// A SARIF 2.1.0 log of this checkout.
+    file: String,
+}
+
+impl Command for ImportSarif {
+    const SPEC: Spec = Spec {
+        tool: "import_sarif",
+        verb: "import sarif",
+        group: Group::Share,
+        summary: "Record an analyser's results as field notes with evidence.",
+        guidance: "A result that a note reports already is left out, even if its lines have moved.",
+        example: "fieldbook import sarif ruff.sarif",
+        offer: Offer::Never,
+        positionals: &["file"],
+        ..Spec::WRITE
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let (path, mut bytes) = (cx.options().directory.join(&self.file), Vec::new());
+        File::open(&path)
+            .and_then(|file| file.take(MAX_SARIF_BYTES + 1).read_to_end(&mut bytes))
+            .context("read", &path)?;
+        if bytes.len() as u64 > MAX_SARIF_BYTES {
+            let fact = format!("{} is larger than the limit of {} MiB", self.file, MAX_SARIF_BYTES >> 20);
+            return Err(Error::new(
+                Code::LimitExceeded,
+                fact,
+                "Run the analyser on fewer rules or files at a time.",
+            ));
+        }
+        let alerts = text::sarif::read(&bytes, &self.file)?;
+        let imported = cx.write(|tx| survey::sarif::import(tx, &alerts))?;
+        if let Some(first) = imported.skipped.first() {
+            cx.note(format!(
+                "{} result(s) could not be cited; the first because {}.",
+                imported.skipped.len(),
+                first.reason
+            ));
+        }
+        let mut reply = json!({"ok": true});
+        merge(&mut reply, json!(imported));
+        Ok(Reply::of_json(reply))
+    }
+}

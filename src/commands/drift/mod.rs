@@ -1,0 +1,27 @@
+//! The commands that keep knowledge in step with the code.
+
+mod export_sarif;
+mod import_sarif;
+mod reanchor;
+mod review;
+
+use std::rc::Rc;
+
+use super::{Context, Entry};
+use crate::base::Base;
+use crate::model::Result;
+
+pub const COMMANDS: &[Entry] = &[
+    Entry::of::<review::Review>(),
+    Entry::of::<crate::survey::reanchor::Reanchor>(),
+    Entry::of::<import_sarif::ImportSarif>(),
+    Entry::of::<export_sarif::ExportSarif>(),
+];
+
+impl Context<'_> {
+    /// This call's base as it was at `revision`, or else as it is.
+    pub fn base_as_of(&self, revision: Option<&str>) -> Result<Rc<Base>> {
+        let base = self.base()?;
+        revision.map_or(Ok(base.clone()), |revision| base.as_of(revision.trim()).map(Rc::new))
+    }
+}
