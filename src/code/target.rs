@@ -122,12 +122,13 @@ impl<'a> Target<'a> {
             !verbatim.get(next).is_some_and(|other| other.contains(*lines))
         };
         let reformatted = tokens.zip(self.tokens).map(|(tokens, digest)| tokens.find(digest, &self.edges));
+        let scopes = self.scopes(source);
         let mut found: Vec<Occurrence> = (verbatim.iter().map(|lines| (*lines, true)))
             .chain(reformatted.into_iter().flatten().filter(is_new).map(|lines| (lines, false)))
             .map(|(lines, verbatim)| Occurrence {
                 lines,
                 verbatim,
-                fit: self.fit(source, lines) + u32::from(verbatim),
+                fit: self.fit_within(source, &scopes, lines) + u32::from(verbatim),
             })
             .collect();
         found.sort_by_key(|occurrence| occurrence.lines);
@@ -140,9 +141,21 @@ impl<'a> Target<'a> {
 
     /// How much the surroundings of these lines are like those of the citation.
     pub fn fit(&self, source: &Source, lines: LineRange) -> u32 {
-        let is_scope =
-            |scope: &Definition| scope.with_comments().contains(lines) && scope.qualified == self.marks.scope;
-        self.neighbour_fit(source, lines) + SAME_SCOPE * u32::from(source.definitions().iter().any(is_scope))
+        self.fit_within(source, &self.scopes(source), lines)
+    }
+
+    fn scopes(&self, source: &Source) -> Vec<LineRange> {
+        source
+            .definitions()
+            .iter()
+            .filter(|found| found.qualified == self.marks.scope)
+            .map(Definition::with_comments)
+            .collect()
+    }
+
+    fn fit_within(&self, source: &Source, scopes: &[LineRange], lines: LineRange) -> u32 {
+        self.neighbour_fit(source, lines)
+            + SAME_SCOPE * u32::from(scopes.iter().any(|scope| scope.contains(lines)))
     }
 
     pub fn definition_fit(&self, source: &Source, found: &Definition) -> u32 {

@@ -131,6 +131,13 @@ fn cited_lines_may_be_joined_with_their_neighbours() {
 }
 
 #[test]
+fn jsx_text_counts_on_each_of_its_lines() {
+    let before = "x = (\n  <p>\n    Pay now\n    or later\n  </p>\n);\n";
+    let after = verdict("a.jsx", before, lines("4-5"), &before.replace("later", "never"));
+    assert_eq!(after, "changed a.jsx:4-5");
+}
+
+#[test]
 fn lines_that_were_commented_out_have_changed() {
     let before = "void f() {\n    check_permission(user);\n    run();\n}\n";
     let after = verdict(
