@@ -10,7 +10,7 @@ use crate::model::{Code, Error, IoContext, Result};
 use crate::store::{self, MigrationStep};
 
 pub const DEFAULT_FOLDER: &str = ".fieldbook";
-const STRAUSS_FOLDER: &str = ".strauss/kb";
+pub const STRAUSS_FOLDER: &str = ".strauss/kb";
 pub const LOCAL: &str = ".local";
 /// Marks a base that is a repository of its own.
 pub const STORAGE_MODE: &str = ".storage-mode";
@@ -62,10 +62,10 @@ impl Place {
         self.repository.as_ref().ok()?.as_ref()
     }
 
-    /// The nearest base from here up to the root, or else where a new one goes.
-    pub fn discover(&self) -> Result<Location> {
+    /// The nearest base from here up to the root, or else a new one at `new_folder` in the root.
+    pub fn discover(&self, new_folder: &str) -> Result<Location> {
         let mut folders = self.dir.ancestors().take_while(|folder| folder.starts_with(&self.root));
-        let dir = folders.find_map(base_in).unwrap_or_else(|| self.root.join(DEFAULT_FOLDER));
+        let dir = folders.find_map(base_in).unwrap_or_else(|| self.root.join(new_folder));
         dir.ancestors().take_while(|folder| *folder != self.root).try_for_each(trust::refuse_link)?;
         Ok(Location { dir, root: self.root.clone(), repository: self.repository.clone(), is_named: false })
     }

@@ -23,6 +23,9 @@ pub fn options() -> Result<Options> {
     options.user_root = path("STRAUSS_KB_USER_ROOT");
     options.is_inside_git_commit =
         path("GIT_INDEX_FILE").is_some_and(|index| index.extension().is_some_and(|e| e == "lock"));
+    if program_name().starts_with("strauss-kb") {
+        options.new_base = crate::base::STRAUSS_FOLDER;
+    }
     if let Some(seconds) = text("FIELDBOOK_GIT_TIMEOUT") {
         let timeout = seconds.trim().parse().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e6);
         options.git_timeout = timeout.map(Duration::from_secs_f64).ok_or_else(|| {
@@ -39,6 +42,12 @@ pub fn options() -> Result<Options> {
             Some(std::time::UNIX_EPOCH + Duration::from_millis(now.as_millisecond().unsigned_abs()));
     }
     Ok(options)
+}
+
+/// The name under which this program was started, which a link may have changed.
+pub fn program_name() -> String {
+    let program = PathBuf::from(env::args_os().next().unwrap_or_default());
+    program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub fn actor() -> Option<String> {

@@ -40,10 +40,7 @@ pub fn run_command_line() -> ExitCode {
 
 /// Linked as `strauss-kb-mcp`, this program is that server.
 fn words(mut words: Vec<OsString>) -> Vec<OsString> {
-    if words
-        .first()
-        .is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "strauss-kb-mcp"))
-    {
+    if environment::program_name() == "strauss-kb-mcp" {
         words.splice(1..1, ["mcp", "--tools", "records"].map(OsString::from));
     }
     words

@@ -63,7 +63,7 @@ impl<'a> Context<'a> {
 
     /// Where this call's base is, or would be.
     pub fn location(&self) -> Result<Location> {
-        let Some(path) = &self.bundle else { return self.place()?.discover() };
+        let Some(path) = &self.bundle else { return self.place()?.discover(self.options().new_base) };
         let place = match self.place() {
             Err(error) if error.code() == Code::Unbound && path.is_absolute() => None,
             place => Some(place?),

@@ -24,6 +24,8 @@ pub struct Options {
     /// Bases outside the project that a server may use.
     pub(crate) allowed_bundles: Vec<PathBuf>,
     pub(crate) is_inside_git_commit: bool,
+    /// Where the first write makes a base, from the project's root.
+    pub(crate) new_base: &'static str,
 }
 
 impl Options {
@@ -39,6 +41,7 @@ impl Options {
             user_root: None,
             allowed_bundles: Vec::new(),
             is_inside_git_commit: false,
+            new_base: crate::base::DEFAULT_FOLDER,
         }
     }
 }

@@ -78,7 +78,7 @@ pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
 /// Hosts start servers in `/` or the home folder when they know no better, and neither is a project.
 fn is_project(directory: &Path, options: &Options) -> bool {
     Place::of(directory, options.home.as_deref()).is_ok_and(|place| {
-        let has_base = || place.discover().is_ok_and(|location| location.exists());
+        let has_base = || place.discover(options.new_base).is_ok_and(|location| location.exists());
         !is_too_wide(&place.root, options) && (place.layout().is_some() || has_base())
     })
 }

@@ -33,7 +33,10 @@ fn only_the_base_is_committed_and_other_work_stays_as_it_was() {
     assert_eq!(repo.status(), "AM staged.txt\n?? untracked.txt");
     assert_eq!(repo.json(&["commit", "Again"])["committed"], false);
     let history = repo.json(&["get-storage-history"]);
-    assert_eq!((history["commits"].as_array().unwrap().len(), &history["commits"][0]["label"]), (1, &json!(label)));
+    assert_eq!(
+        (history["commits"].as_array().unwrap().len(), &history["commits"][0]["label"]),
+        (1, &json!(label))
+    );
 }
 
 #[test]
@@ -53,7 +56,9 @@ fn each_starting_state_gives_a_result_or_a_reason() {
     repo.run(&["commit", "No repository"]).refused("no_repository");
 
     repo.put(".git", "gitdir: nowhere\n");
-    assert!(repo.run(&["commit", "Broken"]).refused("no_repository").contains("not a working git repository"));
+    assert!(
+        repo.run(&["commit", "Broken"]).refused("no_repository").contains("not a working git repository")
+    );
     assert_eq!(repo.record_ids(), ["fact.a"]);
     fs::remove_file(repo.path(".git")).unwrap();
 
@@ -94,7 +99,10 @@ fn it_refuses_during_a_merge_a_rebase_a_cherry_pick_and_a_revert() {
 fn a_hook_may_call_us_and_what_it_adds_is_reported() {
     let repo = Repo::new();
     repo.write_fact("a");
-    install_hook(&repo, &format!("'{BINARY}' sync\n'{BINARY}' validate\necho x > extra.txt\ngit add extra.txt"));
+    install_hook(
+        &repo,
+        &format!("'{BINARY}' sync\n'{BINARY}' validate\necho x > extra.txt\ngit add extra.txt"),
+    );
     let run = repo.run(&["commit", "With a hook"]).ok();
     assert_eq!(run.json()["foreign_paths"], json!(["extra.txt"]));
     assert!(run.stderr.contains("hook added"), "{run}");
@@ -114,7 +122,8 @@ fn an_independent_base_never_touches_the_outer_repository() {
     }
     repo.at(".fieldbook").write_fact("a");
     repo.run(&["add-evidence", "--file-path", "src/lib.rs", "--symbol", "add"]).ok();
-    let hooked = repo.with_env("GIT_DIR", repo.path(".git")).with_env("GIT_INDEX_FILE", repo.path(".git/index"));
+    let hooked =
+        repo.with_env("GIT_DIR", repo.path(".git")).with_env("GIT_INDEX_FILE", repo.path(".git/index"));
     let commit = hooked.json(&["commit", "Private notes"]);
     assert_eq!(commit["commit_sha"], repo.at(".fieldbook").git(&["rev-parse", "HEAD"]));
     assert_eq!(repo.at(".fieldbook").status(), "");
@@ -139,7 +148,9 @@ fn the_first_write_adds_the_merge_rule_and_leaves_an_unreadable_file_alone() {
     let repo = Repo::new();
     repo.put(".fieldbook/.gitattributes", "*.md text");
     repo.write_fact("a");
-    assert!(repo.read(".fieldbook/.gitattributes").starts_with("*.md text\nlog.jsonl text eol=lf merge=union\n"));
+    assert!(
+        repo.read(".fieldbook/.gitattributes").starts_with("*.md text\nlog.jsonl text eol=lf merge=union\n")
+    );
 
     fs::remove_file(repo.path(".fieldbook/.gitattributes")).unwrap();
     fs::create_dir(repo.path(".fieldbook/.gitattributes")).unwrap();

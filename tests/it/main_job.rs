@@ -12,7 +12,8 @@ use crate::support::{BINARY, Repo};
 async fn over_mcp<const N: usize>(repo: &Repo, calls: [(&'static str, Value); N]) -> [Value; N] {
     let mut command = repo.command(BINARY);
     command.arg("mcp");
-    let client = ().serve(TokioChildProcess::new(tokio::process::Command::from(command)).unwrap()).await.unwrap();
+    let client =
+        ().serve(TokioChildProcess::new(tokio::process::Command::from(command)).unwrap()).await.unwrap();
     let listed = client.list_all_tools().await.unwrap();
     let mut results = Vec::new();
     for (tool, arguments) in calls {
@@ -39,8 +40,14 @@ async fn an_agent_records_and_commits_and_a_fresh_clone_answers() {
     });
     let calls = [
         ("kb_write_decision", json!({"input": decision})),
-        ("add_claim", json!({"statement": "add is pure.", "epistemic_kind": "observation", "citations": citations})),
-        ("add_finding", json!({"symptom": "Large counts panic.", "root_cause": "The sum overflows.", "severity": "high", "citations": citations})),
+        (
+            "add_claim",
+            json!({"statement": "add is pure.", "epistemic_kind": "observation", "citations": citations}),
+        ),
+        (
+            "add_finding",
+            json!({"symptom": "Large counts panic.", "root_cause": "The sum overflows.", "severity": "high", "citations": citations}),
+        ),
         ("commit_phase_gate", json!({"label": "Record what add does"})),
     ];
     let [_, _, finding, commit] = over_mcp(&repo, calls).await;
@@ -51,15 +58,24 @@ async fn an_agent_records_and_commits_and_a_fresh_clone_answers() {
     let calls = [
         ("kb_query", json!({"text": "why do we add without checking?"})),
         ("describe_locus", json!({"locus": "src/lib.rs"})),
-        ("run_sql", json!({"sql": "SELECT finding_id, severity, resolution_state FROM finding_state_current"})),
+        (
+            "run_sql",
+            json!({"sql": "SELECT finding_id, severity, resolution_state FROM finding_state_current"}),
+        ),
         ("get_project_info", json!({})),
     ];
     let [hits, why, findings, info] = over_mcp(&clone, calls).await;
-    assert_eq!((&hits[0]["conceptId"], &hits[0]["standing"]), (&json!("decision.plain-addition"), &json!("current")));
+    assert_eq!(
+        (&hits[0]["conceptId"], &hits[0]["standing"]),
+        (&json!("decision.plain-addition"), &json!("current"))
+    );
     for known in ["Add without a check", "add is pure.", "Large counts panic."] {
         assert!(why.to_string().contains(known), "{why:#}");
     }
-    assert_eq!(findings, json!([{"finding_id": finding["finding_id"], "severity": "HIGH", "resolution_state": "open"}]));
+    assert_eq!(
+        findings,
+        json!([{"finding_id": finding["finding_id"], "severity": "HIGH", "resolution_state": "open"}])
+    );
     assert_ne!(info["store_generation"], repo.json(&["info"])["store_generation"]);
     assert_eq!(clone.status(), "");
 
@@ -88,7 +104,8 @@ fn bad_input_is_refused_with_a_code_and_writes_nothing() {
     for (input, code) in &refusals {
         repo.pipe(&["add-evidence"], input).refused(code);
     }
-    repo.pipe(&["write", "fact"], json!({"slug": "a", "title": "Again", "why": "Why not."})).refused("id_taken");
+    repo.pipe(&["write", "fact"], json!({"slug": "a", "title": "Again", "why": "Why not."}))
+        .refused("id_taken");
     assert_eq!((repo.status(), &repo.json(&["info"])["totals"]["events"]), (String::new(), &json!(1)));
 }
 
@@ -111,7 +128,14 @@ fn wrong_usage_exits_2_and_both_flag_spellings_agree() {
     let repo = Repo::new();
     repo.write_fact("a");
     assert_eq!(repo.json(&["list", "--limit", "1"]), repo.json(&["list", "--limit=1", "--json"]));
-    for wrong in [&["list", "--limit"][..], &["list", "--limit", "many"], &["lst"], &["show"], &["catalog", "--json"], &[]] {
+    for wrong in [
+        &["list", "--limit"][..],
+        &["list", "--limit", "many"],
+        &["lst"],
+        &["show"],
+        &["catalog", "--json"],
+        &[],
+    ] {
         let run = repo.run(wrong);
         assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""), "{wrong:?}");
     }
@@ -123,6 +147,7 @@ fn wrong_usage_exits_2_and_both_flag_spellings_agree() {
 fn the_demonstration_in_the_readme_runs() {
     let repo = Repo::new();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/demo");
-    let run = repo.finish(repo.with_env("FIELDBOOK", BINARY).command(script).env("TMPDIR", repo.home()), b"").ok();
+    let run =
+        repo.finish(repo.with_env("FIELDBOOK", BINARY).command(script).env("TMPDIR", repo.home()), b"").ok();
     assert!(run.stdout.contains("excerpt_not_found") && run.stdout.contains("drifted"), "{run}");
 }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::support::{BINARY, Repo, Server, eventually};
 
 fn tools(flags: &[&str]) -> Vec<Value> {
-    let mut server = Server::start(&Repo::without_git(), flags).initialised();
+    let repo = Repo::without_git();
+    let mut server = Server::start(&repo, flags).initialised();
     server.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
 }
 
@@ -51,7 +52,8 @@ fn m1_a_tool_that_says_it_only_reads_leaves_git_clean() {
     let listed = [tools(&["--tools", "records"]), tools(&["--tools", "survey"])].concat();
     for tool in listed.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
         let required = tool["inputSchema"]["required"].as_array().into_iter().flatten();
-        let arguments = required.map(|name| name.as_str().unwrap()).map(|name| (name.to_owned(), known[name].clone()));
+        let arguments =
+            required.map(|name| name.as_str().unwrap()).map(|name| (name.to_owned(), known[name].clone()));
         server.call(tool["name"].as_str().unwrap(), Value::Object(arguments.collect()));
         assert_eq!(repo.status(), "", "{}", tool["name"]);
     }
@@ -70,7 +72,10 @@ fn the_lists_fit_their_budgets_and_the_halves_offer_every_tool() {
     unlisted.retain(|name| !names(&all).contains(name));
     unlisted.sort();
     unlisted.dedup();
-    assert_eq!(unlisted, ["carry_findings", "get_storage_history", "record_carried_outcome", "recover", "retire_concern"]);
+    assert_eq!(
+        unlisted,
+        ["carry_findings", "get_storage_history", "record_carried_outcome", "recover", "retire_concern"]
+    );
 }
 
 #[test]
@@ -93,7 +98,8 @@ fn m2_loose_arguments_mean_what_the_clean_ones_do() {
 fn wrong_arguments_are_all_named_in_one_refusal() {
     let repo = Repo::new();
     let mut server = repo.server();
-    let refusal = server.refused("run_sql", json!({"limt": 1, "limit": -1, "format": "xml"}), "invalid_input");
+    let refusal =
+        server.refused("run_sql", json!({"limt": 1, "limit": -1, "format": "xml"}), "invalid_input");
     insta::assert_snapshot!(format!("{}\n{}", refusal["error"].as_str().unwrap(), refusal["hint"].as_str().unwrap()), @r#"
     4 problems: `limt` is unknown; `limit` cannot be -1; `format` cannot be "xml"; `sql` is missing
     Did you mean `limit`? Give a whole number, 0 or more. Use one of json, table, csv. Give `sql`. One SELECT statement.
@@ -114,7 +120,10 @@ fn m3_every_request_is_answered_and_the_lists_need_no_index() {
     let mut server = Server::start(&repo, &[]);
     server.request("server/discover", json!({}));
     let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
-    assert!(server.request("server/discover", json!({"_meta": meta}))["result"]["capabilities"]["tools"].is_object());
+    assert!(
+        server.request("server/discover", json!({"_meta": meta}))["result"]["capabilities"]["tools"]
+            .is_object()
+    );
     server.send_line(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
     server.send_line("this is not JSON");
     assert_eq!(server.read_message().unwrap()["error"]["code"], -32700);
@@ -129,8 +138,10 @@ fn m3_every_request_is_answered_and_the_lists_need_no_index() {
 
 #[test]
 fn a_request_past_the_limit_is_refused_under_its_id() {
-    let mut server = Repo::new().server();
-    let huge = server.request("tools/call", json!({"name": "run_sql", "arguments": {"sql": "x".repeat(9 << 20)}}));
+    let repo = Repo::new();
+    let mut server = repo.server();
+    let huge =
+        server.request("tools/call", json!({"name": "run_sql", "arguments": {"sql": "x".repeat(9 << 20)}}));
     assert_eq!(huge["error"]["data"]["code"], "limit_exceeded");
     let nested = format!("{}{}", "[".repeat(5000), "]".repeat(5000));
     server.send_line(format!(r#"{{"method":"tools/call","params":{{"name":"sync","arguments":{{"id":{nested}}}}},"jsonrpc":"2.0","id":77}}"#));
@@ -161,7 +172,9 @@ fn m4_started_nowhere_it_stays_up_creates_nothing_and_can_be_told() {
 fn the_workspace_comes_from_the_flag_then_the_environment_then_the_directory_then_the_roots() {
     let here = Repo::new();
     let [flag, own, claude] = ["flag", "own", "claude"].map(|name| here.clone_as(name));
-    let root = |server: &mut Server| server.call("get_project_info", json!({}))["binding_receipt"]["canonicalRoot"].clone();
+    let root = |server: &mut Server| {
+        server.call("get_project_info", json!({}))["binding_receipt"]["canonicalRoot"].clone()
+    };
     let with_claude = here.with_env("CLAUDE_PROJECT_DIR", &claude.dir);
     let with_both = with_claude.with_env("FIELDBOOK_WORKSPACE", &own.dir);
     let with_flag = Server::start(&with_both, &["--workspace", flag.dir.to_str().unwrap()]);
@@ -186,7 +199,10 @@ fn the_binding_is_derived_again_for_every_call() {
     let mut server = repo.server();
     server.write_fact("first");
     repo.git(&["remote", "add", "origin", "https://user:token@example.com/team/app.git"]);
-    assert_eq!(server.call("get_project_info", json!({}))["binding_receipt"]["projectKey"], "example.com/team/app");
+    assert_eq!(
+        server.call("get_project_info", json!({}))["binding_receipt"]["projectKey"],
+        "example.com/team/app"
+    );
 
     fs::remove_dir_all(&repo.dir).unwrap();
     server.refused("kb_list", json!({}), "binding_changed");
@@ -234,14 +250,18 @@ fn the_actor_is_the_client_unless_the_environment_names_one() {
 
 #[test]
 fn a_listing_is_cut_to_fit_and_its_cursor_gives_the_rest() {
-    let mut server = Repo::new().server();
+    let repo = Repo::new();
+    let mut server = repo.server();
     let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 400) SELECT i, hex(zeroblob(50)) FROM n";
     let first = server.request("tools/call", json!({"name": "run_sql", "arguments": {"sql": sql}}));
     let [rows, note] = [0, 1].map(|item| first["result"]["content"][item]["text"].as_str().unwrap());
     let shown = serde_json::from_str::<Vec<Value>>(rows).unwrap().len();
     assert!(rows.len() <= 24_000 && note.starts_with(&format!("{shown} of 400 shown")), "{note}");
     let rest = server.call("run_sql", json!({"sql": sql, "cursor": shown.to_string(), "limit": 400}));
-    assert_eq!((rest[0]["i"].as_u64().unwrap() as usize, rest.as_array().unwrap().len()), (shown + 1, 400 - shown));
+    assert_eq!(
+        (rest[0]["i"].as_u64().unwrap() as usize, rest.as_array().unwrap().len()),
+        (shown + 1, 400 - shown)
+    );
 }
 
 #[test]
@@ -261,7 +281,10 @@ fn linked_under_the_old_names_it_is_that_program() {
 
 /// A repository whose `git` reads stdin and hangs with a child of its own. Both write their ids to `pids`.
 fn with_hanging_git(repo: &Repo) -> Repo {
-    let script = format!("#!/bin/sh\nsleep 600 &\necho $$ $! >> '{}'\ncat > /dev/null\nwait\n", repo.outside("pids").display());
+    let script = format!(
+        "#!/bin/sh\nsleep 600 &\necho $$ $! >> '{}'\ncat > /dev/null\nwait\n",
+        repo.outside("pids").display()
+    );
     let git = repo.outside("bin/git");
     repo.put(git.to_str().unwrap(), script);
     fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
@@ -269,7 +292,11 @@ fn with_hanging_git(repo: &Repo) -> Repo {
 }
 
 fn hanging_pids(repo: &Repo) -> Vec<String> {
-    fs::read_to_string(repo.outside("pids")).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+    fs::read_to_string(repo.outside("pids"))
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn assert_no_child_is_left(repo: &Repo) {
