@@ -34,7 +34,7 @@ pub use binding::Binding;
 pub use create::{LogLayout, init};
 pub use export::Synced;
 pub use health::{Problem, Severity, check_store};
-pub use location::{DEFAULT_FOLDER, Location, Place, resolve};
+pub use location::{DEFAULT_FOLDER, Location, Place, STRAUSS_FOLDER, resolve};
 pub use write::Tx;
 
 use crate::code::Workspace;
