@@ -24,15 +24,17 @@ SECTIONS = {
     "risk": ["Risk", "Why it matters", "Mitigation"],
     "open-question": ["Question", "Why it matters", "Default assumption"],
 }
-COMMON = """the a of to is and in that for when not with on by cache request server client index queue retry
-token schema lock write read error timeout config migration session worker tenant limit batch stream""".split()
+COMMON = ["the", "a", "of", "to", "is", "and", "in", "that", "for", "when", "not", "with", "on", "by", "cache", "request", "server", "client", "index", "queue", "retry", "token", "schema", "lock", "write", "read", "error", "timeout", "config", "migration", "session", "worker", "tenant", "limit", "batch", "stream"]
 COMMON_WORD = "cache"
 
 
 def invented_words(count: int) -> list[str]:
     """Words of one length and without English endings, so that a stem and a substring find the same."""
     rng = random.Random(0)
-    words = ("".join(rng.choice("bdfgklmnprtvz") + rng.choice("aiou") for _ in range(3)) + "k" for _ in range(count * 2))
+    words = (
+        "".join(rng.choice("bdfgklmnprtvz") + rng.choice("aiou") for _ in range(3)) + "k"
+        for _ in range(count * 2)
+    )
     return list(dict.fromkeys(words))[:count]
 
 
@@ -79,7 +81,9 @@ def record(number: int) -> Record:
     }
     if rng.random() < 0.5:
         symbol = f"step{rng.randrange(FUNCTIONS_PER_FILE)}"
-        fields["anchors"] = [{"file": source_path(rng.randrange(number // RECORDS_PER_FILE + 1)), "symbol": symbol}]
+        fields["anchors"] = [
+            {"file": source_path(rng.randrange(number // RECORDS_PER_FILE + 1)), "symbol": symbol}
+        ]
     if number and rng.random() < 0.3:
         fields["relatedConceptIds"] = [record_id(rng.randrange(number))]
     if number % 10 == 9:
@@ -127,14 +131,18 @@ def survey(server: Server, number: int) -> None:
     subsystem = f"part{file // FILES_PER_SUBSYSTEM}"
     if number % (RECORDS_PER_FILE * FILES_PER_SUBSYSTEM) == 0:
         server.call("upsert_subsystem", id=subsystem, name=subsystem.capitalize())
-        server.call("add_files_to_scope", subsystem_id=subsystem, files=[{"file_path": f"src/{subsystem}/*.rs"}])
+        server.call(
+            "add_files_to_scope", subsystem_id=subsystem, files=[{"file_path": f"src/{subsystem}/*.rs"}]
+        )
     if number % RECORDS_PER_SURVEY_ENTRY:
         return
     rng = random.Random(f"survey{number}")
     cited = {"file_path": source_path(file), "symbol": f"step{rng.randrange(FUNCTIONS_PER_FILE)}"}
     common = {"subsystem_id": subsystem, "citations": [cited]}
     if number % (2 * RECORDS_PER_SURVEY_ENTRY):
-        server.call("add_finding", symptom=prose(rng, 12), root_cause=prose(rng, 20), severity="LOW", **common)
+        server.call(
+            "add_finding", symptom=prose(rng, 12), root_cause=prose(rng, 20), severity="LOW", **common
+        )
     else:
         server.call("add_claim", statement=prose(rng, 20), epistemic_kind="observation", **common)
 

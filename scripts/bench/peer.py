@@ -17,7 +17,9 @@ RUNS = 20
 def install(work: Path) -> Path:
     script = work / "peer/node_modules" / PACKAGE / "dist/index.js"
     if not script.exists():
-        subprocess.run(["npm", "install", "--silent", "--prefix", work / "peer", f"{PACKAGE}@{VERSION}"], check=True)
+        subprocess.run(
+            ["npm", "install", "--silent", "--prefix", work / "peer", f"{PACKAGE}@{VERSION}"], check=True
+        )
     return script
 
 

@@ -45,7 +45,9 @@ class Server:
         self.last_id = 0
         self.elapsed = 0.0
         client = {"name": "benchmark", "version": "1"}
-        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+        self.request(
+            "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        )
         self.requests.write(b'{"jsonrpc":"2.0","method":"notifications/initialized"}\n')
 
     def request(self, method: str, params: dict[str, Any]) -> Any:

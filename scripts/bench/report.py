@@ -75,10 +75,16 @@ def targets(results: dict[int, Results]) -> str:
     ]
     if 100_000 in results:
         for name, limit in GROWTH_LIMITS.items():
-            at_most.append((f"{LABELS[name]}: 100,000 ÷ 10,000", results[100_000].median(name) / at(name), limit))
+            at_most.append(
+                (f"{LABELS[name]}: 100,000 ÷ 10,000", results[100_000].median(name) / at(name), limit)
+            )
     rows = [(what, ratio, f"≥ {goal:g}", ratio >= goal) for what, ratio, goal in at_least]
     rows += [(what, ratio, f"≤ {goal:g}", ratio <= goal) for what, ratio, goal in at_most]
-    cells = [[what, number(ratio), goal, "yes" if met else "**no**"] for what, ratio, goal, met in rows if not math.isnan(ratio)]
+    cells = [
+        [what, number(ratio), goal, "yes" if met else "**no**"]
+        for what, ratio, goal, met in rows
+        if not math.isnan(ratio)
+    ]
     return table(["Ratio, at 10,000 records", "Measured", "Target", "Met"], cells)
 
 

@@ -13,7 +13,9 @@ SIZES = (2500, 5000)
 
 
 def write(server: Server, index: int, **more: object) -> None:
-    server.call("kb_write", type="fact", input={"slug": f"n{index}", "title": "A fact", "why": "It holds.", **more})
+    server.call(
+        "kb_write", type="fact", input={"slug": f"n{index}", "title": "A fact", "why": "It holds.", **more}
+    )
 
 
 def add_event(server: Server, index: int) -> None:
@@ -33,7 +35,10 @@ def add_anchored(server: Server, index: int) -> None:
 
 SHAPES: dict[str, tuple[Callable[[Server, int], None], list[list[str]]]] = {
     "Events on one record": (add_event, [["show", "fact.n0"]]),
-    "A chain of supersessions": (add_link, [["show", "fact.n0"], ["catalog"], ["query", "fact"], ["validate"]]),
+    "A chain of supersessions": (
+        add_link,
+        [["show", "fact.n0"], ["catalog"], ["query", "fact"], ["validate"]],
+    ),
     "Records anchored to one file": (
         add_anchored,
         [["why", source_path(0)], ["trace", "fact.n0"], ["pack", "fact.n0", "--budget", "999999"]],
