@@ -13,6 +13,7 @@ mod setup;
 mod store;
 mod survey;
 mod text;
+mod view;
 
 pub use cli::run_command_line;
 pub use commands::{Fieldbook, Options, Reply};

@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::commands::Options;
 use crate::git::{self, Git};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::setup::Machine;
 
 fn text(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
@@ -21,6 +22,14 @@ pub fn options() -> Result<Options> {
     options.actor = actor().unwrap_or(options.actor);
     options.home = path("HOME").map(|home| home.canonicalize().unwrap_or(home));
     options.user_root = path("STRAUSS_KB_USER_ROOT");
+    options.machine = Machine {
+        program: env::current_exe().unwrap_or_default(),
+        search_path: env::var_os("PATH").map(|all| env::split_paths(&all).collect()).unwrap_or_default(),
+        claude_dir: path("CLAUDE_CONFIG_DIR"),
+        codex_dir: path("CODEX_HOME"),
+        config_dir: path("XDG_CONFIG_HOME"),
+        ..Machine::default()
+    };
     options.is_inside_git_commit =
         path("GIT_INDEX_FILE").is_some_and(|index| index.extension().is_some_and(|e| e == "lock"));
     if program_name().starts_with("strauss-kb") {

@@ -16,4 +16,4 @@ pub struct Extra {
     pub run: fn(&ArgMatches, Options) -> Result<ExitCode>,
 }
 
-pub const ALL: &[Extra] = &[super::serve::MCP];
+pub const ALL: &[Extra] = &[super::view::VIEW, super::serve::MCP, super::completions::COMPLETIONS];

@@ -1,5 +1,6 @@
 //! The command line. Its verbs and flags come from the command table; a few more belong to it alone.
 
+mod completions;
 mod environment;
 mod extras;
 mod flags;
@@ -8,6 +9,7 @@ mod output;
 mod progress;
 mod serve;
 mod stdin;
+mod view;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};

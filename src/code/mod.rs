@@ -28,6 +28,7 @@ mod words;
 mod workspace;
 
 pub use anchors::{AnchorDrift, Baselines, baselines_of, drift_warning};
+pub use language::Language;
 pub use source::Source;
 pub use symbols::Definition;
 pub use words::{FileWords, cited_words};

@@ -16,6 +16,7 @@ mod published;
 mod records;
 mod reply;
 mod schema;
+mod setup;
 mod store;
 mod survey;
 
@@ -201,7 +202,7 @@ impl Entry {
 }
 
 pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
-    [records::COMMANDS, survey::COMMANDS, drift::COMMANDS, doctor::COMMANDS, store::COMMANDS]
+    [records::COMMANDS, survey::COMMANDS, drift::COMMANDS, doctor::COMMANDS, setup::COMMANDS, store::COMMANDS]
         .into_iter()
         .flatten()
 }

@@ -26,6 +26,8 @@ pub struct Options {
     pub(crate) is_inside_git_commit: bool,
     /// Where the first write makes a base, from the project's root.
     pub(crate) new_base: &'static str,
+    /// What setting a host up needs besides the project and the home folder.
+    pub(crate) machine: crate::setup::Machine,
 }
 
 impl Options {
@@ -42,6 +44,7 @@ impl Options {
             allowed_bundles: Vec::new(),
             is_inside_git_commit: false,
             new_base: crate::base::DEFAULT_FOLDER,
+            machine: Default::default(),
         }
     }
 }

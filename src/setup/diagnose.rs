@@ -10,9 +10,8 @@ use crate::model::{Code, Result};
 pub struct Problem {
     pub host: Host,
     pub fault: Fault,
-    /// The file, as a person would name it.
-    pub file: String,
     pub message: String,
+    /// What mending it would do, or else a sentence on what a person can do.
     pub repair: String,
     cure: Option<Cure>,
 }
@@ -25,11 +24,11 @@ enum Cure {
 }
 
 impl Problem {
-    /// The plan that mends the problem, or `None` where a person has to choose.
-    pub fn plan(&self, machine: &Machine) -> Result<Option<Plan>> {
+    /// The plan that mends the problem; empty where a person has to choose.
+    pub fn plan(&self, machine: &Machine) -> Result<Plan> {
         let mut plan = Plan::default();
         match &self.cure {
-            None => return Ok(None),
+            None => {}
             Some(Cure::Mend(scope, part, path)) => {
                 let target = checked(machine, self.host, *scope)?;
                 plan.mend(&target, *part, target.open(path)?)?;
@@ -40,7 +39,7 @@ impl Problem {
                 plan.put(&target, Part::Server, Some(server::strip_local(machine, &file)?.text), file);
             }
         }
-        Ok(Some(plan))
+        Ok(plan)
     }
 
     pub fn is_mendable(&self) -> bool {
@@ -68,7 +67,7 @@ pub fn diagnose(machine: &Machine) -> Vec<Problem> {
             problems.push(Problem {
                 host,
                 fault: Fault::Duplicate,
-                file: machine.name(&server_file(user)),
+
                 message: format!(
                     "{} is set up for both this project and the user, so its hooks run twice",
                     host.product()
@@ -105,7 +104,6 @@ fn check(target: &Target, part: Part, path: &Path) -> Vec<Problem> {
             return vec![Problem {
                 host,
                 fault: Fault::Unreadable,
-                file,
                 message: error.to_string(),
                 repair,
                 cure: None,
@@ -115,13 +113,13 @@ fn check(target: &Target, part: Part, path: &Path) -> Vec<Problem> {
     let problem = |(fault, what)| Problem {
         host,
         fault,
-        file: file.clone(),
+
         message: format!("{file} {what}"),
         repair: match fault {
-            Fault::Missing => format!("Add the {}.", part.label()),
-            Fault::Duplicate => format!("Keep one {}.", part.label()),
-            Fault::WronglyBound => "Let the server follow the project that is open.".to_owned(),
-            Fault::Stale | Fault::Unreadable => format!("Bring the {} up to date.", part.label()),
+            Fault::Missing => format!("add the {}", part.label()),
+            Fault::Duplicate => format!("keep one {}", part.label()),
+            Fault::WronglyBound => "let the server follow the project that is open".to_owned(),
+            Fault::Stale | Fault::Unreadable => format!("bring the {} up to date", part.label()),
         },
         cure: Some(Cure::Mend(target.scope, part, path.to_owned())),
     };
@@ -135,9 +133,9 @@ fn local_entries(user: &Target) -> Vec<Problem> {
     let problem = |(fault, what)| Problem {
         host: user.host,
         fault,
-        file: file.clone(),
+
         message: format!("{file} {what}"),
-        repair: "Remove that entry.".to_owned(),
+        repair: "remove that entry".to_owned(),
         cure: Some(Cure::StripLocal(path.clone())),
     };
     found.into_iter().flat_map(|mended| mended.faults).map(problem).collect()

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::machine::PROGRAM_NAME;
 use super::plan::File;
 use super::{Machine, Mended, hook, instructions, server};
 use crate::model::{Code, Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Host {
     Claude,
     Codex,
@@ -221,7 +225,7 @@ impl<'a> Target<'a> {
     pub fn program(&self) -> String {
         match self.scope {
             Scope::Project => PROGRAM_NAME.to_owned(),
-            Scope::User => self.machine.program.display().to_string(),
+            Scope::User => self.machine.lasting_program(),
         }
     }
 

@@ -10,8 +10,10 @@ pub struct Machine {
     /// The project's root, without symbolic links.
     pub project: PathBuf,
     pub home: Option<PathBuf>,
-    /// The running program.
+    /// The running program; empty when Fieldbook is a library in another.
     pub program: PathBuf,
+    /// `PATH`.
+    pub search_path: Vec<PathBuf>,
     /// `CLAUDE_CONFIG_DIR`.
     pub claude_dir: Option<PathBuf>,
     /// `CODEX_HOME`.
@@ -30,6 +32,26 @@ impl Machine {
             (_, Some(inside)) => format!("~/{}", inside.display()),
             _ => path.display().to_string(),
         }
+    }
+
+    /// What the program's bare name would start.
+    pub fn on_path(&self) -> Option<PathBuf> {
+        self.search_path
+            .iter()
+            .map(|dir| dir.join(PROGRAM_NAME))
+            .find(|path| path.is_absolute() && path.is_file())
+    }
+
+    /// The program's full path. A package manager's link outlives the release that it leads to.
+    pub fn lasting_program(&self) -> String {
+        let link = self.on_path().filter(|path| path.canonicalize().is_ok_and(|real| real == self.program));
+        let path = link.as_ref().unwrap_or(&self.program).to_str();
+        path.filter(|path| !path.is_empty()).unwrap_or(PROGRAM_NAME).to_owned()
+    }
+
+    /// Where notes and copies are kept that belong to no project.
+    pub fn state_dir(&self) -> Option<PathBuf> {
+        Some(self.home.as_ref()?.join(".local/state/fieldbook"))
     }
 
     /// Whether `command` names this program or another copy of it.

@@ -67,6 +67,9 @@ pub fn install(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
         };
         errors.extend(planned.err());
     }
+    if scope == Scope::Project && machine.on_path().is_none() {
+        plan.notes.push("`fieldbook` is not on your PATH, where the host will look for it.".to_owned());
+    }
     Error::gather(errors).map(|()| plan)
 }
 

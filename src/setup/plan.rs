@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::host::{Part, Target};
 use super::receipt::Receipt;
 use super::{Fault, Scope};
+use crate::model::ids::sha256;
 use crate::model::{Code, Error, IoContext, Result};
 
 const MAX_LINKS: usize = 40;
@@ -203,6 +204,18 @@ impl Plan {
             Receipt::path(target.machine, &of.real).and_then(|path| File::read(&path, String::new()).ok());
         let after = receipt.and_then(|receipt| serde_json::to_string(&receipt).ok());
         self.receipts.extend(file.map(|file| Step { file, part, after, root: home, is_private: true }));
+    }
+
+    /// Copies into `folder` each file that applying the plan would change, for the user's eyes only.
+    pub fn keep_copies(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let copy = |step: &Step| {
+            let name = step.file.real.file_name().unwrap_or_default().to_string_lossy();
+            let real = folder.join(format!("{}-{name}", &sha256(step.file.text())[..8]));
+            let file = File { real: real.clone(), ..step.file.clone() };
+            let copy = Step { file, part: step.part, after: None, root: folder.to_owned(), is_private: true };
+            copy.write(Some(step.file.text())).context("write", &real).map(|()| real.clone())
+        };
+        self.steps.iter().filter(|step| step.action() == Action::Update).map(copy).collect()
     }
 
     /// Writes every file. If one cannot be written, those before it are put back.

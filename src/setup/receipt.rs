@@ -48,7 +48,7 @@ impl Receipt {
     /// Where the receipt for `file` is kept.
     pub fn path(machine: &Machine, file: &Path) -> Option<PathBuf> {
         let name = format!("{}.json", &sha256(file.as_os_str().as_encoded_bytes())[..16]);
-        Some(machine.home.as_ref()?.join(".local/state/fieldbook").join(name))
+        Some(machine.state_dir()?.join(name))
     }
 
     pub fn load(path: &Path) -> Option<Self> {

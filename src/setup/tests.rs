@@ -67,7 +67,7 @@ impl Desk {
     /// The faults found, after which none is left.
     fn mend(&self) -> Vec<Fault> {
         let problems = diagnose(&self.machine);
-        problems.iter().for_each(|problem| problem.plan(&self.machine).unwrap().unwrap().apply().unwrap());
+        problems.iter().for_each(|problem| problem.plan(&self.machine).unwrap().apply().unwrap());
         assert!(diagnose(&self.machine).is_empty(), "{:?}", diagnose(&self.machine));
         problems.iter().map(|problem| problem.fault).collect()
     }

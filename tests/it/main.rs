@@ -3,7 +3,10 @@
 
 mod commit;
 mod drift;
+mod guide;
+mod install;
 mod main_job;
 mod mcp;
+mod site;
 mod store;
 mod support;

@@ -1,0 +1,137 @@
+//! The picture of a folder: one tile of equal area for each file, textured by its standing.
+
+use serde::Serialize;
+
+use super::files::{Folder, Tally, Tree, folder_href, last_name};
+use super::html::shorten;
+use super::treemap::{Rect, squarify};
+use crate::model::vocabulary::FileStanding;
+
+/// Files smaller than this, in square pixels, are drawn together.
+const MIN_TILE_AREA: f64 = 70.0;
+/// A folder narrower than this is drawn without what it holds.
+const MIN_FRAME_SIDE: f64 = 24.0;
+const LABEL_HEIGHT: f64 = 15.0;
+const LETTER_WIDTH: f64 = 6.1;
+const MIN_LETTERS: usize = 5;
+
+#[derive(Serialize)]
+pub struct Map {
+    width: f64,
+    height: f64,
+    shapes: Vec<Shape>,
+    has_flags: bool,
+}
+
+#[derive(Serialize)]
+struct Shape {
+    rect: Rect,
+    href: String,
+    title: String,
+    label: Option<String>,
+    /// `None` for a folder's frame.
+    standing: Option<FileStanding>,
+    is_flagged: bool,
+}
+
+enum Piece<'a> {
+    Folder(&'a str, &'a Folder),
+    File(&'a str),
+    /// This many of the folder's files, which have one standing.
+    Heap(FileStanding, usize),
+}
+
+impl Piece<'_> {
+    fn count(&self) -> usize {
+        match self {
+            Piece::Folder(_, folder) => folder.tally.total(),
+            Piece::File(_) => 1,
+            Piece::Heap(_, count) => *count,
+        }
+    }
+}
+
+impl Map {
+    /// A folder of few files gets a lower picture rather than huge tiles.
+    pub fn new(tree: &Tree, path: &str, width: f64, max_height: f64) -> Self {
+        let mut map = Self { width, height: max_height, shapes: Vec::new(), has_flags: false };
+        if let Some(folder) = tree.folders.get(path) {
+            map.height = (60.0 + folder.tally.total() as f64 * 7000.0 / width).min(max_height).round();
+            map.fill(tree, path, folder, Rect { x: 0.0, y: 0.0, width, height: map.height });
+        }
+        map.has_flags = map.shapes.iter().any(|shape| shape.is_flagged);
+        map
+    }
+
+    fn fill(&mut self, tree: &Tree, path: &str, folder: &Folder, room: Rect) {
+        let inside =
+            folder.folders.iter().filter_map(|path| Some(Piece::Folder(path, tree.folders.get(path)?)));
+        let mut pieces: Vec<Piece> = inside.collect();
+        if room.width * room.height / folder.tally.total() as f64 >= MIN_TILE_AREA {
+            pieces.extend(folder.files.iter().map(|path| Piece::File(path)));
+        } else {
+            let mut own = Tally::default();
+            own.extend(
+                folder.files.iter().filter_map(|path| tree.files.get(path)).map(|file| file.standing()),
+            );
+            pieces.extend(own.shares().map(|(standing, count)| Piece::Heap(standing, count)));
+        }
+        self.place(tree, path, pieces, room);
+    }
+
+    fn place(&mut self, tree: &Tree, path: &str, mut pieces: Vec<Piece>, room: Rect) {
+        pieces.sort_by_key(|piece| std::cmp::Reverse(piece.count()));
+        let weights: Vec<f64> = pieces.iter().map(|piece| piece.count() as f64).collect();
+        for (piece, tile) in pieces.into_iter().zip(squarify(&weights, room)) {
+            match piece {
+                Piece::Folder(path, folder) if tile.width.min(tile.height) < MIN_FRAME_SIDE => {
+                    let heaps = folder.tally.shares().map(|(standing, count)| Piece::Heap(standing, count));
+                    self.place(tree, path, heaps.collect(), tile);
+                }
+                Piece::Folder(path, folder) => {
+                    let frame = tile.inset(1.0, 0.0);
+                    let label = label(last_name(path), frame).filter(|_| frame.height > 3.0 * LABEL_HEIGHT);
+                    let room = frame.inset(2.0, if label.is_some() { LABEL_HEIGHT } else { 0.0 });
+                    let (examined, total) = (folder.tally.of(FileStanding::Examined), folder.tally.total());
+                    let title = format!("{path}/: {examined} of {total} examined");
+                    let href = folder_href(path);
+                    self.shapes.push(Shape {
+                        rect: frame.rounded(),
+                        href,
+                        title,
+                        label,
+                        standing: None,
+                        is_flagged: false,
+                    });
+                    self.fill(tree, path, folder, room);
+                }
+                Piece::File(path) => {
+                    let Some(file) = tree.files.get(path) else { continue };
+                    let (rect, standing) = (tile.inset(1.0, 0.0).rounded(), file.standing());
+                    self.shapes.push(Shape {
+                        rect,
+                        href: tree.href(path).unwrap_or_default(),
+                        title: format!("{path}: {}", standing.label().to_lowercase()),
+                        label: label(last_name(path), rect),
+                        standing: Some(standing),
+                        is_flagged: !file.open_findings.is_empty(),
+                    });
+                }
+                Piece::Heap(standing, count) => self.shapes.push(Shape {
+                    rect: tile.inset(0.4, 0.0).rounded(),
+                    href: folder_href(path),
+                    title: format!("{path}/: {count} {}", standing.label().to_lowercase()),
+                    label: None,
+                    standing: Some(standing),
+                    is_flagged: false,
+                }),
+            }
+        }
+    }
+}
+
+fn label(name: &str, rect: Rect) -> Option<String> {
+    let letters = ((rect.width - 6.0) / LETTER_WIDTH) as usize;
+    (rect.height > LABEL_HEIGHT + 3.0 && letters >= MIN_LETTERS.min(name.len()))
+        .then(|| shorten(name, letters))
+}

@@ -1,0 +1,57 @@
+//! The base as a site for people: served live, or written as static files.
+//!
+//! A [`Snapshot`] holds what the base and the working tree say, `pages` picks from it what each page shows,
+//! and `templates` turns that into HTML. The server and the export differ only in which addresses they ask for.
+
+mod badges;
+mod exhibit;
+mod export;
+mod files;
+mod graph;
+mod highlight;
+mod html;
+mod items;
+mod map;
+mod pages;
+mod relations;
+mod route;
+mod search;
+mod server;
+mod snapshot;
+mod templates;
+mod treemap;
+
+pub use export::export;
+pub use server::Server;
+
+use crate::base::Base;
+use crate::model::{Result, time};
+use pages::Page;
+use snapshot::Snapshot;
+use templates::{Project, Templates};
+
+const SEARCH_SCRIPT: &str = "assets/search.js";
+
+/// The site as it is at one moment.
+struct Site<'a> {
+    snapshot: Snapshot<'a>,
+    templates: &'a Templates,
+    project: Project,
+}
+
+impl<'a> Site<'a> {
+    fn new(base: &'a Base, templates: &'a Templates) -> Result<Self> {
+        let snapshot = Snapshot::take(base)?;
+        let head = base.workspace().git().and_then(|git| git.head().ok().flatten());
+        let project = Project {
+            name: base.workspace().root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            commit: head.as_deref().map(pages::short_commit),
+            at: time::format(snapshot.now),
+        };
+        Ok(Self { snapshot, templates, project })
+    }
+
+    fn render(&self, href: &str, page: &Page) -> Result<String> {
+        self.templates.render(page, &self.project, if href.contains('/') { "../" } else { "" })
+    }
+}

@@ -1,0 +1,96 @@
+//! A folder with its map, and what is known about one file.
+
+use serde_json::{Value, json};
+
+use super::{Page, counted};
+use crate::model::vocabulary::FileStanding;
+use crate::model::{Kind, Result, survey};
+use crate::view::files::{folder_href, last_name, parent};
+use crate::view::items::Link;
+use crate::view::map::Map;
+use crate::view::route::{Shelf, anchor};
+use crate::view::snapshot::Snapshot;
+
+pub fn folder(snapshot: &Snapshot, path: &str) -> Result<Option<Page>> {
+    let tree = snapshot.tree()?;
+    let Some(folder) = tree.folders.get(path) else { return Ok(None) };
+    let owner = |id: &String| snapshot.link(Kind::Subsystem, id);
+    let folders =
+        folder.folders.iter().filter_map(|path| tree.folders.get_key_value(path)).map(|(path, it)| {
+            json!({
+                "anchor": anchor(Kind::File, &format!("{path}/")),
+                "link": Link { title: format!("{}/", last_name(path)), href: Some(folder_href(path)) },
+                "tally": it.tally.to_json(),
+                "owners": it.owners.iter().map(owner).collect::<Vec<_>>(),
+                "findings": it.open_findings.len(),
+            })
+        });
+    let files = folder.files.iter().filter_map(|path| tree.files.get_key_value(path)).map(|(path, it)| {
+        json!({
+            "anchor": anchor(Kind::File, path),
+            "link": Link { title: last_name(path).to_owned(), href: it.has_page().then(|| Shelf::Files.href(path)) },
+            "standing": it.standing().word(),
+            "owners": it.owners.keys().map(owner).collect::<Vec<_>>(),
+            "findings": it.open_findings.len(),
+        })
+    });
+    let (examined, total) = (folder.tally.of(FileStanding::Examined), counted(folder.tally.total(), "file"));
+    let data = json!({
+        "title": if path.is_empty() { "Files".to_owned() } else { format!("{path}/") },
+        "lede": format!("The survey has read {examined} of {total} as they are now. Each tile is one file."),
+        "trail": trail(path),
+        "tally": folder.tally.to_json(),
+        "map": Map::new(tree, path, 1190.0, 560.0),
+        "entries": folders.chain(files).collect::<Vec<_>>(),
+    });
+    Ok(Some(Page::new("folder.html", "files", data)))
+}
+
+pub fn file(snapshot: &Snapshot, path: &str) -> Result<Option<Page>> {
+    let Some(file) = snapshot.tree()?.files.get(path) else { return Ok(None) };
+    let kinds = [
+        ("Records", Kind::Record),
+        ("Findings", Kind::Finding),
+        ("Claims", Kind::Claim),
+        ("Concerns", Kind::Disposition),
+        ("Terms", Kind::Term),
+        ("Field notes", Kind::Note),
+    ];
+    let known = kinds.map(|(title, kind)| {
+        (
+            title,
+            file.known
+                .iter()
+                .filter(|key| key.kind == kind)
+                .map(|key| snapshot.item(key))
+                .collect::<Vec<_>>(),
+        )
+    });
+    let owner = |id: &String| -> Option<Value> {
+        let row = &snapshot.entity(Kind::File, &survey::scoped_id(id, path))?.fields;
+        Some(json!({
+            "subsystem": snapshot.link(Kind::Subsystem, id),
+            "classification": survey::classification(row).label().to_lowercase(),
+            "why": row.text("reason").or(row.text("why_in_scope")),
+        }))
+    };
+    let data = json!({
+        "title": last_name(path),
+        "trail": trail(path),
+        "standing": file.standing().word(),
+        "owners": file.owners.keys().filter_map(owner).collect::<Vec<_>>(),
+        "known": known,
+    });
+    Ok(Some(Page::new("file.html", "files", data)))
+}
+
+/// The folders above `path`, from the root down.
+fn trail(mut path: &str) -> Vec<Link> {
+    let mut above = Vec::new();
+    while !path.is_empty() {
+        path = parent(path);
+        let title = if path.is_empty() { "Files" } else { last_name(path) };
+        above.insert(0, Link { title: title.to_owned(), href: Some(folder_href(path)) });
+    }
+    above
+}

@@ -1,0 +1,120 @@
+//! What each page shows. A page is a template's name and the data for it.
+
+mod files;
+mod history;
+mod lists;
+mod notes;
+mod notices;
+mod overview;
+mod record;
+mod statements;
+mod subsystems;
+
+use serde_json::{Value, json};
+
+use super::route::{self, Shelf};
+use super::snapshot::Snapshot;
+use crate::model::{Kind, Result};
+
+/// The pages at the site's root, with their names in the navigation.
+pub const SECTIONS: [(&str, &str); 8] = [
+    ("index", "Overview"),
+    ("records", "Records"),
+    ("findings", "Findings"),
+    ("claims", "Claims"),
+    ("subsystems", "Subsystems"),
+    ("files", "Files"),
+    ("notes", "Notes"),
+    ("history", "History"),
+];
+
+pub struct Page {
+    pub template: &'static str,
+    pub section: &'static str,
+    /// An object with at least a `title`.
+    pub data: Value,
+}
+
+impl Page {
+    fn new(template: &'static str, section: &'static str, data: Value) -> Self {
+        Self { template, section, data }
+    }
+
+    pub fn message(title: &str, text: &str) -> Self {
+        Self::new("message.html", "", json!({"title": title, "lede": text}))
+    }
+}
+
+impl Snapshot<'_> {
+    pub fn section_page(&self, name: &str) -> Result<Option<Page>> {
+        Ok(Some(match name {
+            "index" => overview::page(self)?,
+            "records" => lists::records(self),
+            "findings" => lists::findings(self),
+            "claims" => lists::claims(self),
+            "subsystems" => subsystems::list(self)?,
+            "files" => return files::folder(self, ""),
+            "notes" => notes::page(self),
+            "history" => history::page(self, 1)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Everything that has a page on a shelf.
+    pub fn shelf(&self, shelf: Shelf) -> Result<Vec<String>> {
+        let ids = |kind| self.all(kind).map(|entity| entity.id.clone()).collect();
+        Ok(match shelf {
+            Shelf::Records => self.records.keys().cloned().collect(),
+            Shelf::Findings => ids(Kind::Finding),
+            Shelf::Claims => ids(Kind::Claim),
+            Shelf::Subsystems => ids(Kind::Subsystem),
+            Shelf::Evidence => ids(Kind::Evidence),
+            Shelf::Folders => self.tree()?.folders.keys().filter(|path| !path.is_empty()).cloned().collect(),
+            Shelf::Files => self
+                .tree()?
+                .files
+                .iter()
+                .filter(|(_, file)| file.has_page())
+                .map(|(path, _)| path.clone())
+                .collect(),
+            Shelf::History => (2..=history::pages(self)?).map(|number| number.to_string()).collect(),
+        })
+    }
+
+    pub fn shelf_page(&self, shelf: Shelf, id: &str) -> Result<Option<Page>> {
+        let entity = |kind| self.entity(kind, id);
+        match shelf {
+            Shelf::Records => self.records.get(id).map(|it| record::page(self, it)).transpose(),
+            Shelf::Findings => entity(Kind::Finding).map(|it| statements::finding(self, it)).transpose(),
+            Shelf::Claims => entity(Kind::Claim).map(|it| statements::claim(self, it)).transpose(),
+            Shelf::Evidence => entity(Kind::Evidence).map(|it| statements::evidence(self, it)).transpose(),
+            Shelf::Subsystems => entity(Kind::Subsystem).map(|it| subsystems::page(self, it)).transpose(),
+            Shelf::Folders => files::folder(self, id),
+            Shelf::Files => files::file(self, id),
+            Shelf::History => id.parse().ok().map(|number| history::page(self, number)).transpose(),
+        }
+    }
+
+    /// The page at an address from the site's root. The address is only ever compared, never opened.
+    pub fn page_at(&self, href: &str) -> Result<Option<Page>> {
+        let Some(path) = href.strip_suffix(".html") else { return Ok(None) };
+        let Some((folder, name)) = path.split_once('/') else { return self.section_page(path) };
+        let Some(shelf) = Shelf::ALL.into_iter().find(|shelf| shelf.folder() == folder) else {
+            return Ok(None);
+        };
+        match self.shelf(shelf)?.iter().find(|id| route::name(id) == name) {
+            Some(id) => self.shelf_page(shelf, id),
+            None => Ok(None),
+        }
+    }
+}
+
+/// `1 file`, `2 files`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", super::templates::figure(count), if count == 1 { "" } else { "s" })
+}
+
+/// Enough of a commit's id to find it.
+pub fn short_commit(id: &str) -> String {
+    id.chars().take(10).collect()
+}

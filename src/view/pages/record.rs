@@ -1,0 +1,121 @@
+//! One record.
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::notices::{self, Notice};
+use super::{Page, history};
+use crate::code::AnchorDrift;
+use crate::model::record::{FileState, Record};
+use crate::model::{Key, Kind, Result};
+use crate::text::links::linked_id;
+use crate::view::badges::{Badge, Tone};
+use crate::view::exhibit::{Exhibit, Extent};
+use crate::view::items::{Item, Link, facet_value};
+use crate::view::snapshot::Snapshot;
+use crate::view::{graph, html, templates};
+
+pub fn page(snapshot: &Snapshot, record: &Record) -> Result<Page> {
+    let (id, fields) = (record.id.as_str(), &record.fields);
+    let item = snapshot.record_item(record).badge(Some(Badge::plain(record.type_name())));
+    let page_of =
+        |link: &str| Some(format!("../{}", snapshot.link(Kind::Record, &linked_id(id, link)?).href?));
+    let relations = snapshot.relations();
+    let items = |ids: &mut dyn Iterator<Item = &str>| {
+        ids.map(|id| snapshot.item(&Key::record(id))).collect::<Vec<_>>()
+    };
+    let drawing = graph::draw(snapshot, id);
+    let is_cut = drawing.as_ref().is_some_and(|drawing| drawing["omitted"] != 0);
+    let related = is_cut.then(|| {
+        [
+            ("Replaced by", items(&mut relations.replacements.from(id))),
+            ("Replaces", items(&mut relations.replacements.to(id))),
+            ("Links to", items(&mut relations.links.from(id))),
+            ("Linked from", items(&mut relations.links.to(id))),
+        ]
+    });
+    let tag = |tag: &str| {
+        let href = format!("records.html#tag={}", utf8_percent_encode(&facet_value(tag), NON_ALPHANUMERIC));
+        Link { title: tag.to_owned(), href: Some(href) }
+    };
+    let source = |source: &Value| {
+        let resource = source["resource"].as_str().unwrap_or_default();
+        json!({"title": source["title"].as_str(), "resource": resource, "is_web": html::is_web_address(resource)})
+    };
+    let verification = |it: &Value| {
+        let [at, by, text] = ["at", "by", "note"].map(|key| it[key].as_str());
+        json!({"at": at, "by": by, "text": text, "badges": [Badge::new("verified", Tone::Good, "")]})
+    };
+    let verified = if record.verified().is_empty() { "Not yet" } else { "Yes" };
+    let data = json!({
+        "title": item.link.title,
+        "lede": record.description().filter(|description| !record.body().contains(description)),
+        "notices": notices(snapshot, record, &item),
+        "item": item,
+        "body": html::markdown(record.body(), 2, &page_of),
+        "graph": drawing,
+        "related": related,
+        "anchors": snapshot.anchors(record).iter().map(|it| anchor(snapshot, it)).collect::<Result<Vec<_>>>()?,
+        "checks": fields.texts("strauss_verify"),
+        "verifications": record.verified().iter().map(verification).collect::<Vec<_>>(),
+        "facts": [
+            ("Status", Some(record.status().as_str())),
+            ("Written", record.generated_at().map(templates::day).as_deref()),
+            ("By", record.generated_by()),
+            ("Verified", Some(verified)),
+            ("Stale after", record.stale_after()),
+            ("Materiality", fields.text("strauss_materiality")),
+            ("Confidence", fields.text("strauss_confidence")),
+            ("Owner", fields.text("strauss_owner")),
+            ("Resource", fields.text("resource")),
+            ("Basis", fields.flag(crate::model::record::ASSUMPTION).then_some("An assumption, with no source")),
+        ],
+        "tags": record.tags().into_iter().map(tag).collect::<Vec<_>>(),
+        "sources": fields.list("sources").iter().map(source).collect::<Vec<_>>(),
+        "history": history::of(snapshot, Kind::Record, id)?,
+    });
+    Ok(Page::new("record.html", "records", data))
+}
+
+fn anchor(snapshot: &Snapshot, anchor: &AnchorDrift) -> Result<Exhibit> {
+    let path = anchor.drift.location.as_ref().map_or(&anchor.anchor.file, |now| &now.file_path);
+    let place = Link { title: anchor.anchor.label(), href: snapshot.tree()?.href(path) };
+    let Some(cited) = &anchor.baseline else {
+        let is_folder = snapshot.tree()?.folders.contains_key(path.trim_end_matches('/'));
+        let remark = "Changes here are not watched yet. `fieldbook verify` or `reanchor` starts that.";
+        return Ok(Exhibit::bare(place, (!is_folder).then(|| remark.to_owned())));
+    };
+    let mut exhibit = match cited.line_range {
+        None if anchor.drift.state.is_fresh() => Exhibit::bare(place.clone(), None),
+        _ => snapshot.exhibit(cited, &anchor.drift, Extent::BRIEF),
+    };
+    (exhibit.place, exhibit.badges) = (place, vec![anchor.drift.state.into()]);
+    Ok(exhibit)
+}
+
+fn notices(snapshot: &Snapshot, record: &Record, item: &Item) -> Vec<Notice> {
+    let mut all = notices::of(item, &record.sides);
+    if let Some(chain) = snapshot.chains.get(&record.id) {
+        let advice =
+            if chain.heads.is_empty() { "No replacement stands in its place." } else { "Read instead:" };
+        let heads = chain.heads.iter().map(|id| snapshot.link(Kind::Record, id));
+        all.push(Notice::new(Tone::Info, "Superseded.", advice).linking(heads));
+        all.extend(chain.faults.iter().map(|fault| Notice::new(Tone::Warn, "Broken chain.", fault)));
+    }
+    all.extend(match record.file_state {
+        FileState::Clean => None,
+        FileState::Working => Some(Notice::new(
+            Tone::Info,
+            "Not in the log yet.",
+            "This is its file as it stands; `fieldbook sync` records it.",
+        )),
+        state => {
+            let text = format!(
+                "Its file is {}, so the log's version is shown; `fieldbook sync` mends it.",
+                state.as_str()
+            );
+            Some(Notice::new(Tone::Warn, "File passed over.", text))
+        }
+    });
+    all
+}

@@ -1,0 +1,89 @@
+//! Turns pages into HTML. Every value is escaped unless one of the filters here made it.
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::html;
+use super::pages::{Page, SECTIONS};
+use crate::model::{Error, Result, time};
+
+macro_rules! embedded {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!($folder, "/", $name)))),*]
+    };
+}
+
+const TEMPLATES: &[(&str, &str)] = embedded!("templates":
+    "boundaries.html", "drawings.html", "evidence.html", "file.html", "folder.html", "history.html", "layout.html",
+    "list.html", "message.html", "notes.html", "overview.html", "parts.html", "record.html", "statement.html",
+    "subsystem.html", "subsystems.html"
+);
+
+/// The files under `assets/` that never change.
+pub const ASSETS: &[(&str, &str)] = embedded!("assets": "icon.svg", "site.css", "site.js");
+
+/// Nothing inline runs, and nothing comes from another origin. Not every browser counts `file:` as `'self'`.
+pub const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; \
+    img-src 'self' file:; base-uri 'none'; form-action 'none'";
+
+/// What every page says about where it comes from.
+#[derive(Serialize)]
+pub struct Project {
+    pub name: String,
+    pub commit: Option<String>,
+    pub at: String,
+}
+
+pub struct Templates(Environment<'static>);
+
+impl Templates {
+    pub fn new() -> Result<Self> {
+        let mut jinja = Environment::new();
+        jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).build().map_err(Error::internal)?);
+        jinja.set_formatter(|out, _, value| {
+            Ok(if value.is_safe() {
+                out.write_str(&text(value))
+            } else {
+                out.write_str(&html::escape(&text(value)))
+            }?)
+        });
+        jinja.add_filter("line", |value: &Value| Value::from_safe_string(html::line(&text(value))));
+        jinja.add_filter("prose", |value: &Value| {
+            Value::from_safe_string(html::markdown(&text(value), 3, &|_| None))
+        });
+        jinja.add_filter("figure", figure);
+        jinja.add_filter("day", |value: &Value| day(&text(value)));
+        jinja.add_filter("clock", |value: &Value| {
+            time::parse(&text(value)).map(|at| at.strftime("%H:%M").to_string())
+        });
+        jinja.add_global("policy", POLICY);
+        jinja.add_global("sections", Serde(SECTIONS));
+        for (name, source) in TEMPLATES {
+            jinja.add_template(name, source).map_err(Error::internal)?;
+        }
+        Ok(Self(jinja))
+    }
+
+    /// `root` leads from the page to the site's root.
+    pub fn render(&self, page: &Page, project: &Project, root: &str) -> Result<String> {
+        let data = context! { root, section => page.section, project => Serde(project), ..Value::from(Serde(&page.data)) };
+        let rendered = self.0.get_template(page.template).and_then(|template| template.render(data));
+        rendered.map_err(Error::internal)
+    }
+}
+
+fn text(value: &Value) -> String {
+    if value.is_none() { String::new() } else { value.to_string() }
+}
+
+/// `10,000`.
+pub fn figure(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", figure(count / 1000), count % 1000) }
+}
+
+/// `3 Mar 2026`, or the text itself if it is no time.
+pub fn day(at: &str) -> String {
+    time::parse(at).map_or_else(|| at.to_owned(), |at| at.strftime("%-d %b %Y").to_string())
+}
