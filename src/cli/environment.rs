@@ -59,6 +59,10 @@ pub fn program_name() -> String {
     program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+pub fn allows_colour() -> bool {
+    path("NO_COLOR").is_none() && text("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
 pub fn actor() -> Option<String> {
     text("FIELDBOOK_ACTOR").or_else(|| text("STRAUSS_KB_ACTOR"))
 }

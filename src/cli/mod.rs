@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod serve;
 mod stdin;
+mod terminal;
 mod view;
 
 use std::ffi::OsString;

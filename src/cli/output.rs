@@ -1,20 +1,37 @@
 //! Results to stdout, diagnostics to stderr.
 
 use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
 use std::path::Path;
 
-use crate::commands::{Reply, Spec};
+use super::environment;
+use super::terminal::{self, Screen};
+use crate::commands::{Form, Reply, Spec};
 use crate::model::{Error, IoContext, Result};
 use crate::text::escape;
 
-pub fn reply(_spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
-    let is_terminal = io::stdout().is_terminal();
-    let text = match (reply.json(), reply.text()) {
-        (Some(json), text) if wants_json || text.is_none() => {
-            serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n"
+/// Lines longer than this are hard to read, however wide the window.
+const WIDEST: usize = 120;
+
+/// `None` unless the stream is a terminal.
+fn screen(stream: impl IsTerminal + AsFd) -> Option<Screen> {
+    stream.is_terminal().then(|| {
+        let columns = terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0));
+        Screen { width: columns.unwrap_or(80).min(WIDEST), colour: environment::allows_colour() }
+    })
+}
+
+pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
+    let text = match (reply.json(), reply.text(), screen(io::stdout())) {
+        (Some(json), None, Some(screen)) if !wants_json && spec.form == Form::Json => {
+            terminal::result(spec.tool, json, screen)
         }
-        (_, text) if is_terminal => escape::terminal(text.unwrap_or_default()).into_owned(),
-        (_, text) => text.unwrap_or_default().to_owned(),
+        (Some(json), text, screen) if wants_json || text.is_none() => {
+            let json = serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n";
+            if screen.is_some() { escape::json_for_terminal(&json) } else { json }
+        }
+        (_, text, Some(screen)) => terminal::text(spec.tool, text.unwrap_or_default(), screen),
+        (_, text, None) => text.unwrap_or_default().to_owned(),
     };
     print(&text)?;
     reply.notes().iter().for_each(|note| diagnostic("note", note));
@@ -41,5 +58,8 @@ pub fn error(error: &Error, as_json: bool) {
 }
 
 pub fn diagnostic(label: &str, text: &str) {
-    let _ = writeln!(io::stderr(), "{label}: {}", escape::terminal(text));
+    let _ = match screen(io::stderr()) {
+        Some(screen) => write!(io::stderr(), "{}", terminal::diagnostic(label, text, screen)),
+        None => writeln!(io::stderr(), "{label}: {}", escape::terminal(text)),
+    };
 }

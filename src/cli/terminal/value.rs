@@ -1,0 +1,92 @@
+//! Readers of a result's JSON that never fail.
+
+use serde_json::Value;
+
+use super::page::{Span, span};
+use super::tone::NAME;
+use crate::model::record::AS_TYPED;
+use crate::text::escape;
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}
+
+/// The first of `keys` that has a value.
+pub fn first_of<'a>(value: &'a Value, keys: &[&str]) -> &'a Value {
+    keys.iter().map(|key| &value[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+}
+
+/// Any value on one line. Null is empty.
+pub fn line(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+        Value::Number(number) => number.to_string(),
+        Value::String(text) => escape::one_line(text).into_owned(),
+        Value::Array(items) => {
+            let separator = if items.iter().any(|item| item.is_object()) { "; " } else { ", " };
+            joined(items.iter().map(line), separator)
+        }
+        Value::Object(typed) if typed.contains_key(AS_TYPED) => line(&value[AS_TYPED]),
+        Value::Object(_) if is_place(value) => {
+            joined(["file_path", "line_range"].map(|key| line(&value[key])), ":")
+        }
+        Value::Object(_) => {
+            let given = entries(value)
+                .map(|(key, value)| (label(key), line(value)))
+                .filter(|(_, value)| !value.is_empty());
+            joined(given.map(|(key, value)| format!("{key} {value}")), ", ")
+        }
+    }
+}
+
+pub fn is_place(value: &Value) -> bool {
+    value["file_path"].is_string()
+        && entries(value).all(|(key, _)| ["file_path", "line_range"].contains(&key))
+}
+
+/// The parts that are not empty.
+pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+/// An id or a path.
+pub fn name(value: &Value) -> Span {
+    span(NAME, line(value))
+}
+
+/// A key in either naming style as words.
+pub fn label(key: &str) -> String {
+    let mut words = String::new();
+    for c in key.chars() {
+        match c {
+            '_' => words.push(' '),
+            c if c.is_uppercase() && words.ends_with(char::is_lowercase) => {
+                words.extend([' ', c.to_ascii_lowercase()])
+            }
+            c => words.push(c),
+        }
+    }
+    escape::one_line(&words).into_owned()
+}
+
+/// A time in UTC to the minute. Anything else is shown as it is.
+pub fn time(value: &Value) -> String {
+    let text = line(value);
+    match (text.get(..10), text.get(10..11), text.get(11..16)) {
+        (Some(date), Some("T"), Some(time)) if text.ends_with('Z') => format!("{date} {time}"),
+        _ => text,
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn number(value: &Value) -> usize {
+    value.as_u64().unwrap_or(0) as usize
+}
