@@ -9,6 +9,7 @@ mod context;
 mod doctor;
 mod drift;
 mod host;
+mod import;
 mod listing;
 mod options;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod published;
 mod records;
 mod reply;
 mod schema;
+mod search;
 mod setup;
 mod store;
 mod survey;
@@ -202,9 +204,18 @@ impl Entry {
 }
 
 pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
-    [records::COMMANDS, survey::COMMANDS, drift::COMMANDS, doctor::COMMANDS, setup::COMMANDS, store::COMMANDS]
-        .into_iter()
-        .flatten()
+    [
+        search::COMMANDS,
+        records::COMMANDS,
+        survey::COMMANDS,
+        drift::COMMANDS,
+        doctor::COMMANDS,
+        setup::COMMANDS,
+        store::COMMANDS,
+        import::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub fn find(tool: &str) -> Result<&'static Entry> {

@@ -17,8 +17,7 @@ mod words;
 
 use std::collections::HashSet;
 
-pub use document::Document;
-use document::Facet;
+use document::{Document, Facet};
 use expression::Expression;
 use foldhash::fast::RandomState;
 pub use indexing::{INDEXED_ENTITIES, Pending, clear, flush, index, remove};
@@ -115,6 +114,10 @@ impl Hits<'_> {
             tier.extend(self.store, self.filter.kind, &mut keys, wanted)?;
         }
         Ok(keys.into_iter().skip(skipped).take(limit).collect())
+    }
+
+    pub fn contains(&self, key: &Key) -> Result<bool> {
+        Ok(self.store.row_of(key)?.is_some_and(|row| self.has_row(row)))
     }
 
     fn has_row(&self, row: i64) -> bool {

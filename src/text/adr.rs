@@ -7,13 +7,13 @@ mod tests;
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde_json::Value;
 pub use status::{Reference, Statement};
 
 use super::record_file::{Document, Unreadable, plain_text};
-use super::{escape, fences, links};
+use super::{escape, fences};
 use crate::model::Fields;
 
 /// What one file says.
@@ -112,31 +112,6 @@ pub fn date(text: &str) -> Option<Date> {
         .filter_map(|form| Date::strptime(form, &plain).ok())
         .filter(|date| date.year() > 1900);
     readings.next().filter(|first| readings.all(|other| other == *first))
-}
-
-/// Points each link of the file `from` at where `new_target` says that its file now is.
-pub fn relink(from: &str, body: &str, new_target: impl Fn(&str) -> Option<String>) -> String {
-    let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter();
-    let definitions = events.reference_definitions().iter();
-    let mut places: Vec<_> =
-        definitions.map(|(_, link)| (link.span.clone(), link.dest.to_string())).collect();
-    places.extend(events.by_ref().filter_map(|(event, span)| match event {
-        Event::Start(Tag::Link { dest_url, id, .. }) if id.is_empty() => Some((span, dest_url.to_string())),
-        _ => None,
-    }));
-    places.sort_by_key(|(span, _)| span.start);
-    let (mut relinked, mut copied) = (String::new(), 0);
-    for (span, destination) in places {
-        let path = destination.split('#').next().unwrap_or_default();
-        if let Some(target) = links::linked_id(from, path).and_then(|file| new_target(&file))
-            && let Some(start) = body[span.clone()].rfind(path).map(|offset| span.start + offset)
-            && start >= copied
-        {
-            relinked.extend([&body[copied..start], &target]);
-            copied = start + path.len();
-        }
-    }
-    relinked + &body[copied..]
 }
 
 /// A file's headings. Only those at the top two levels in use count as sections, because an option

@@ -9,7 +9,7 @@ mod snippet;
 use std::borrow::Cow;
 
 pub use query::{Fragment, Query, Term};
-pub use snippet::snippet;
+pub use snippet::{opening, snippet};
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// The words of `text` in order, then the parts of its identifiers, each followed by a space.

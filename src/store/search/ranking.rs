@@ -35,11 +35,6 @@ impl Tier {
         rows
     }
 
-    pub fn rows_mut(&mut self) -> &mut Rows {
-        let (Tier::All(rows, _) | Tier::Any(rows, _) | Tier::Unranked(rows)) = self;
-        rows
-    }
-
     /// Appends the best of this tier to `keys`, until there are `wanted` or the tier is used up.
     pub fn extend(
         &self,

@@ -1,5 +1,6 @@
 //! What an ADR says of its own status, and of the ADRs that it replaces or is replaced by.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -14,6 +15,15 @@ pub enum Reference {
     /// A link's destination, or a bare file name.
     File(String),
     Number(u32),
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(name) => f.write_str(name),
+            Self::Number(number) => write!(f, "ADR {number}"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -90,13 +90,3 @@ fn the_summary_is_the_first_sentence_of_the_decision() {
     );
     assert_eq!(adr.summary.as_deref(), Some("Chosen: q, because it is fast; we know it."));
 }
-
-#[test]
-fn links_follow_their_files_and_code_stays() {
-    let body = "[1-a.md](./1-a.md#top), [b][b], [c](c.md), `[a](1-a.md)`\n\n[b]: 1-a.md";
-    let relinked = relink("2-b", body, |file| (file == "1-a").then(|| "decision.1-a.md".into()));
-    assert_eq!(
-        relinked,
-        "[1-a.md](decision.1-a.md#top), [b][b], [c](c.md), `[a](1-a.md)`\n\n[b]: decision.1-a.md"
-    );
-}

@@ -21,6 +21,15 @@ pub fn snippet(query: &Query, texts: &[&str]) -> String {
     best.map(|(text, (_, place))| around(text, place)).unwrap_or_default()
 }
 
+/// As much of the start of `text` as a snippet holds.
+pub fn opening(text: &str) -> String {
+    let line = escape::one_line(text);
+    match line.char_indices().nth(LENGTH) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line.into_owned(),
+    }
+}
+
 /// Roughly what the forms of a word share, as it stands in a text.
 fn stem(word: &str) -> String {
     let ending = ["ations", "ation", "ing", "ies", "ed", "es", "s", "e", "y"].into_iter();

@@ -1,0 +1,95 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::model::{Key, Kind, Result, survey};
+use crate::records::lookup;
+use crate::records::standing::Standings;
+use crate::store::search::Filter;
+use crate::survey::reader::Reader;
+use crate::text::terms::{Query, opening, snippet};
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Searched {
+    Record,
+    Claim,
+    Finding,
+    Term,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// Words, an identifier or a question.
+    #[serde(default)]
+    text: String,
+    /// Only this kind.
+    kind: Option<Searched>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Command for Search {
+    const SPEC: Spec = Spec {
+        tool: "search",
+        verb: "search",
+        group: Group::Ask,
+        summary: "Search records, claims, findings and terms together, with snippets.",
+        guidance: "Read a hit whole with kb_show or get_survey.",
+        example: "fieldbook search busy timeout",
+        offer: Offer::Core,
+        positionals: &["text..."],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let (base, query) = (cx.base()?, Query::new(&self.text));
+        let kind = self.kind.map(|kind| match kind {
+            Searched::Record => Kind::Record,
+            Searched::Claim => Kind::Claim,
+            Searched::Finding => Kind::Finding,
+            Searched::Term => Kind::Term,
+        });
+        let hits = base.store().search(&query, Filter { kind, ..Filter::default() })?;
+        super::note_if_partial(cx, &hits);
+        let (standings, reader) = (Standings::new(&base), Reader::new(&base));
+        let keys = hits.page(self.paging.skip()?, super::limit(cx, &self.paging))?;
+        let items = keys.iter().map(|key| match key.kind {
+            Kind::Record => record_hit(&reader, &standings, &query, &key.id),
+            _ => survey_hit(&reader, &query, key),
+        });
+        Reply::of(cx.page_from(&self.paging, hits.total(), items)?)
+    }
+}
+
+fn record_hit(reader: &Reader, standings: &Standings, query: &Query, id: &str) -> Result<Value> {
+    let record = lookup::record(reader.base.store(), id)?;
+    let assessment = standings.assess(&record)?;
+    Ok(json!({
+        "kind": Kind::Record,
+        "id": id,
+        "title": record.title().map(opening),
+        "snippet": snippet(query, &[record.description().unwrap_or_default(), record.body()]),
+        "standing": assessment.standing,
+        "warnings": assessment.warnings,
+    }))
+}
+
+fn survey_hit(reader: &Reader, query: &Query, Key { kind, id }: &Key) -> Result<Value> {
+    let entity = reader.base.store().entity(*kind, id)?.unwrap_or_default();
+    let fields = &entity.fields;
+    let (title, text, standing) = match kind {
+        Kind::Claim => (fields.text("claim_key"), "statement", survey::claim_state(fields).as_str()),
+        Kind::Finding => (fields.text("symptom"), "root_cause", survey::finding_state(fields).as_str()),
+        _ => (None, "gloss", "current"),
+    };
+    Ok(json!({
+        "kind": kind,
+        "id": id,
+        "title": title.map(opening),
+        "snippet": snippet(query, &[fields.str(text)]),
+        "standing": standing,
+        "warnings": reader.warnings(*kind, &entity)?,
+    }))
+}

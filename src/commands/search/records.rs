@@ -1,0 +1,63 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Surface};
+use crate::model::{Kind, Result};
+use crate::records::standing::Standings;
+use crate::records::{load, lookup, query};
+use crate::store::search::Filter;
+use crate::text::terms;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Query {
+    /// Words or a question; none matches all.
+    #[serde(default)]
+    text: String,
+    /// Only this type.
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+    /// Only with this tag.
+    tag: Option<String>,
+    /// Keep a superseded hit whose replacement is a hit.
+    #[serde(default)]
+    include_non_current: bool,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Command for Query {
+    const SPEC: Spec = Spec {
+        tool: "kb_query",
+        verb: "query",
+        group: Group::Ask,
+        summary: "Find records by their wording, best first.",
+        guidance: "Check each hit's standing: a rejected or superseded one is history. No hit does not \
+                   mean that nothing was decided.",
+        example: "fieldbook query why did we choose postgres",
+        offer: Offer::Core,
+        positionals: &["text..."],
+        ..Spec::READ
+    };
+
+    fn run(self, cx: &Context) -> Result<Reply> {
+        let base = cx.base()?;
+        let (store, standings) = (base.store(), Standings::new(&base));
+        let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
+        let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };
+        let hits = store.search(&terms::Query::new(&self.text), filter)?;
+        super::note_if_partial(cx, &hits);
+
+        let (skipped, limit) = (self.paging.skip()?, super::limit(cx, &self.paging));
+        let wanted = skipped.saturating_add(limit);
+        let (ids, total) = if cx.surface() == Surface::Mcp && !self.include_non_current {
+            query::without_replaced(store, &standings, &hits, wanted)?
+        } else {
+            (hits.page(0, wanted)?.into_iter().map(|key| key.id).collect(), hits.total())
+        };
+        let found = load::read_whole(&base, &standings, ids.iter().skip(skipped).take(limit))?;
+        Ok(cx
+            .page_from(&self.paging, total, found.into_iter().map(|whole| Ok(query::hit(whole))))?
+            .into_array())
+    }
+}

@@ -1,0 +1,206 @@
+//! ADRs as decisions.
+//!
+//! The body is kept word for word. A later run compares each field with what the last one imported, so
+//! it brings in what changed in the ADR and leaves what changed in the record.
+
+mod folder;
+mod succession;
+
+use std::collections::{BTreeSet, HashSet};
+
+pub use folder::Folder;
+use folder::{File, Skipped};
+use serde::Serialize;
+use serde_json::{Value, json};
+use succession::Succession;
+
+use super::compose::with_fields;
+use crate::base::Tx;
+use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
+use crate::model::{Change, Draft, Fields, Kind, Result, ids};
+use crate::text::{adr, links, record_file};
+
+const OPERATION: &str = "import";
+const AUTHOR: &str = "import:adr";
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    /// False if an ADR could not be brought in.
+    pub ok: bool,
+    imported: Vec<Imported>,
+    updated: Vec<Imported>,
+    unchanged: usize,
+    skipped: Vec<Skipped>,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Imported {
+    concept_id: String,
+    file: String,
+    status: Status,
+}
+
+#[derive(Debug, Serialize)]
+struct Warning {
+    kind: &'static str,
+    file: String,
+    message: String,
+}
+
+impl Warning {
+    fn new(kind: &'static str, file: &File, message: String) -> Self {
+        Self { kind, file: file.name.clone(), message }
+    }
+}
+
+pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
+    let mut report = Report { ok: folder.is_whole, skipped: folder.skipped.clone(), ..Report::default() };
+    let ids = choose_ids(tx, folder)?;
+    let succession = Succession::of(&folder.files, &mut report.warnings);
+    let mut without_status = 0;
+    for (index, (file, id)) in folder.files.iter().zip(&ids).enumerate() {
+        tx.progress("Importing ADRs", index as u64 + 1, ids.len() as u64);
+        report.warnings.extend(doubts(file));
+        let fields = compose(folder, index, &ids, &succession);
+        let status = Record::new(id, fields.clone()).status();
+        let entry = Imported { concept_id: id.clone(), file: file.name.clone(), status };
+        let Some(record) = tx.store().record(id)? else {
+            let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
+            let date = file.adr.date_text.as_deref().and_then(adr::date).map(|date| date.to_string());
+            let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
+            tx.emit(Draft::new(OPERATION, change.stamp("generated", generated)))?;
+            without_status += usize::from(file.adr.status_text.is_none() && status == Status::Accepted);
+            report.imported.push(entry);
+            continue;
+        };
+        let changed = changes(tx, file, &record, &fields, &mut report.warnings)?;
+        if changed.is_empty() {
+            report.unchanged += 1;
+        } else {
+            tx.emit(Draft::new(OPERATION, with_fields(Change::update(Kind::Record, id), changed)))?;
+            let status = tx.store().record(id)?.map_or(status, |record| record.status());
+            report.updated.push(Imported { status, ..entry });
+        }
+    }
+    if without_status > 0 {
+        tx.note(format!("ADRs that state no status, and were taken as accepted: {without_status}."));
+    }
+    Ok(report)
+}
+
+/// `decision.<file name>`, with the folder's name and then a digest added where that is another record's.
+fn choose_ids(tx: &Tx, folder: &Folder) -> Result<Vec<String>> {
+    let (mut chosen, mut taken) = (Vec::new(), HashSet::new());
+    for file in &folder.files {
+        let resource = folder.resource(file);
+        let plain = [&file.stem, &folder.with_own_name(&file.stem)].map(|name| ids::slugify(name));
+        let mut id = format!("decision.{}", ids::derived_id("adr", &resource));
+        for candidate in plain.iter().filter(|_| !plain[0].is_empty()).map(|slug| format!("decision.{slug}"))
+        {
+            let is_this_adr = |record: Record| {
+                record.fields.list("sources").iter().any(|source| source["resource"] == resource)
+                    || record.body() == file.adr.body.trim_ascii()
+            };
+            if !taken.contains(&candidate) && tx.store().record(&candidate)?.is_none_or(is_this_adr) {
+                id = candidate;
+                break;
+            }
+        }
+        taken.insert(id.clone());
+        chosen.push(id);
+    }
+    Ok(chosen)
+}
+
+fn doubts(file: &File) -> impl Iterator<Item = Warning> {
+    let status = file.adr.status_text.as_ref().filter(|_| file.adr.statement.status.is_none()).map(|text| {
+        let message =
+            format!("the status {text:?} is unclear, and counts as draft; `fieldbook status` sets another");
+        Warning::new("unclear-status", file, message)
+    });
+    let date = file.adr.date_text.as_ref().filter(|text| adr::date(text).is_none()).map(|text| {
+        let message = format!(
+            "the date {text:?} is unclear, so the time of the import is used; write it as YYYY-MM-DD"
+        );
+        Warning::new("unclear-date", file, message)
+    });
+    status.into_iter().chain(date)
+}
+
+/// All that the record takes from its ADR. A frontmatter key that we need for ourselves is renamed.
+fn compose(folder: &Folder, index: usize, ids: &[String], succession: &Succession) -> Fields {
+    let (file, id) = (&folder.files[index], &ids[index]);
+    let adr = &file.adr;
+    let named =
+        |others: &BTreeSet<usize>| others.iter().map(|other| ids[*other].as_str()).collect::<Vec<_>>();
+    let (newer, older) = (named(&succession.newer[index]), named(&succession.older[index]));
+    let status = match (adr.statement.status, &adr.status_text) {
+        _ if !newer.is_empty() => Status::Superseded,
+        (Some(status), _) => status,
+        (None, Some(_)) => Status::Draft,
+        (None, None) => Status::Accepted,
+    };
+    let linked =
+        links::record_links(&file.stem, &adr.body).into_iter().filter_map(|stem| folder.position(&stem));
+    let linked = linked
+        .map(|other| ids[other].as_str())
+        .filter(|other| !newer.contains(other) && !older.contains(other));
+    let linked: Vec<Value> = linked.map(|target| json!({"target": target, "rel": "related_to"})).collect();
+    let title = adr.title.as_deref().unwrap_or(&file.stem);
+
+    let mut ours = Fields::default();
+    ours.put("type", "decision");
+    ours.put("title", title);
+    ours.put("description", adr.frontmatter.text("description").or(adr.summary.as_deref()).unwrap_or(title));
+    ours.put(
+        "sources",
+        json!([{"id": id.replacen("decision.", "adr-", 1), "resource": folder.resource(file)}]),
+    );
+    ours.put(STATUS, status);
+    ours.put(SUPERSEDED_BY, newer.first());
+    ours.put(SUPERSEDES, Some(older).filter(|older| !older.is_empty()));
+    ours.put(LINKS, Some(linked).filter(|linked| !linked.is_empty()));
+    ours.put(BODY, &adr.body);
+    for (key, value) in record_file::normalise(adr.frontmatter.clone()) {
+        let is_needed =
+            ours.get(&key).is_some_and(|own| *own != value) || key == "generated" || key == "verified";
+        ours.insert(if is_needed { format!("fieldbook_adr_{key}") } else { key }, value);
+    }
+    record_file::normalise(ours)
+}
+
+/// The fields that have changed in the ADR since it was last imported, and in the record have not.
+fn changes(
+    tx: &Tx,
+    file: &File,
+    record: &Record,
+    now: &Fields,
+    warnings: &mut Vec<Warning>,
+) -> Result<Fields> {
+    let history = tx.store().history(Kind::Record, &record.id)?;
+    let imports = history.steps().iter().filter(|step| step.operation == OPERATION);
+    let given = imports.flat_map(|step| step.change.set.iter().chain(step.change.stamp.iter()));
+    let mut before = Fields::default();
+    before.extend(
+        given
+            .filter(|(key, _)| *key != "generated" && *key != "verified")
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
+    let mut changed = Fields::default();
+    for key in now.keys().chain(before.keys()).collect::<BTreeSet<_>>() {
+        let (old, new, present) = (before.value(key), now.value(key), record.fields.value(key));
+        if new == old || new == present {
+            continue;
+        }
+        if present == old {
+            changed.insert(key.clone(), new.clone());
+        } else {
+            let name = if key == BODY { "the body" } else { key };
+            let message = format!("{name} has changed both here and in {}, which keeps its own", record.id);
+            warnings.push(Warning::new("changed-in-both", file, message));
+        }
+    }
+    Ok(changed)
+}

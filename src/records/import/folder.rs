@@ -1,0 +1,129 @@
+//! The ADRs in a folder, and the files beside them that are none.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::model::limits::MAX_INPUT_BYTES;
+use crate::model::{Code, Error, IoContext, Result};
+use crate::text::adr::{self, Adr};
+
+pub struct Folder {
+    /// Its path in the project, or its bare name if it lies outside: no path of this machine is kept.
+    label: String,
+    /// Sorted by stem.
+    pub(super) files: Vec<File>,
+    pub(super) skipped: Vec<Skipped>,
+    /// Whether every ADR could be read.
+    pub(super) is_whole: bool,
+}
+
+pub struct File {
+    /// Its path in the folder.
+    pub name: String,
+    /// The same without the extension.
+    pub stem: String,
+    pub adr: Adr,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    file: String,
+    reason: String,
+}
+
+impl Folder {
+    pub fn read(path: &Path, project_root: &Path) -> Result<Self> {
+        if !path.is_dir() {
+            let message = format!("there is no folder {}", path.display());
+            return Err(Error::new(Code::FileNotFound, message, "Name the folder that holds the ADR files."));
+        }
+        let path = path.canonicalize().context("open", path)?;
+        let label = path.strip_prefix(project_root).ok().or(path.file_name().map(Path::new));
+        let label = label.unwrap_or(Path::new("")).to_string_lossy().into_owned();
+        let mut folder = Self { label, files: Vec::new(), skipped: Vec::new(), is_whole: true };
+        for file in files_under(&path)? {
+            folder.add(&file, file.strip_prefix(&path).unwrap_or(&file).to_string_lossy().into_owned());
+        }
+        if folder.files.is_empty() && folder.is_whole {
+            let hint = "An ADR is a markdown file with a number or a date in its name, a status, or a Decision section.";
+            return Err(Error::new(Code::NotFound, format!("{} holds no ADR", path.display()), hint));
+        }
+        folder.files.sort_by(|a, b| a.stem.cmp(&b.stem));
+        Ok(folder)
+    }
+
+    fn add(&mut self, path: &Path, name: String) {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let own_name = stem.rsplit('/').next().unwrap_or(stem).to_lowercase();
+        let is_listed = adr::number(&own_name).is_some() || adr::date(&own_name).is_some();
+        let words = own_name
+            .split(|c: char| !c.is_alphabetic())
+            .filter(|word| !["", "adr", "madr", "decision"].contains(word));
+        let is_template = words.eq(["template"]) || (!is_listed && own_name.contains("template"));
+        let (reason, is_loss) = match extension.to_lowercase().as_str() {
+            "md" | "markdown" | "mdx" if is_template => ("it is a template".to_owned(), false),
+            "md" | "markdown" | "mdx" if ["readme", "index"].contains(&own_name.as_str()) => {
+                ("it is an index".to_owned(), false)
+            }
+            "md" | "markdown" | "mdx" => match read(path, &own_name) {
+                Ok(adr) if adr.body.trim().is_empty() && !adr.has_decision => {
+                    ("it is empty".to_owned(), false)
+                }
+                Ok(adr) if is_listed || adr.has_decision => {
+                    return self.files.push(File { stem: stem.to_owned(), name, adr });
+                }
+                Ok(_) => ("it has no number, status or Decision section".to_owned(), false),
+                Err(reason) => (reason, true),
+            },
+            "rst" | "adoc" | "asciidoc" | "org" if is_listed => {
+                ("only markdown is read; convert it first".to_owned(), true)
+            }
+            _ => return,
+        };
+        self.is_whole &= !is_loss;
+        self.skipped.push(Skipped { file: name, reason });
+    }
+
+    /// Where a record says that it came from.
+    pub(super) fn resource(&self, file: &File) -> String {
+        format!("{}/{}", self.label, file.name).trim_start_matches('/').to_owned()
+    }
+
+    pub(super) fn with_own_name(&self, stem: &str) -> String {
+        format!("{} {stem}", self.label)
+    }
+
+    pub(super) fn position(&self, stem: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| file.stem.as_str().cmp(stem)).ok()
+    }
+}
+
+/// A link is not followed: a cloned folder could point it at any file, and the text would be committed.
+fn read(path: &Path, own_name: &str) -> Result<Adr, String> {
+    if !path.symlink_metadata().is_ok_and(|about| about.is_file()) {
+        return Err("it is a link, or no plain file".to_owned());
+    }
+    let mut bytes = Vec::new();
+    let reading =
+        fs::File::open(path).and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes));
+    reading.map_err(|cause| format!("it cannot be read: {cause}"))?;
+    adr::parse(own_name, &bytes).map_err(|unreadable| unreadable.to_string())
+}
+
+fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders) = (Vec::new(), vec![top.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(&folder).context("list", &folder)? {
+            let entry = entry.context("list", &folder)?;
+            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                if is_folder { folders.push(entry.path()) } else { files.push(entry.path()) }
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,58 @@
+//! Records found by their wording.
+
+use serde_json::{Value, json};
+
+use super::standing::Standings;
+use crate::model::record::Status;
+use crate::model::served::Whole;
+use crate::model::{Key, Result};
+use crate::store::Store;
+use crate::store::search::Hits;
+
+/// With no more hits than this, all are examined, so that the total is exact.
+const EXAMINED_WHOLE: usize = 100;
+
+/// The ids of the best `wanted` hits or more, and the total, without any superseded record that has a
+/// head among the hits. In a long listing the total still counts those that were not reached.
+pub fn without_replaced(
+    store: &Store,
+    standings: &Standings,
+    hits: &Hits,
+    wanted: usize,
+) -> Result<(Vec<String>, usize)> {
+    let is_replaced = |id: &str| -> Result<bool> {
+        if store.summary(id)?.is_none_or(|summary| summary.status != Status::Superseded) {
+            return Ok(false);
+        }
+        standings
+            .heads(id)?
+            .into_iter()
+            .try_fold(false, |any, head| Ok(any || hits.contains(&Key::record(head))?))
+    };
+    let (mut kept, mut examined) = (Vec::new(), 0);
+    while kept.len() <= wanted && examined < hits.total() {
+        let enough =
+            if hits.total() <= EXAMINED_WHOLE { EXAMINED_WHOLE } else { wanted.saturating_mul(3) / 2 + 1 };
+        let batch = enough.max(examined);
+        for key in hits.page(examined, batch)? {
+            if !is_replaced(&key.id)? {
+                kept.push(key.id);
+            }
+        }
+        examined = examined.saturating_add(batch).min(hits.total());
+    }
+    let total = hits.total() - examined + kept.len();
+    Ok((kept, total))
+}
+
+pub fn hit(Whole { record, assessment }: Whole) -> Value {
+    json!({
+        "conceptId": record.id,
+        "title": record.title(),
+        "description": record.description(),
+        "standing": assessment.standing,
+        "supersededBy": assessment.superseded_by,
+        "warnings": assessment.warnings,
+        "body": record.body(),
+    })
+}
