@@ -10,3 +10,4 @@ mod mcp;
 mod site;
 mod store;
 mod support;
+mod survey;

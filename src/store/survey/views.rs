@@ -20,7 +20,7 @@ pub enum View {
 /// A row by its columns' names, without those that are NULL.
 fn read_fields(row: &Row) -> rusqlite::Result<Fields> {
     let mut fields = Fields::default();
-    for (index, name) in row.as_ref().column_names().into_iter().enumerate() {
+    for (index, name) in row.as_ref().column_names().enumerate() {
         match row.get_ref(index)? {
             ValueRef::Integer(number) => fields.put(name, number),
             ValueRef::Text(text) => fields.put(name, String::from_utf8_lossy(text)),

@@ -1,0 +1,276 @@
+//! `describe_locus` and `get_brief`.
+
+use insta::assert_snapshot;
+
+use super::*;
+
+impl Survey {
+    fn why(&mut self, locus: &str) -> Value {
+        self.call("describe_locus", json!({"locus": locus}))
+    }
+
+    /// The ids that `why` serves.
+    fn known(&mut self, locus: &str) -> String {
+        served(&self.why(locus)).join(" ")
+    }
+}
+
+fn served(answer: &Value) -> Vec<String> {
+    let lists = [("findings", "finding_id"), ("claims", "claim_id"), ("records", "conceptId")];
+    lists.iter().flat_map(|(list, id)| column(&answer[list], id)).collect()
+}
+
+/// A record as a person would write it, anchored at `anchor`.
+fn anchored(repo: &Repo, slug: &str, status: &str, anchor: &str) {
+    let front =
+        format!("type: decision\ntitle: {slug}\nstrauss_status: {status}\nstrauss_anchors: [{anchor}]");
+    repo.put(&format!(".fieldbook/decision.{slug}.md"), format!("---\n{front}\n---\nChosen.\n"));
+}
+
+#[test]
+fn a_file_is_served_with_its_standing_and_what_is_unknown() {
+    let mut survey = Survey::full();
+    survey.mend();
+    let answer = serde_json::to_string_pretty(&survey.why("src/cache.rs:evict")).unwrap();
+    let ids = regex::Regex::new("[0-9a-f]{40}|(ev|conflict)-[0-9a-z]{10}").unwrap();
+    assert_snapshot!(ids.replace_all(&answer, "…"), @r#"
+    {
+      "locus": "src/cache.rs:evict",
+      "kind": "symbol",
+      "file_path": "src/cache.rs",
+      "symbol": "evict",
+      "lines": [
+        "13-15"
+      ],
+      "standing": "mixed",
+      "authority": "scoped-unread",
+      "authority_ceiling": "unmapped",
+      "cannot_justify": [
+        "Anything about what it does.",
+        "Any statement about its code."
+      ],
+      "owners": [
+        {
+          "subsystem_id": "cache",
+          "status": "mapped",
+          "classification": "examined",
+          "standing": "examined-stale",
+          "examined_sha": "…"
+        },
+        {
+          "subsystem_id": "http",
+          "status": "unmapped",
+          "classification": "candidate",
+          "standing": "scoped-unread",
+          "examined_sha": null
+        }
+      ],
+      "unknown": [
+        "the file has changed since it was read for cache",
+        "http lists the file, and nobody has read it",
+        "field notes that nobody has followed up: 1 (`get_survey` with the kind `notes`)",
+        "http has no verdict on 11 of 11 concerns"
+      ],
+      "revision": "…",
+      "findings": [
+        {
+          "finding_id": "empty",
+          "severity": "HIGH",
+          "symptom": "An empty cache panics.",
+          "root_cause": "No check.",
+          "resolution_state": "open",
+          "provisional": false,
+          "challenges": 0,
+          "at": [
+            "src/cache.rs:14"
+          ],
+          "warnings": [
+            {
+              "kind": "drifted",
+              "citations": [
+                {
+                  "id": "…",
+                  "drift": "changed",
+                  "location": {
+                    "file_path": "src/cache.rs",
+                    "line_range": "14"
+                  }
+                }
+              ]
+            },
+            {
+              "kind": "contradicted",
+              "contradictions": [
+                "…"
+              ]
+            }
+          ]
+        }
+      ],
+      "claims": [
+        {
+          "claim_id": "cache-order",
+          "statement": "Entries leave oldest first.",
+          "epistemic_kind": "observation",
+          "state": "current",
+          "challenges": 1,
+          "at": [
+            "src/cache.rs:13-15"
+          ],
+          "warnings": [
+            {
+              "kind": "drifted",
+              "citations": [
+                {
+                  "id": "…",
+                  "drift": "changed",
+                  "location": {
+                    "file_path": "src/cache.rs",
+                    "line_range": "13-15"
+                  }
+                }
+              ]
+            }
+          ]
+        }
+      ],
+      "records": [],
+      "total": 2,
+      "served": 2,
+      "omitted": 0,
+      "omitted_by_kind": {
+        "findings": 0,
+        "claims": 0,
+        "records": 0
+      },
+      "next_cursor": null
+    }
+    "#);
+}
+
+#[test]
+fn every_form_of_locus_finds_what_bears_on_it() {
+    let survey = Survey::full();
+    anchored(&survey.repo, "fifo", "accepted", "{file: src/cache.rs, symbol: evict}");
+    anchored(&survey.repo, "no-globals", "accepted", "{file: src/}");
+    anchored(&survey.repo, "lru", "rejected", "{file: src/cache.rs}");
+    let mut survey = Survey::of(survey.repo);
+    let all = "empty cache-order guarded decision.fifo decision.no-globals decision.lru";
+    let absolute = survey.repo.path("src/cache.rs").display().to_string();
+    for locus in ["src/cache.rs", "./src/cache.rs", &absolute, "src", "src/", "."] {
+        assert_eq!(survey.known(locus), all, "{locus}");
+    }
+    survey.edit("pub struct", "\n\n\n\n\n\npub struct");
+    for locus in ["src/cache.rs:20", "src/cache.rs:20:9", "src/cache.rs:19-21", "src/cache.rs:Cache::evict"] {
+        assert_eq!(survey.known(locus), all.replace(" guarded", ""), "{locus}");
+    }
+    assert_eq!(survey.known("src/cache.rs:14"), "guarded decision.no-globals decision.lru");
+    assert_eq!(survey.known("cache"), "empty cache-order decision.fifo decision.lru");
+    assert_eq!(survey.why("Entry")["term"]["gloss"], "One cached text.");
+    assert_eq!(survey.why("src")["files"], json!({"total": 2, "scoped-unread": 2}));
+    assert_eq!(served(&survey.repo.at("src").json(&["why", "cache.rs"])).join(" "), all);
+}
+
+#[test]
+fn an_unknown_locus_is_an_answer() {
+    let mut survey = Survey::new();
+    for locus in
+        ["nothing.rs", "../outside", "/etc/passwd", ".git/config", "a\u{0}b", ":", "src/cache.rs/x:y"]
+    {
+        let answer = survey.why(locus);
+        assert_eq!(
+            json!([answer["kind"], answer["standing"], answer["total"]]),
+            json!(["unknown", "unledgered", 0]),
+            "{locus}"
+        );
+    }
+    assert_snapshot!(survey.why("src/cache.rs:evcit")["unknown"], @r#"["no subsystem lists the file, so no survey has read it","the file does not define evcit"]"#);
+    assert!(!survey.repo.path(".fieldbook").exists());
+}
+
+#[test]
+fn knowledge_follows_a_renamed_file_and_outlives_a_deleted_one() {
+    let mut survey = Survey::at("structural");
+    survey.repo.git(&["mv", "src/cache.rs", "src/queue.rs"]);
+    assert_eq!(survey.why("src/queue.rs")["claims"][0]["at"], json!(["src/queue.rs:13-15"]));
+    std::fs::remove_file(survey.repo.path("src/queue.rs")).unwrap();
+    let answer = survey.why("src/cache.rs");
+    assert_eq!(
+        (answer["standing"].as_str(), warnings(&answer["claims"][0])),
+        (Some("absent"), vec!["drifted".to_owned()])
+    );
+}
+
+#[test]
+fn a_crowded_file_serves_content_and_accounts_for_the_rest() {
+    let mut survey = Survey::new();
+    let words = "A long account of what happens here. ".repeat(20);
+    for n in 0..25 {
+        survey.call(
+            "add_claim",
+            json!({"statement": words, "epistemic_kind": "inference", "citations": cite("insert")}),
+        );
+        survey.finding(
+            &format!("f{n}"),
+            json!({"symptom": words, "severity": if n == 24 { "critical" } else { "low" }}),
+        );
+    }
+    let first = survey.why("src/cache.rs");
+    let count = |answer: &Value, key: &str| answer[key].as_u64().unwrap() as usize;
+    assert!(
+        first.to_string().len() <= 24_000 && count(&first, "served") >= 20 && count(&first, "omitted") > 0
+    );
+    assert_eq!((served(&first).len() + count(&first, "omitted"), count(&first, "total")), (50, 50));
+    assert_eq!(first["claims"].as_array().unwrap().len() + count(&first["omitted_by_kind"], "claims"), 25);
+    assert_eq!(
+        (&first["findings"][0]["finding_id"], &first["claims"][0]["statement"]),
+        (&json!("f24"), &json!(words.trim()))
+    );
+
+    let rest = survey.call(
+        "describe_locus",
+        json!({"locus": "src/cache.rs", "cursor": first["next_cursor"], "limit": 50}),
+    );
+    let all: std::collections::BTreeSet<String> = served(&first).into_iter().chain(served(&rest)).collect();
+    assert_eq!((all.len(), &rest["next_cursor"]), (50, &Value::Null));
+
+    survey.finding("huge", json!({"symptom": "é".repeat(50_000), "severity": "critical"}));
+    let answer = survey.why("src/cache.rs");
+    assert!(answer["findings"][1]["cut"] == true && answer.to_string().len() <= 24_000);
+}
+
+#[test]
+fn a_brief_keeps_its_budget_and_counts_what_it_omits() {
+    let mut survey = Survey::full();
+    (0..12).for_each(|n| drop(survey.finding(&format!("f{n}"), json!({}))));
+    let task = json!({"task": "Change which entries leave src/cache.rs first."});
+    let whole = survey.call("get_brief", task.clone());
+    assert_eq!(
+        json!([whole["omitted"], whole["places"][0]["locus"], whole["terms"][0]["term"]]),
+        json!([0, "src/cache.rs", "entry"])
+    );
+    for budget in [0, 400, 800] {
+        let brief = survey.call("get_brief", with(task.clone(), json!({"budgetTokens": budget})));
+        let count = served(&brief).len() + brief["terms"].as_array().unwrap().len();
+        assert_eq!(count as u64 + brief["omitted"].as_u64().unwrap(), whole["total"]);
+        assert!(
+            if budget == 0 { count == 0 } else { count > 0 && brief.to_string().len() <= budget * 4 },
+            "{brief}"
+        );
+    }
+}
+
+#[test]
+fn a_brief_holds_in_any_clone_until_its_knowledge_or_its_code_changes() {
+    let mut survey = Survey::full();
+    let task = json!({"task": "Bound the queue", "paths": ["src/cache.rs", "src/lib.rs"]});
+    let check = json!({"task": "Bound the queue", "paths": ["src/lib.rs", "src/cache.rs"], "validate": survey.call("get_brief", task)["hash"]});
+    survey.call("commit_phase_gate", json!({"label": "Survey"}));
+    assert_eq!(Survey::of(survey.repo.clone_as("clone")).call("get_brief", check.clone())["valid"], true);
+    survey.mend();
+    assert_eq!(survey.call("get_brief", check.clone())["valid"], false);
+    survey.repo.put("src/cache.rs", CACHE);
+    assert_eq!(survey.call("get_brief", check.clone())["valid"], true);
+    survey.claim("news", "Cache");
+    assert_eq!(survey.call("get_brief", check)["valid"], false);
+}
