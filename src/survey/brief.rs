@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::digest::{self, Digest};
 use super::locus::{Bearing, Locus};
 use super::reader::{Reader, merge};
-use super::{checks, standing, tree};
+use super::{checks, standing};
 use crate::base::Base;
 use crate::model::record::estimate_tokens;
 use crate::model::{Key, Kind, Result, ids};
@@ -81,7 +81,7 @@ pub fn compose(base: &Base, input: &GetBrief) -> Result<Value> {
 fn paths<'a>(base: &Base, input: &'a GetBrief) -> Vec<&'a str> {
     let words = input.task.split(|c: char| c.is_whitespace() || "`'\"(),;".contains(c));
     let named = words.map(|word| word.trim_end_matches(['.', ':', '?', '!']));
-    let named = named.filter(|word| word.contains(['.', '/']) && tree::is_file(base, word));
+    let named = named.filter(|word| word.contains(['.', '/']) && base.workspace().is_file(word));
     let mut paths: Vec<&str> =
         input.paths.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).chain(named).collect();
     paths.sort_unstable();

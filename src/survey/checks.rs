@@ -34,7 +34,8 @@ pub fn label<'a>(argument: &str, text: &'a str) -> Result<&'a str> {
 
 /// The entity that an argument names.
 pub fn existing(base: &Base, kind: Kind, id: &str) -> Result<Entity> {
-    if let Some(entity) = base.store().entity(kind, id.trim())? {
+    let exact = base.store().entity(kind, id)?;
+    if let Some(entity) = if exact.is_some() { exact } else { base.store().entity(kind, id.trim())? } {
         return Ok(entity);
     }
     let known = base.store().ids(kind)?;

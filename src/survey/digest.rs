@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::listing::name_of;
-use super::reader::Reader;
+use super::reader::{Reader, merge};
+use crate::model::record::{Record, Standing};
 use crate::model::{Key, Kind, Result};
 
 /// The longest text that is served whole, in characters. `get_survey` and `kb_show` have the rest.
@@ -44,7 +45,7 @@ impl Digest {
         }
         let total: usize = self.totals.values().sum();
         let counts = json!({"total": total, "served": self.served(), "omitted": total - self.served(), "omitted_by_kind": omitted});
-        super::reader::merge(&mut answer, counts);
+        merge(&mut answer, counts);
         answer
     }
 }
@@ -73,10 +74,13 @@ pub fn summary(reader: &Reader, key: &Key) -> Result<Value> {
     Ok(item)
 }
 
-fn record_summary(reader: &Reader, record: &crate::model::record::Record) -> Result<Value> {
-    let warnings = Vec::from_iter(reader.base.workspace().record_warning(record));
-    Ok(json!({
-        "conceptId": record.id, "title": record.title(), "description": record.description(),
-        "standing": record.standing().as_str(), "warnings": warnings, "body": record.body(),
-    }))
+fn record_summary(reader: &Reader, record: &Record) -> Result<Value> {
+    let mut item =
+        json!({"conceptId": record.id, "title": record.title(), "description": record.description()});
+    merge(&mut item, json!(reader.standings.assess(record)?));
+    // A superseded record only points to its replacement.
+    if record.standing() != Standing::Superseded {
+        item["body"] = json!(record.body());
+    }
+    Ok(item)
 }

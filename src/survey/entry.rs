@@ -119,7 +119,7 @@ impl<'a> Entry<'a> {
 
     /// Checks a citation and records it with this write, without counting it as the caller's evidence.
     pub fn cite(&mut self, citation: &Citation) -> Result<Evidence> {
-        let mut cited = self.tx.workspace().cite(citation)?;
+        let mut cited = self.tx.workspace().cite(&spelled_out(self.tx, citation))?;
         // A finding about a leaked key must not leak it again. The digests still judge its drift.
         cited.text.take_if(|text| secrets::find(text).is_some());
         let evidence = Evidence {
@@ -199,6 +199,22 @@ impl<'a> Entry<'a> {
         draft.data.session = Some(self.session);
         self.tx.emit(draft)
     }
+}
+
+/// Reads `path:lines` and `path:symbol`, as `why` takes and gives them, unless a file has that name.
+fn spelled_out(base: &Base, citation: &Citation) -> Citation {
+    let workspace = base.workspace();
+    let is_place = |path: &str| workspace.is_file(path) && !workspace.is_file(&citation.file_path);
+    let mut plain = citation.clone();
+    if let Some((path, part)) = citation.file_path.split_once(':').filter(|(path, _)| is_place(path)) {
+        match part.parse() {
+            Ok(lines) if plain.line_range.is_none() => plain.line_range = Some(lines),
+            Err(_) if plain.symbol.is_none() => plain.symbol = Some(part.to_owned()),
+            _ => return plain,
+        }
+        plain.file_path = path.to_owned();
+    }
+    plain
 }
 
 /// Records one citation as evidence.

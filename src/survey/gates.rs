@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use serde_json::json;
 
 use super::entry::Evidence;
+use super::reader::Reader;
 use super::reconcile::{self, Comparison};
 use super::step::{Step, citations};
 use super::tree;
@@ -44,12 +45,13 @@ pub fn check(base: &Base, subsystem: &Entity, from: SubsystemStatus, to: Subsyst
 /// Judges gates for the length of one call.
 pub struct Gates<'a> {
     base: &'a Base,
+    reader: Reader<'a>,
     comparison: OnceCell<Result<Comparison>>,
 }
 
 impl<'a> Gates<'a> {
     pub fn new(base: &'a Base) -> Self {
-        Self { base, comparison: OnceCell::new() }
+        Self { base, reader: Reader::new(base), comparison: OnceCell::new() }
     }
 
     pub fn comparison(&self) -> Result<&Comparison> {
@@ -155,9 +157,7 @@ impl<'a> Gates<'a> {
     /// Whether a reader could still see some of what the verdict rests on.
     fn can_be_checked(&self, verdict: &Entity) -> Result<bool> {
         for Evidence { cited, .. } in Evidence::load(self.base, verdict.fields.texts("evidence_ids"))? {
-            if tree::resolves(self.base, cited.ref_sha.as_deref())?
-                || self.base.workspace().judge(&cited).state.is_fresh()
-            {
+            if self.reader.resolves(&cited)? || self.base.workspace().judge(&cited).state.is_fresh() {
                 return Ok(true);
             }
         }

@@ -13,6 +13,9 @@ use crate::model::survey::{classification, scoped_id};
 use crate::model::vocabulary::FileClassification;
 use crate::model::{Change, Code, Draft, Error, Fields, Key, Kind, Result, suggest};
 
+/// For how many wrong paths of one call near ones are sought.
+const SUGGESTIONS: usize = 10;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct AddFilesToScope {
     pub subsystem_id: String,
@@ -49,7 +52,7 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
         let (to, why) =
             (file.classification.unwrap_or(FileClassification::Candidate), checks::given(&file.why_in_scope));
         errors.extend(require_reason(to, why, "why_in_scope", &file.file_path).err());
-        match expand(tx, &file.file_path, pinned) {
+        match expand(tx, &file.file_path, pinned, errors.len() < SUGGESTIONS) {
             Ok(paths) => paths.into_iter().for_each(|path| wanted.entry(path).or_default().merge(to, why)),
             Err(error) => errors.push(error),
         }
@@ -183,12 +186,12 @@ fn require_reason(to: FileClassification, reason: Option<&str>, argument: &str, 
 }
 
 /// The existing files that a path, a folder or a glob names.
-fn expand(tx: &Tx, typed: &str, pinned: Option<&str>) -> Result<Vec<String>> {
+fn expand(tx: &Tx, typed: &str, pinned: Option<&str>, suggests: bool) -> Result<Vec<String>> {
     let workspace = tx.workspace();
     let pattern = pattern(tx, typed)?;
     let exists = |path: &str| match pinned {
         Some(commit) => workspace.blob_id_at(commit, path).map(|blob| blob.is_some()),
-        None => Ok(tree::is_file(tx, path)),
+        None => Ok(tx.workspace().is_file(path)),
     };
     if exists(&pattern)? {
         return Ok(vec![workspace.check_path(&pattern)?]);
@@ -199,11 +202,11 @@ fn expand(tx: &Tx, typed: &str, pinned: Option<&str>) -> Result<Vec<String>> {
     };
     let is_plain = |path: &String| workspace.contain(path).is_ok_and(|real| real == *path);
     let mut found = matching(&pattern, &files)?;
-    found.retain(|path| is_plain(path) && (pinned.is_some() || tree::is_file(tx, path)));
+    found.retain(|path| is_plain(path) && (pinned.is_some() || tx.workspace().is_file(path)));
     if !found.is_empty() {
         return Ok(found);
     }
-    let others = files.iter().map(String::as_str).filter(|other| *other != pattern).take(20_000);
+    let others = files.iter().map(String::as_str).filter(|other| suggests && *other != pattern).take(20_000);
     let hint = suggest(&pattern, others, "Give a file, a folder or a glob, from the project's root.");
     Err(Error::new(Code::FileNotFound, format!("no file matches {typed:?}"), hint))
 }

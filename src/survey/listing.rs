@@ -14,7 +14,7 @@ use crate::model::vocabulary::{
     CarriedOutcome, ClaimState, Disposition, FileClassification, FileStanding, FindingStatus,
     ResolutionState, Severity, SubsystemStatus, Word,
 };
-use crate::model::{Error, Kind, Result};
+use crate::model::{Entity, Error, Kind, Result};
 use crate::store::survey::Filter;
 
 const KINDS: [(&str, Kind); 13] = [
@@ -32,6 +32,9 @@ const KINDS: [(&str, Kind); 13] = [
     ("carried", Kind::Carried),
     ("sessions", Kind::Session),
 ];
+
+/// How many items are judged together: about what one reply over MCP holds.
+const BATCH: usize = 64;
 
 /// A kind that can be listed, named in the plural.
 #[derive(Clone, Copy)]
@@ -113,17 +116,33 @@ impl<'a> Listing<'a> {
         let is_single = checks::given(&selection.id).is_some();
         let mut listing = Self { reader: Reader::new(base), kind, ids, is_single, subsystem_id };
         if let Some(state) = state.filter(|state| state.is_live && !is_single) {
+            let items = listing.ids.iter().zip(listing.items(0));
             let has_state =
-                |id: &String| listing.item(id).map(|item| (item["state"] == state.word).then(|| id.clone()));
-            listing.ids =
-                listing.ids.iter().filter_map(|id| has_state(id).transpose()).collect::<Result<_>>()?;
+                |(id, item): (&String, Result<Value>)| Ok((item?["state"] == state.word).then(|| id.clone()));
+            listing.ids = items.filter_map(|item| has_state(item).transpose()).collect::<Result<_>>()?;
         }
         Ok(listing)
     }
 
-    pub fn item(&self, id: &str) -> Result<Value> {
+    /// The items from number `skipped` on, judged a batch at a time as they are asked for.
+    pub fn items(&self, skipped: usize) -> impl Iterator<Item = Result<Value>> {
+        let batch = |ids: &[String]| -> Result<Vec<Entity>> {
+            let load = |id: &String| checks::existing(self.reader.base, self.kind, id);
+            let entities = ids.iter().map(load).collect::<Result<Vec<_>>>()?;
+            self.reader.prepare(self.kind, &entities).map(|()| entities)
+        };
+        let batches = self.ids.get(skipped..).unwrap_or_default().chunks(BATCH).map(batch);
+        let entities = batches.flat_map(|batch| match batch {
+            Ok(entities) => entities.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        });
+        entities.map(|entity| self.serve(&entity?))
+    }
+
+    fn serve(&self, entity: &Entity) -> Result<Value> {
+        let id = entity.id.as_str();
         let store = self.reader.base.store();
-        let mut item = self.reader.item(self.kind, &checks::existing(self.reader.base, self.kind, id)?)?;
+        let mut item = self.reader.item(self.kind, entity)?;
         if let (Kind::Concern, Some(owner)) = (self.kind, &self.subsystem_id) {
             let verdict = store.entity(Kind::Disposition, &scoped_id(owner, id))?;
             item["disposition"] =

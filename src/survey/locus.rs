@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::reader::Reader;
-use super::{ledger, tree};
+use super::{arrivals, ledger};
 use crate::base::Base;
 use crate::model::cited::LineRange;
 use crate::model::vocabulary::Severity;
@@ -48,14 +48,14 @@ impl Locus {
         let inside = Path::new(typed).strip_prefix(base.workspace().root()).ok().and_then(Path::to_str);
         let name = inside.map_or(typed, |inside| if inside.is_empty() { "." } else { inside });
         let path = ledger::pattern(base, name);
-        if let Some(path) = path.as_ref().ok().filter(|path| tree::is_file(base, path)) {
+        if let Some(path) = path.as_ref().ok().filter(|path| base.workspace().is_file(path)) {
             return Ok(Self::File { path: path.clone(), focus: None });
         }
         if let Some(subsystem) = store.entity(Kind::Subsystem, typed)? {
             return Ok(Self::Subsystem(subsystem));
         }
         if let Ok(path) = &path {
-            if base.workspace().root().join(path).is_dir() {
+            if base.workspace().is_folder(path) {
                 return Ok(Self::Folder(path.clone()));
             }
             match store.known_path(path)? {
@@ -66,7 +66,7 @@ impl Locus {
         }
         if let Some((file, part)) = name.split_once([':', '#'])
             && let Ok(path) = base.workspace().contain(file)
-            && (tree::is_file(base, &path) || store.known_path(&path)?.as_ref() == Some(&path))
+            && (base.workspace().is_file(&path) || store.known_path(&path)?.as_ref() == Some(&path))
         {
             let focus =
                 Some(part.trim()).filter(|part| !part.is_empty()).map(|part| Focus::find(base, &path, part));
@@ -121,6 +121,16 @@ impl Focus {
         }
     }
 
+    fn covers_mention(&self, reader: &Reader, path: &str, mention: &Mention) -> Result<bool> {
+        let Some(evidence_id) = &mention.evidence_id else { return Ok(true) };
+        let judged = reader.judge(evidence_id)?;
+        let symbol = judged.evidence.as_ref().and_then(|evidence| evidence.cited.symbol.as_deref());
+        Ok(match &judged.drift.location {
+            Some(now) => now.file_path == path && self.covers(symbol, now.line_range.as_slice()),
+            None => self.covers(symbol, &[]),
+        })
+    }
+
     /// Whether it takes in code that stands at `lines` under this name.
     fn covers(&self, symbol: Option<&str>, lines: &[LineRange]) -> bool {
         let name = |symbol: &str| symbol.rsplit([':', '.']).next().map(str::to_owned);
@@ -144,38 +154,27 @@ fn defined_at(base: &Base, path: &str, symbol: &str) -> Vec<LineRange> {
 fn in_file(reader: &Reader, path: &str, focus: Option<&Focus>) -> Result<(Vec<Mention>, Vec<Anchored>)> {
     let (base, store) = (reader.base, reader.base.store());
     let (mut mentions, mut anchors) = (store.mentions_under(path)?, store.records_anchored_under(path)?);
-    for mention in tree::blob(base, path)
-        .map(|blob| store.mentions_elsewhere(&blob, path))
-        .transpose()?
-        .unwrap_or_default()
-    {
-        let judged = reader.judge(mention.evidence_id.as_deref().unwrap_or_default())?;
-        if judged.drift.location.as_ref().is_some_and(|now| now.file_path == path) {
-            mentions.push(mention);
-        }
+    let mut arrived = arrivals::at(reader, path)?;
+    for evidence_id in &arrived.evidence_ids {
+        mentions.extend(store.mentions_of(evidence_id)?);
     }
+    if let Some(focus) = focus {
+        let within = |mention: Mention| Ok(focus.covers_mention(reader, path, &mention)?.then_some(mention));
+        mentions =
+            mentions.into_iter().filter_map(|mention| within(mention).transpose()).collect::<Result<_>>()?;
+        let mut covered: HashMap<String, bool> = HashMap::new();
+        anchors.retain(|Anchored { symbol, .. }| {
+            let covers = || focus.covers(Some(symbol), &defined_at(base, path, symbol));
+            symbol.is_empty() || *covered.entry(symbol.clone()).or_insert_with(covers)
+        });
+        arrived.anchors.retain(|(_, lines)| focus.covers(None, lines.as_slice()));
+    }
+    anchors.extend(arrived.anchors.into_iter().map(|(anchor, _)| anchor));
     // An anchor on a folder speaks for every file in it.
     for folder in path.match_indices('/').map(|(slash, _)| &path[..slash]) {
         anchors.extend(store.records_anchored_on_folder(folder)?);
     }
-    let Some(focus) = focus else { return Ok((mentions, anchors)) };
-
-    let mut within = Vec::new();
-    for mention in mentions {
-        let judged = mention.evidence_id.as_deref().map(|id| reader.judge(id)).transpose()?;
-        let cited = judged.as_ref().and_then(|judged| Some(&judged.evidence.as_ref()?.cited));
-        let now = judged.as_ref().and_then(|judged| judged.drift.location.as_ref());
-        let lines = Vec::from_iter(now.filter(|now| now.file_path == path).and_then(|now| now.line_range));
-        if focus.covers(cited.and_then(|cited| cited.symbol.as_deref()), &lines) {
-            within.push(mention);
-        }
-    }
-    let mut covered: HashMap<String, bool> = HashMap::new();
-    anchors.retain(|Anchored { symbol, .. }| {
-        let covers = || focus.covers(Some(symbol), &defined_at(base, path, symbol));
-        symbol.is_empty() || *covered.entry(symbol.clone()).or_insert_with(covers)
-    });
-    Ok((within, anchors))
+    Ok((mentions, anchors))
 }
 
 /// The records, claims and findings that use a term, best match first.

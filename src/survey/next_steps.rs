@@ -301,7 +301,7 @@ fn remedy(kind: Kind, entity: &Entity) -> &'static str {
         Kind::Finding if finding_state(&entity.fields).is_fixed() => "reopen it with `update_finding_status`",
         Kind::Finding => "call `update_finding_status` with `fixed` or `ruled-out`",
         Kind::Disposition => "call `set_disposition` again",
-        Kind::Term => "correct it with `define_term` first",
+        Kind::Term => "call `define_term` with new evidence",
         _ => "call `resolve_field_note`",
     }
 }

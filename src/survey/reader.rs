@@ -10,10 +10,11 @@ use super::entry::Evidence;
 use super::{findings, seams, tree};
 use crate::base::Base;
 use crate::code::drift_warning;
-use crate::model::cited::{Drift, DriftState};
+use crate::model::cited::{Cited, Drift, DriftState};
 use crate::model::survey::{self, EVIDENCE_FIELDS, judged_evidence, scoped_id};
 use crate::model::vocabulary::{ClaimState, NarrativeSection};
 use crate::model::{Entity, Fields, Kind, Result};
+use crate::records::standing::Standings;
 use crate::store::survey::LedgerRow;
 
 /// Fields that serve Fieldbook's own bookkeeping.
@@ -29,26 +30,56 @@ pub struct Judged {
 /// Reads for the length of one call, and judges each piece of evidence once.
 pub struct Reader<'a> {
     pub base: &'a Base,
+    pub standings: Standings<'a>,
     judged: RefCell<HashMap<String, Rc<Judged>>>,
+    resolved: RefCell<HashMap<Option<String>, bool>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(base: &'a Base) -> Self {
-        Self { base, judged: RefCell::default() }
+        let (judged, resolved) = Default::default();
+        Self { base, standings: Standings::new(base), judged, resolved }
     }
 
     pub fn judge(&self, evidence_id: &str) -> Result<Rc<Judged>> {
         if let Some(known) = self.judged.borrow().get(evidence_id) {
             return Ok(known.clone());
         }
-        let evidence = Evidence::load(self.base, [evidence_id])?.pop();
-        let drift = match &evidence {
-            Some(evidence) => self.base.workspace().judge(&evidence.cited),
-            None => Drift::nowhere(DriftState::Unknown, "this checkout's log lacks the evidence"),
+        Ok(self.remember(evidence_id.to_owned(), Evidence::load(self.base, [evidence_id])?.pop()))
+    }
+
+    /// Judges the evidence of these entities together, which reads their files on all cores.
+    pub fn prepare(&self, kind: Kind, entities: &[Entity]) -> Result<()> {
+        let evidence = match kind {
+            Kind::Evidence => entities.iter().filter_map(Evidence::read).collect(),
+            _ => {
+                Evidence::load(self.base, entities.iter().flat_map(|one| judged_evidence(kind, &one.fields)))?
+            }
         };
-        let judged = Rc::new(Judged { evidence, drift });
-        self.judged.borrow_mut().insert(evidence_id.to_owned(), judged.clone());
-        Ok(judged)
+        self.base.workspace().prepare(evidence.iter().map(|evidence| &evidence.cited));
+        evidence.into_iter().for_each(|evidence| drop(self.remember(evidence.id.clone(), Some(evidence))));
+        Ok(())
+    }
+
+    fn remember(&self, evidence_id: String, evidence: Option<Evidence>) -> Rc<Judged> {
+        let judge = || {
+            let drift = match &evidence {
+                Some(evidence) => self.base.workspace().judge(&evidence.cited),
+                None => Drift::nowhere(DriftState::Unknown, "this checkout's log lacks the evidence"),
+            };
+            Rc::new(Judged { evidence, drift })
+        };
+        self.judged.borrow_mut().entry(evidence_id).or_insert_with(judge).clone()
+    }
+
+    /// Whether this clone has the commit at which the code was cited.
+    pub fn resolves(&self, cited: &Cited) -> Result<bool> {
+        if let Some(known) = self.resolved.borrow().get(&cited.ref_sha) {
+            return Ok(*known);
+        }
+        let resolves = tree::resolves(self.base, cited.ref_sha.as_deref())?;
+        self.resolved.borrow_mut().insert(cited.ref_sha.clone(), resolves);
+        Ok(resolves)
     }
 
     /// Why a survey entity may not be relied on: `contested`, `drifted`, `drift-unknown`, `forked-key`,
@@ -170,7 +201,7 @@ impl<'a> Reader<'a> {
             let as_cited = json!({
                 "file_path": cited.file_path, "line_range": cited.line_range, "symbol": cited.symbol,
                 "ref_sha": cited.ref_sha, "uncommitted": cited.uncommitted, "blob_id": cited.blob,
-                "revision_resolves": tree::resolves(self.base, cited.ref_sha.as_deref())?, "text": cited.text,
+                "revision_resolves": self.resolves(cited)?, "text": cited.text,
             });
             merge(&mut item, as_cited);
         }

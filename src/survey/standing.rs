@@ -80,7 +80,7 @@ impl Account<'_> {
         if self.standings.is_empty() {
             self.unknown.push("no subsystem lists the file, so no survey has read it".to_owned());
         }
-        if !tree::is_file(self.base, path) {
+        if !self.base.workspace().is_file(path) {
             self.unknown.push("the file is not in the working tree".to_owned());
         } else if let Some(Focus { symbol: Some(symbol), .. }) = focus.filter(|focus| focus.lines.is_empty())
         {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::checks;
-use super::entry::{Entry, Support};
+use super::entry::{Entry, Evidence, Support};
 use crate::base::Tx;
 use crate::model::{Change, Draft, Kind, Result};
 
@@ -17,17 +17,26 @@ pub struct DefineTerm {
     pub support: Support,
 }
 
-/// Defines a term or rewords it, and adds to its subsystems and its evidence. Gives the term.
+/// Defines a term or rewords it, and adds to its subsystems and its evidence. New evidence takes the
+/// place of any that has drifted. Gives the term.
 pub fn define(tx: &Tx, input: &DefineTerm) -> Result<String> {
     let term = checks::label("term", &input.term)?;
     checks::said(&[("gloss", &input.gloss)])?;
     let subsystem_id = checks::subsystem(tx, &input.subsystem_id)?;
     let entry = Entry::citing(tx, &input.support)?;
     let present = tx.store().entity(Kind::Term, term)?;
-    if present.is_none() {
-        entry.require_evidence("a new term")?;
+    let mut change = checks::upsert(Kind::Term, term, present.as_ref());
+    match &present {
+        None => entry.require_evidence("a new term")?,
+        Some(present) if !entry.evidence().is_empty() => {
+            let mut kept = Evidence::load(tx, present.fields.texts("evidence_ids"))?;
+            if kept.extract_if(.., |old| tx.workspace().judge(&old.cited).state.needs_look()).count() > 0 {
+                change = change.stamp("evidence_ids", kept.iter().map(|old| &old.id).collect::<Vec<_>>());
+            }
+        }
+        Some(_) => {}
     }
-    let change = checks::upsert(Kind::Term, term, present.as_ref())
+    let change = change
         .set("gloss", input.gloss.trim())
         .add("subsystem_ids", subsystem_id)
         .add("evidence_ids", entry.evidence_ids());

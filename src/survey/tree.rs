@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::base::Base;
-use crate::git::Git;
 use crate::model::vocabulary::{FileClassification, FileStanding};
 use crate::model::{Code, Error, Result};
 use crate::store::survey::LedgerRow;
 
 /// The commit that is checked out; `None` outside git and before the first commit.
 pub fn head(base: &Base) -> Result<Option<String>> {
-    Ok(base.workspace().git().map(Git::head).transpose()?.flatten())
+    base.workspace().revision()
 }
 
 /// The full id of the commit that `ref_sha` names, or else of HEAD.
@@ -46,17 +45,12 @@ pub fn blob(base: &Base, path: &str) -> Option<String> {
     base.workspace().blob_id(path).ok().flatten()
 }
 
-pub fn is_file(base: &Base, path: &str) -> bool {
-    let workspace = base.workspace();
-    workspace.contain(path).is_ok_and(|path| workspace.root().join(path).is_file())
-}
-
 /// How a ledger row stands to the working tree. Only an examined file has to be read for that.
 pub fn standing(base: &Base, row: &LedgerRow) -> FileStanding {
     let present = match row.classification {
         FileClassification::Examined => blob(base, &row.file_path),
         exempt if exempt.is_exempt() => None,
-        _ => is_file(base, &row.file_path).then(String::new),
+        _ => base.workspace().is_file(&row.file_path).then(String::new),
     };
     row.standing(present.as_deref())
 }

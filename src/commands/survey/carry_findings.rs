@@ -1,5 +1,5 @@
 use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::carrying::{self, CarryFindings};
 
@@ -10,6 +10,7 @@ impl Command for CarryFindings {
         group: Group::Findings,
         summary: "Bring over every finding of an archived survey.",
         example: "fieldbook carry-findings --source ../archived-base --reason \"Surveying afresh\"",
+        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::next_steps;
 
@@ -23,6 +23,7 @@ impl Command for GetNextSteps {
         example: "fieldbook next --subsystem-id cache",
         short_forms: &["next"],
         positionals: &["subsystem_id"],
+        offer: Offer::Core,
         stdin: Stdin::Arguments,
         ..Spec::READ
     };

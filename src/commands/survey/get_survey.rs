@@ -28,7 +28,7 @@ impl Command for GetSurvey {
     fn run(self, cx: &Context) -> Result<Reply> {
         let base = cx.base()?;
         let listing = Listing::new(&base, &self.selection)?;
-        let rest = listing.ids.iter().skip(self.paging.skip()?).map(|id| listing.item(id));
+        let rest = listing.items(self.paging.skip()?);
         Reply::of(cx.page_from(&self.paging, listing.ids.len(), rest)?)
     }
 }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::carrying::{self, RecordCarriedOutcome};
 
@@ -12,6 +12,7 @@ impl Command for RecordCarriedOutcome {
         group: Group::Findings,
         summary: "Settle a carried finding, with a successor or evidence.",
         example: "fieldbook record-carried-outcome < outcome.json",
+        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };

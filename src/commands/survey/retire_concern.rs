@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::concerns::{self, RetireConcern};
 
@@ -12,6 +12,7 @@ impl Command for RetireConcern {
         group: Group::Survey,
         summary: "Drop a concern for all subsystems.",
         example: "fieldbook retire-concern --code aliasing --merged-into races",
+        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };

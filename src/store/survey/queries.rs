@@ -151,13 +151,9 @@ impl Store {
         self.all(&sql, subtree(path), read_mention)
     }
 
-    /// The claims and findings that cite this very content under another path, as before a rename.
-    pub fn mentions_elsewhere(&self, blob_id: &str, path: &str) -> Result<Vec<Mention>> {
-        self.all(
-            &format!("{SELECT_CITING} e.blob_id = ? AND e.file_path <> ?"),
-            [blob_id, path],
-            read_mention,
-        )
+    /// The claims and findings that cite one piece of evidence.
+    pub fn mentions_of(&self, evidence_id: &str) -> Result<Vec<Mention>> {
+        self.all(&format!("{SELECT_CITING} e.id = ?"), [evidence_id], read_mention)
     }
 
     /// The claims and findings of a subsystem.

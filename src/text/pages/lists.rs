@@ -1,7 +1,7 @@
 //! The pages that list one kind of thing across all subsystems.
 
 use super::markdown::{Page, code, inline};
-use super::{Survey, marked, number, state, worst_first};
+use super::{Survey, explained, marked, number, state, worst_first};
 use crate::model::vocabulary::ResolutionState;
 use crate::model::{Entity, Fields, Kind};
 use crate::text::escape::link_target;
@@ -23,13 +23,13 @@ fn findings_page(survey: &Survey, title: &str, closed: bool) -> Page {
     let findings = worst_first(&survey.findings);
     let listed = findings.iter().filter(|finding| state(finding).is_closed() == closed).count();
     page.block(format!(
-        "{listed} of {} findings. One is provisional until its subsystem reaches `concerns`. \
-         [Overview](overview.md)",
+        "{listed} of {} findings. The mark \"provisional\" means that a finding has no subsystem, or one below \
+         `concerns`. [Overview](overview.md)",
         findings.len()
     ));
     for wanted in ResolutionState::ALL.iter().filter(|state| state.is_closed() == closed) {
         page.section(wanted.label());
-        page.block(format!("{} Cannot justify: {}", wanted.meaning(), wanted.cannot_justify()));
+        page.block(explained(wanted.word()));
         let row = |finding: &&Fields| {
             [
                 finding_link("../", finding),
@@ -79,8 +79,8 @@ pub fn seams(survey: &Survey) -> String {
     let mut page = Page::new("Seams");
     let assessable = survey.seams.iter().filter(|seam| survey.is_assessable(&seam.fields)).count();
     page.block(format!(
-        "A seam is something that two subsystems share. {assessable} of {} can be assessed, as both \
-         parties are mapped. [Overview](overview.md)",
+        "A seam is something that two subsystems share. {assessable} of {} can be assessed, which \
+         takes both parties being mapped. [Overview](overview.md)",
         survey.seams.len()
     ));
     for seam in &survey.seams {

@@ -10,7 +10,7 @@ mod subsystem;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::model::survey::{Reconciliation, subsystem_status};
-use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus};
+use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus, Word};
 use crate::model::{Entity, Fields, Key, Kind};
 use crate::text::escape::link_target;
 pub use finding::finding_file;
@@ -181,6 +181,13 @@ fn place(evidence: &Fields) -> String {
         (start, end) if end <= start => format!("{path}:{start}"),
         (start, end) => format!("{path}:{start}-{end}"),
     })
+}
+
+/// What a status or a state means, and what it cannot justify.
+fn explained(word: Word) -> String {
+    let mut limit = word.cannot_justify.chars();
+    let first = limit.next().unwrap_or(' ').to_ascii_lowercase();
+    format!("{} Cannot justify: {first}{}", word.meaning, limit.as_str())
 }
 
 /// `text`, followed by those marks that apply.

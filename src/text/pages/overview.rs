@@ -16,12 +16,20 @@ pub fn overview(survey: &Survey, parts: &[Part]) -> String {
 
     page.section("Subsystems");
     let row = |part: &Part| {
+        let (changed, excluded) =
+            (part.files_standing(&["examined-stale", "absent"]), part.files_standing(&["excluded"]));
         let open = part.findings.iter().filter(|finding| !state(finding).is_closed()).count();
         [
             survey.subsystem_link("subsystems/", &part.subsystem.id),
             inline(part.subsystem.fields.str("name")),
             marked(part.status().to_string(), &[(!part.subsystem.sides.is_empty(), "contested")]),
-            format!("{} of {}", part.files_standing(&["examined"]), part.files.len()),
+            marked(
+                format!("{} of {}", part.files_standing(&["examined"]), part.files.len()),
+                &[
+                    (changed > 0, &format!("{changed} changed since")),
+                    (excluded > 0, &format!("{excluded} excluded")),
+                ],
+            ),
             format!("{} of {}", part.concerns_answered(), part.coverage.len()),
             part.claims.len().to_string(),
             format!("{open} of {}", part.findings.len()),

@@ -2,7 +2,8 @@
 
 use super::lists::{finding_link, seam_contract, term_cells};
 use super::markdown::{Page, code, inline, prose};
-use super::{Part, Survey, marked, number, revision, state};
+use super::{Part, Survey, explained, marked, number, revision, state};
+use crate::model::survey::scoped_id;
 use crate::model::vocabulary::{Disposition, NarrativeSection, ResolutionState};
 use crate::model::{Entity, Fields, Kind};
 
@@ -27,7 +28,7 @@ pub fn page(survey: &Survey, part: &Part) -> String {
     defects(&mut page, survey, part);
     standing(&mut page, survey, part, &seams);
     ledger(&mut page, part);
-    concerns(&mut page, part);
+    concerns(&mut page, survey, part);
 
     for section in NarrativeSection::ALL {
         if let Some(narrative) = part.narratives.iter().find(|n| n.word("section") == Some(*section)) {
@@ -78,7 +79,7 @@ pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Fields]) {
 
 fn defects(page: &mut Page, survey: &Survey, part: &Part) {
     page.section("Known defects");
-    let is_resolved = |finding: &&&Fields| {
+    let is_gone = |finding: &&&Fields| {
         matches!(state(finding), ResolutionState::RuledOut | ResolutionState::VerifiedFixed)
     };
     let row = |finding: &&Fields| {
@@ -90,11 +91,11 @@ fn defects(page: &mut Page, survey: &Survey, part: &Part) {
             survey.places(Kind::Finding, finding.str("finding_id")),
         ]
     };
-    let known = part.findings.iter().filter(|finding| !is_resolved(finding)).map(row);
+    let known = part.findings.iter().filter(|finding| !is_gone(finding)).map(row);
     page.table(["Finding", "Severity", "State", "Symptom", "Where"], known, "None is on record.");
-    let resolved = part.findings.iter().filter(is_resolved).count();
+    let resolved = part.findings.iter().filter(|finding| state(finding).is_closed()).count();
     page.block(format!(
-        "{resolved} of {} findings are [resolved](../resolved-findings.md): verified as fixed, or ruled out.",
+        "{resolved} of {} findings are [resolved](../resolved-findings.md): accepted, ruled out or verified as fixed.",
         part.findings.len()
     ));
 }
@@ -102,12 +103,7 @@ fn defects(page: &mut Page, survey: &Survey, part: &Part) {
 fn standing(page: &mut Page, survey: &Survey, part: &Part, seams: &[&Entity]) {
     page.section("Standing");
     let status = part.status();
-    page.block(format!(
-        "**{}.** {} Cannot justify: {}",
-        status.label(),
-        status.meaning(),
-        status.cannot_justify()
-    ));
+    page.block(format!("**{}.** {}", status.label(), explained(status.word())));
     page.block(survey.freshness());
     let files = |label: &str, standings: &[&str]| {
         format!("Files {label}: {} of {}", part.files_standing(standings), part.files.len())
@@ -163,7 +159,7 @@ fn ledger(page: &mut Page, part: &Part) {
     page.table(header, part.files.iter().map(row), "No file has been listed.");
 }
 
-fn concerns(page: &mut Page, part: &Part) {
+fn concerns(page: &mut Page, survey: &Survey, part: &Part) {
     page.section("Concerns");
     let row = |concern: &&Fields| {
         let verdict = concern.text("classification").unwrap_or("never looked at").to_owned();
@@ -173,8 +169,9 @@ fn concerns(page: &mut Page, part: &Part) {
             concern.str("evidence_quality").to_owned(),
             if number(concern, "linchpin_dependent") > 0 { "yes" } else { "" }.to_owned(),
             inline(concern.str("rationale")),
+            survey.places(Kind::Disposition, &scoped_id(&part.subsystem.id, concern.str("concern_code"))),
         ]
     };
-    let header = ["Concern", "Verdict", "Evidence", "Linchpin", "Rationale"];
+    let header = ["Concern", "Verdict", "Evidence", "Linchpin", "Rationale", "Where"];
     page.table(header, part.coverage.iter().map(row), "The checklist is empty.");
 }

@@ -132,6 +132,31 @@ fn a_calls_revision_is_the_default_for_its_citations() {
 }
 
 #[test]
+fn a_place_may_be_cited_as_why_writes_it() {
+    let repo = Survey::new().repo;
+    let claim = ["add-claim", "--statement", "So.", "--epistemic-kind", "observation"];
+    let places = ["--citations", "src/cache.rs:Cache::evict", "--citations", "src/cache.rs:2"];
+    repo.run(&[&claim[..], &places].concat()).ok();
+    assert_eq!(
+        repo.json(&["why", "src/cache.rs"])["claims"][0]["at"],
+        json!(["src/cache.rs:13-15", "src/cache.rs:2"])
+    );
+    repo.run(&[&claim[..], &["--citations", "src/cache.rs:evcit"]].concat()).refused("symbol_not_found");
+}
+
+#[test]
+fn a_term_sheds_drifted_evidence_only_for_new_evidence() {
+    let mut survey = Survey::at("structural");
+    let term = json!({"term": "entry", "gloss": "One cached buffer."});
+    survey.call("define_term", with(term.clone(), json!({"citations": cite("evict")})));
+    survey.edit("Vec<String>", "Vec<Bytes>");
+    survey.call("define_term", term.clone());
+    assert_eq!(warnings(&survey.item("terms", "entry")), ["drifted"]);
+    survey.call("define_term", with(term, json!({"citations": cite("Cache")})));
+    assert_eq!(column(&survey.item("terms", "entry")["evidence"], "drift"), ["intact", "intact"]);
+}
+
+#[test]
 fn a_contradiction_warns_on_both_sides_until_one_is_closed() {
     let mut survey = Survey::new();
     survey.claim("same", "insert");

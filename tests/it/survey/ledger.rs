@@ -61,14 +61,8 @@ fn a_batch_is_all_or_nothing_and_its_refusal_names_every_offender() {
     survey.repo.put(".gitignore", "*.env\n");
     survey.repo.put("a.env", "KEY=1\n");
     let wrong = json!(["src/lib.rs", "src/cahce.rs", "../x", "a.env", ".fieldbook/log.jsonl", "src/[", {"file_path": "src/lib.rs", "classification": "deferred-with-reason"}]);
-    assert_snapshot!(survey.refuses("add_files_to_scope", add(wrong), "file_not_found").replace("; ", "\n"), @r#"
-    6 problems: no file matches "src/cahce.rs"
-    "../x" has a `..` segment
-    "a.env" is ignored by git
-    ".fieldbook/log.jsonl" is inside `.git` or a base
-    "src/[" is no file and no glob: unclosed character class
-    missing ']'
-    src/lib.rs is deferred without a reason
+    assert_snapshot!(survey.refuses("add_files_to_scope", add(wrong), "file_not_found"), @r#"
+    6 problems: no file matches "src/cahce.rs"; "../x" has a `..` segment; "a.env" is ignored by git; ".fieldbook/log.jsonl" is inside `.git` or a base; "src/[" is no file and no glob: unclosed character class; missing ']'; src/lib.rs is deferred without a reason
     hint: Did you mean src/cache.rs? Give a file, a folder or a glob, from the project's root. Give a path from the project's root, such as src/main.rs. Cited text is exported, and an ignored file may hold secrets. Cite a file that git tracks. Cite the project's own files, and refer to a record by its id. In a glob, `*` matches within a name, `**` any folders, and `{a,b}` either. Say why in `why_in_scope`.
     "#);
     let many: Vec<String> = (0..30).map(|n| format!("gone{n}.rs")).collect();

@@ -193,7 +193,13 @@ fn knowledge_follows_a_renamed_file_and_outlives_a_deleted_one() {
     let mut survey = Survey::at("structural");
     survey.repo.git(&["mv", "src/cache.rs", "src/queue.rs"]);
     assert_eq!(survey.why("src/queue.rs")["claims"][0]["at"], json!(["src/queue.rs:13-15"]));
-    std::fs::remove_file(survey.repo.path("src/queue.rs")).unwrap();
+    let split = CACHE.find("    pub fn evict").unwrap();
+    survey.repo.put("src/queue.rs", format!("// Eviction.\nimpl Cache {{\n{}", &CACHE[split..]));
+    survey.repo.put("src/cache.rs", format!("{}}}\n", &CACHE[..split]));
+    assert_eq!([survey.known("src/queue.rs:4"), survey.known("src/cache.rs:4")], ["cache-order", ""]);
+    ["src/queue.rs", "src/cache.rs"]
+        .iter()
+        .for_each(|path| std::fs::remove_file(survey.repo.path(path)).unwrap());
     let answer = survey.why("src/cache.rs");
     assert_eq!(
         (answer["standing"].as_str(), warnings(&answer["claims"][0])),
