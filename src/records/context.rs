@@ -1,7 +1,7 @@
 //! What an agent is told of the pinned bases before it has asked anything.
 
 use super::load::Plan;
-use crate::base::Base;
+use crate::base::{Base, DEFAULT_FOLDER};
 use crate::model::Result;
 use crate::model::record::estimate_tokens;
 use crate::store::RecordFilter;
@@ -47,7 +47,8 @@ pub struct Excerpt {
 impl Excerpt {
     pub fn read(base: &Base, path: &str, mode: Option<Mode>, limits: Limits) -> Result<Self> {
         let totals = base.store().record_totals(RecordFilter::default())?;
-        let size = Size { path: path.to_owned(), records: totals.records, tokens: totals.whole_tokens };
+        let (path, is_default) = (path.to_owned(), path == DEFAULT_FOLDER);
+        let size = Size { path, is_default, records: totals.records, tokens: totals.whole_tokens };
         let mut excerpt = Self { size, whole: None, index: None };
         if totals.records * LEAST_LINE_TOKENS > limits.budget {
             return Ok(excerpt);

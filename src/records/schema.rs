@@ -33,7 +33,7 @@ fn of<T: JsonSchema>() -> Schema {
 }
 
 /// A record has no Rust type to derive this from, because it keeps whatever keys it is given.
-pub fn frontmatter() -> Value {
+fn frontmatter() -> Value {
     let text = json!({"type": "string"});
     let list = |item: Value| json!({"type": "array", "items": item});
     let word = |words: Value| json!({"type": "string", "enum": words});
@@ -76,6 +76,25 @@ pub fn frontmatter() -> Value {
 mod tests {
     use super::*;
     use crate::model::record::KEY_ORDER;
+
+    #[test]
+    fn generated_record_schema() {
+        crate::assert_generated("contracts/record.schema.json", &format!("{:#}\n", frontmatter()));
+    }
+
+    #[test]
+    fn the_manual_has_the_row_of_every_type() {
+        let manual = include_str!("../../docs/records.md");
+        for of in RecordType::ALL {
+            let row = format!(
+                "| `{of}` | {} | {} | {} |",
+                of.purpose(),
+                of.sections().join("; "),
+                of.initial_status()
+            );
+            assert!(manual.contains(&row), "docs/records.md lacks {row}");
+        }
+    }
 
     #[test]
     fn the_frontmatter_schema_has_every_known_key_in_order() {

@@ -18,6 +18,8 @@ const BASES_NAMED: usize = 20;
 /// A base and how large it is.
 pub struct Size {
     pub path: String,
+    /// Whether calls reach it without naming it.
+    pub is_default: bool,
     pub records: usize,
     pub tokens: usize,
 }
@@ -29,7 +31,7 @@ pub enum Content {
 }
 
 pub fn render(bases: &[(&Size, &Content)]) -> String {
-    let mut text = format!("{HEADING}{HOW_TO_READ}{}\n", naming(bases.len()));
+    let mut text = format!("{HEADING}{HOW_TO_READ}{}\n", naming(bases.iter().map(|(size, _)| *size)));
     for (Size { path, records, .. }, content) in bases {
         let path = one_line(path);
         match content {
@@ -53,7 +55,7 @@ pub fn render(bases: &[(&Size, &Content)]) -> String {
 pub fn overview(bases: &[&Size], budget: usize) -> String {
     let mut text =
         format!("{HEADING}The records do not fit the {budget} tokens of this block, so none is shown.\n\n");
-    for Size { path, records, tokens } in bases.iter().take(BASES_NAMED) {
+    for Size { path, records, tokens, .. } in bases.iter().take(BASES_NAMED) {
         text.push_str(&format!(
             "- {}: {}, about {tokens} tokens in full\n",
             one_line(path),
@@ -63,11 +65,14 @@ pub fn overview(bases: &[&Size], budget: usize) -> String {
     if bases.len() > BASES_NAMED {
         text.push_str(&format!("- and {} more, which `kb_pins` lists\n", bases.len() - BASES_NAMED));
     }
-    format!("{text}\n{HOW_TO_READ} `kb_load` gives a whole base, if it fits.{}\n", naming(bases.len()))
+    format!(
+        "{text}\n{HOW_TO_READ} `kb_load` gives a whole base, if it fits.{}\n",
+        naming(bases.iter().copied())
+    )
 }
 
-fn naming(bases: usize) -> &'static str {
-    if bases > 1 { " Name a base with `bundlePath` (`--bundle`)." } else { "" }
+fn naming<'a>(mut bases: impl Iterator<Item = &'a Size>) -> &'static str {
+    if bases.any(|base| !base.is_default) { " Name a base with `bundlePath` (`--bundle`)." } else { "" }
 }
 
 fn counted(records: usize) -> String {

@@ -9,5 +9,6 @@ mod main_job;
 mod mcp;
 mod site;
 mod store;
+mod records;
 mod support;
 mod survey;

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::base::{Base, DEFAULT_FOLDER};
 use crate::commands::{Command, Context, Form, Group, Reply, Spec, access};
-use crate::model::Result;
+use crate::model::{Error, Result};
 use crate::records::context::{self, Excerpt, Limits};
 use crate::records::pins::{self, Pin};
 use crate::text::pin_manifest::Budgets;
@@ -71,33 +71,43 @@ impl Block {
         let flags = Budgets { budget: self.budget_tokens, full_under: self.full_under_tokens };
         let limits = Limits::new(flags.or(pins.budgets(profile)), profile, is_for_hook);
         let pins = pins.winning();
-        let own = cx.location().and_then(|own| {
-            let counts = (own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
-            (counts && !pins.iter().any(|pin| pin.dir == own.dir)).then(|| cx.base_at(&own)).transpose()
-        });
-        let own = own
-            .inspect_err(|error| cx.note(format!("Passed over: {error}. {}", error.hint())))
-            .ok()
-            .flatten();
+        let own = open_own(cx, &pins).transpose().map(|base| (base, None));
         let pinned = pins.iter().filter(|pin| pin.is_in(profile));
-        let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin)?, pin.entry.mode)));
-        let excerpts =
-            own.map(|base| (base, None)).into_iter().chain(pinned).map(|(base, mode)| {
-                Excerpt::read(&base, &pins::relative(&place.root, base.dir()), mode, limits)
-            });
-        Ok(context::block(&excerpts.collect::<Result<Vec<_>>>()?, limits))
+        let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin).transpose()?, pin.entry.mode)));
+        let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
+        for (base, mode) in own.into_iter().chain(pinned) {
+            match base
+                .and_then(|base| Excerpt::read(&base, &pins::relative(&place.root, base.dir()), mode, limits))
+            {
+                Ok(excerpt) => excerpts.push(excerpt),
+                Err(error) => failures.push(error),
+            }
+        }
+        // A base that fails hides no other, but silence would say that there is no base at all.
+        if excerpts.is_empty() {
+            return Error::gather(failures).map(|()| String::new());
+        }
+        failures
+            .iter()
+            .for_each(|error| cx.note(format!("A base is passed over: {error}. {}", error.hint())));
+        Ok(context::block(&excerpts, limits))
     }
 }
 
-/// A pinned base. One that cannot be had is said to be so, and hides none of the others.
-pub fn open_pinned(cx: &Context, pin: &Pin) -> Option<Rc<Base>> {
-    let opened =
-        access::locate_pinned(cx, pin).and_then(|at| at.exists().then(|| cx.base_at(&at)).transpose());
-    let reason = match opened {
-        Ok(Some(base)) => return Some(base),
-        Ok(None) => "there is no base there.".to_owned(),
+/// The base that counts as pinned unless a manifest names it: `.fieldbook/`, or the one that was given.
+fn open_own(cx: &Context, pins: &[Pin]) -> Result<Option<Rc<Base>>> {
+    let own = cx.location()?;
+    let counts = (own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
+    (counts && !pins.iter().any(|pin| pin.dir == own.dir)).then(|| cx.base_at(&own)).transpose()
+}
+
+/// A pinned base; or, with a note, none if it does not exist or is out of the pin's reach.
+pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Base>>> {
+    let reason = match access::locate_pinned(cx, pin) {
+        Ok(location) if location.exists() => return cx.base_at(&location).map(Some),
+        Ok(_) => "there is no base there.".to_owned(),
         Err(error) => format!("{error}. {}", error.hint()),
     };
     cx.note(format!("The {} pin of {} is passed over: {reason}", pin.file.layer.as_str(), pin.entry.path));
-    None
+    Ok(None)
 }

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::context::open_pinned;
 use crate::commands::{Command, Context, Group, Reply, Spec, access};
 use crate::model::{Kind, Result};
 use crate::records::pins::Pin;
@@ -21,8 +22,10 @@ impl Command for Pins {
 
     fn run(self, cx: &Context) -> Result<Reply> {
         let describe = |pin: Pin| {
+            let counted = open_pinned(cx, &pin)
+                .and_then(|base| base.map(|base| base.store().total(Kind::Record)).transpose());
             let count =
-                super::context::open_pinned(cx, &pin).and_then(|base| base.store().total(Kind::Record).ok());
+                counted.inspect_err(|error| cx.note(format!("{error}. {}", error.hint()))).ok().flatten();
             json!({
                 "path": pin.entry.path, "layer": pin.file.layer, "pinnedAt": pin.entry.pinned_at,
                 "absolutePath": pin.dir.to_string_lossy(), "valid": count.is_some(), "recordCount": count.unwrap_or(0),
