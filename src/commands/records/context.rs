@@ -16,6 +16,7 @@ pub struct StartUp {
     #[serde(flatten)]
     block: Block,
     format: Option<Format>,
+    /// For json; default SessionStart.
     event: Option<String>,
 }
 

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
-use crate::commands::{Command, Context, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Entry, Reply, Spec, Stdin, arguments, schema};
 use crate::model::Result;
 use crate::records::edit::{self, EditInput};
 
@@ -9,11 +10,18 @@ use crate::records::edit::{self, EditInput};
 #[serde(rename_all = "camelCase")]
 pub struct Edit {
     concept_id: String,
-    input: EditInput,
+    /// Any input keys of kb_write or kb_write_decision.
+    input: Map<String, Value>,
     /// Keys or sections to remove.
     #[serde(default)]
     unset: Vec<String>,
     reason: Option<String>,
+}
+
+/// The whole schema of `input`, which is enforced but would make the tool list a kilobyte longer.
+#[derive(Deserialize, JsonSchema)]
+struct Checked {
+    input: EditInput,
 }
 
 impl Command for Edit {
@@ -30,6 +38,8 @@ impl Command for Edit {
 
     fn run(self, cx: &Context) -> Result<Reply> {
         let Self { concept_id, input, unset, reason } = &self;
+        let whole = Entry { schema: schema::plain::<Checked>, ..Entry::of::<Self>() };
+        let Checked { input } = &arguments::read(arguments::check(&whole, json!({"input": input}))?.into())?;
         Reply::of(cx.write(|tx| edit::edit(tx, concept_id, input, unset, reason.as_deref()))?)
     }
 }

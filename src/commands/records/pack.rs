@@ -24,6 +24,7 @@ impl Command for Pack {
         tool: "kb_pack",
         verb: "pack",
         summary: "Give a record with its neighbours, naming any that were cut.",
+        guidance: "Use it on an id from kb_catalog or kb_query.",
         example: "fieldbook pack decision.use-sqlite --hops 1",
         form: Form::Text,
         positionals: &["conceptId"],
