@@ -1,13 +1,13 @@
 //! A brief: what bears on a task, within a budget. The same base and code give the same bytes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::digest::{self, Digest};
-use super::locus::{Bearing, Locus};
+use super::locus::{self, Bearing, Locus};
 use super::reader::{Reader, merge};
 use super::{checks, standing};
 use crate::base::Base;
@@ -40,7 +40,7 @@ pub fn compose(base: &Base, input: &GetBrief) -> Result<Value> {
     checks::said(&[("task", &input.task)])?;
     let (reader, budget) = (Reader::new(base), input.budget_tokens.unwrap_or(DEFAULT_BUDGET));
     let (mut places, mut bearings) = (Vec::new(), Vec::new());
-    for path in paths(base, input) {
+    for path in loci(base, input)? {
         let locus = Locus::find(base, path)?;
         let standing = standing::of(&reader, &locus)?;
         let [known, ceiling, unknown] =
@@ -50,6 +50,8 @@ pub fn compose(base: &Base, input: &GetBrief) -> Result<Value> {
         );
         bearings.push(locus.bearings(&reader)?);
     }
+    let names = input.task.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    bearings.push(locus::in_order(base.store().mentions_of_symbols(&names)?, Vec::new()));
     let hits = base.store().search(&Query::new(&input.task), search::Filter::default())?;
     let keys = ranked(&bearings, hits.page(0, hits.total())?);
 
@@ -77,16 +79,18 @@ pub fn compose(base: &Base, input: &GetBrief) -> Result<Value> {
     Ok(brief)
 }
 
-/// The paths that were given and the files that the task names, sorted so that their order is free.
-fn paths<'a>(base: &Base, input: &'a GetBrief) -> Vec<&'a str> {
-    let words = input.task.split(|c: char| c.is_whitespace() || "`'\"(),;".contains(c));
-    let named = words.map(|word| word.trim_end_matches(['.', ':', '?', '!']));
-    let named = named.filter(|word| word.contains(['.', '/']) && base.workspace().is_file(word));
-    let mut paths: Vec<&str> =
-        input.paths.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).chain(named).collect();
-    paths.sort_unstable();
-    paths.dedup();
-    paths
+/// The paths that were given, and the files and subsystems that the task names. Their order is free.
+fn loci<'a>(base: &Base, input: &'a GetBrief) -> Result<BTreeSet<&'a str>> {
+    let mut loci: BTreeSet<&str> =
+        input.paths.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).collect();
+    for word in input.task.split(|c: char| c.is_whitespace() || "`'\"(),;".contains(c)) {
+        let word = word.trim_end_matches(['.', ':', '?', '!']);
+        let is_file = word.contains(['.', '/']) && base.workspace().is_file(word);
+        if is_file || base.store().entity(Kind::Subsystem, word)?.is_some() {
+            loci.insert(word);
+        }
+    }
+    Ok(loci)
 }
 
 /// Each key once: what is at the paths and also matches the words, then each path's knowledge and the

@@ -7,13 +7,13 @@ use serde_json::json;
 use super::entry::Evidence;
 use super::reader::Reader;
 use super::reconcile::{self, Comparison};
-use super::step::{Step, citations};
+use super::step::{Step, citations, one_of};
 use super::tree;
 use crate::base::Base;
 use crate::model::survey::{challenges, claim_state, finding_state, scoped_id};
 use crate::model::vocabulary::{
-    ChallengeOutcome, ClaimState, FileClassification, FileStanding, NarrativeSection, ResolutionState,
-    SubsystemStatus,
+    ChallengeOutcome, ClaimState, Disposition, FileClassification, FileStanding, NarrativeSection,
+    ResolutionState, SubsystemStatus,
 };
 use crate::model::{Code, Entity, Error, Kind, Result};
 use crate::store::survey::Filter;
@@ -143,7 +143,7 @@ impl<'a> Gates<'a> {
         let call = |code: &str| {
             let probe = store.entity(Kind::Concern, code).ok().flatten().unwrap_or_default();
             json!({
-                "subsystem_id": id, "concern_code": code, "classification": "<verdict>",
+                "subsystem_id": id, "concern_code": code, "classification": one_of(Disposition::WORDS),
                 "rationale": format!("<{}>", probe.fields.text("probe").unwrap_or("why")), "citations": citations(),
             })
         };
@@ -217,7 +217,7 @@ impl<'a> Gates<'a> {
                 && challenges(&finding.fields).is_empty();
             findings.extend(is_owed.then_some(finding.id));
         }
-        let challenge = |argument: &'static str| move |id: &str| json!({argument: id, "challenge": "<how you tried to disprove it>", "outcome": "<outcome>"});
+        let challenge = |argument: &'static str| move |id: &str| json!({argument: id, "challenge": "<how you tried to disprove it>", "outcome": one_of(ChallengeOutcome::WORDS)});
         let supersede = |id: &str| json!({"predecessor_claim_id": id, "statement": "<the better statement>", "rationale": "<why>", "citations": citations()});
         Ok(vec![
             Step::for_each(

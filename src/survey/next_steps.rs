@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::entry::Evidence;
 use super::gates::Gates;
-use super::step::{Step, citations};
+use super::step::{Step, citations, one_of};
 use super::{checks, subsystems};
 use crate::base::Base;
 use crate::model::cited::Drift;
 use crate::model::survey::{finding_state, regressions, subsystem_status};
-use crate::model::vocabulary::{ResolutionState, SubsystemStatus};
+use crate::model::vocabulary::{CarriedOutcome, ContradictionResolution, ResolutionState, SubsystemStatus};
 use crate::model::{Entity, Key, Kind, Result};
 use crate::store::survey::Filter;
 
@@ -180,14 +180,14 @@ impl Planner<'_> {
             let reason =
                 format!("a finding of an earlier survey has no outcome: {}", carried.fields.str("symptom"));
             let call = json!({
-                "carried_id": carried.id, "outcome": "<successor-finding, ruled-out or repaired>",
+                "carried_id": carried.id, "outcome": one_of(&CarriedOutcome::WORDS[..3]),
                 "rationale": "<why>", "citations": citations(),
             });
             steps.push(Step::new("carried", reason, "record_carried_outcome", call));
         }
         for conflict in self.entities(Kind::Contradiction, Some("open"))? {
             let [a, b, how] = ["a", "b", "conflict_type"].map(|field| conflict.fields.str(field));
-            let call = json!({"id": conflict.id, "resolution": "<resolution>", "rationale": "<why>", "citations": citations()});
+            let call = json!({"id": conflict.id, "resolution": one_of(ContradictionResolution::WORDS), "rationale": "<why>", "citations": citations()});
             steps.push(Step::new(
                 "contradiction",
                 format!("{a} and {b} conflict: {how}"),
@@ -214,7 +214,7 @@ impl Planner<'_> {
         if status == SubsystemStatus::Deferred && self.only.is_none() {
             return Ok(Vec::new());
         }
-        let mut steps = Vec::new();
+        let mut steps: Vec<Step> = Vec::new();
         for rung in SubsystemStatus::ladder() {
             let unmet = self.gates.unmet(subsystem, rung)?.into_iter();
             if rung <= status.rung() {
@@ -223,14 +223,21 @@ impl Planner<'_> {
             }
             steps.extend(unmet);
             if rung >= subsystems::highest_rung(subsystem) {
-                let reason =
-                    format!("{} can become `{rung}` once the steps before this one are done", subsystem.id);
+                let when = if steps.iter().any(|step| step.kind != LAPSED) { "then" } else { "now" };
+                let reason = format!("{} can {when} become `{rung}`", subsystem.id);
                 let call = json!({"id": subsystem.id, "status": rung});
                 steps.push(
                     Step::new("advance", reason, "update_subsystem_status", call).of(Some(&subsystem.id)),
                 );
             }
         }
+        // Only the last gate asks that the files were read, but all that is said of them should follow it.
+        steps.sort_by_key(|step| match (step.kind, step.tool, step.gate) {
+            (LAPSED, ..) | (_, "add_files_to_scope", Some(SubsystemStatus::Structural)) => 0,
+            _ if step.arguments["status"] == SubsystemStatus::Scoping.as_str() => 0,
+            (_, "update_file_classification", _) => 1,
+            _ => 2,
+        });
         Ok(steps)
     }
 

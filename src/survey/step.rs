@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::offenders;
-use crate::model::vocabulary::SubsystemStatus;
+use crate::model::vocabulary::{SubsystemStatus, Word};
 
 /// How many offenders a step names, as a refusal does.
 const OFFENDERS_NAMED: usize = 25;
@@ -54,6 +54,11 @@ impl Step {
     pub fn of(self, subsystem_id: Option<&str>) -> Self {
         Self { subsystem_id: subsystem_id.map(str::to_owned), ..self }
     }
+}
+
+/// A blank that offers the values of an enum.
+pub fn one_of(words: &[Word]) -> String {
+    format!("<{}>", words.iter().map(|word| word.value).collect::<Vec<_>>().join(" | "))
 }
 
 /// The `citations` of a call that is still to be filled in.

@@ -1,4 +1,6 @@
-//! Look-ups by path, key and session. Each goes through an index.
+//! Look-ups by path, key and session. Those that `why` makes go through an index.
+
+use std::collections::BTreeSet;
 
 use rusqlite::Row;
 
@@ -154,6 +156,23 @@ impl Store {
     /// The claims and findings that cite one piece of evidence.
     pub fn mentions_of(&self, evidence_id: &str) -> Result<Vec<Mention>> {
         self.all(&format!("{SELECT_CITING} e.id = ?"), [evidence_id], read_mention)
+    }
+
+    /// The evidence that cites this very content under another path, as before a rename.
+    pub fn evidence_of_blob(&self, blob_id: &str, path: &str) -> Result<Vec<String>> {
+        self.all("SELECT id FROM evidence WHERE blob_id = ? AND file_path <> ?", [blob_id, path], |row| {
+            row.get(0)
+        })
+    }
+
+    /// The claims and findings that cite a symbol with one of these names as its last part.
+    pub fn mentions_of_symbols(&self, names: &BTreeSet<&str>) -> Result<Vec<Mention>> {
+        let is_named =
+            |symbol: &str| symbol.rsplit([':', '.']).next().is_some_and(|name| names.contains(name));
+        let named = |row: &Row| Ok(is_named(row.get_ref(1)?.as_str()?).then_some(row.get(0)?));
+        let ids: Vec<Option<String>> =
+            self.all("SELECT id, symbol FROM evidence WHERE symbol NOT NULL", [], named)?;
+        Ok(ids.into_iter().flatten().map(|id| self.mentions_of(&id)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The claims and findings of a subsystem.

@@ -125,6 +125,7 @@ fn asking_about_one_file_costs_the_same_in_a_large_survey() {
         store.conn.progress_handler(1, Some(count)).unwrap();
         assert_eq!(store.mentions_under("src/7.rs").unwrap().len(), 3);
         assert_eq!(store.mentions_of("x7").unwrap().len(), 2);
+        assert_eq!(store.evidence_of_blob("x7", "moved.rs").unwrap(), ["x7"]);
         assert_eq!(store.mentions_in("x7").unwrap().len(), 2);
         assert_eq!(store.ledger_under("src/7.rs").unwrap().len(), 1);
         assert_eq!(store.open_notes_under("src/7.rs").unwrap(), 1);

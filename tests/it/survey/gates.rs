@@ -90,7 +90,7 @@ fn a_refusal_lists_all_that_is_unmet_with_the_calls_that_mend_it() {
     (2) add_claim {"subsystem_id":"cache","statement":"<what you read in the code>","epistemic_kind":"observation","citations":[{"file_path":"<path>","symbol":"<or line_range, or excerpt>"}]}
     (3) define_term {"subsystem_id":"cache","term":"<term>","gloss":"<meaning>","citations":[{"file_path":"<path>","symbol":"<or line_range, or excerpt>"}]}
     (4) record_narrative {"subsystem_id":"cache","section":"structure","body":"<how it is built, and how data moves through it>"}
-    (5) set_disposition {"subsystem_id":"cache","concern_code":"aliasing","classification":"<verdict>","rationale":"<Is a mutable value shared by holders that each take it for their own?>","citations":[{"file_path":"<path>","symbol":"<or line_range, or excerpt>"}]}
+    (5) set_disposition {"subsystem_id":"cache","concern_code":"aliasing","classification":"<confirmed-bug | confirmed-acceptable | ruled-out | out-of-scope | unresolved-competition>","rationale":"<Is a mutable value shared by holders that each take it for their own?>","citations":[{"file_path":"<path>","symbol":"<or line_range, or excerpt>"}]}
     (6) add_files_to_scope {"subsystem_id":"cache","files":[{"file_path":"<a file that you have read>","classification":"examined"}]}
     (7) detect_changes {}
     "#);

@@ -40,6 +40,7 @@ fn following_the_first_step_takes_an_empty_base_to_mapped() {
     upsert_subsystem
     update_subsystem_status
     add_files_to_scope
+    update_file_classification
     add_claim
     define_term
     update_subsystem_status
@@ -47,7 +48,6 @@ fn following_the_first_step_takes_an_empty_base_to_mapped() {
     update_subsystem_status
     set_disposition
     update_subsystem_status
-    update_file_classification
     record_challenge
     detect_changes
     update_subsystem_status

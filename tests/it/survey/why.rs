@@ -208,6 +208,17 @@ fn knowledge_follows_a_renamed_file_and_outlives_a_deleted_one() {
 }
 
 #[test]
+fn knowledge_follows_a_renamed_file_that_is_no_text() {
+    let mut survey = Survey::new();
+    survey.repo.put("logo.bin", [0, 159, 146, 150]);
+    survey.finding("blurred", json!({"citations": ["logo.bin"]}));
+    survey.repo.put("copy.bin", [0, 159, 146, 150]);
+    assert_eq!(survey.known("copy.bin"), "");
+    std::fs::remove_file(survey.repo.path("logo.bin")).unwrap();
+    assert_eq!(survey.known("copy.bin"), "blurred");
+}
+
+#[test]
 fn a_crowded_file_serves_content_and_accounts_for_the_rest() {
     let mut survey = Survey::new();
     let words = "A long account of what happens here. ".repeat(20);
@@ -264,6 +275,15 @@ fn a_brief_keeps_its_budget_and_counts_what_it_omits() {
             "{brief}"
         );
     }
+}
+
+#[test]
+fn a_brief_follows_the_symbols_and_subsystems_that_its_task_names() {
+    let mut survey = Survey::full();
+    let mut brief = |task: &str| served(&survey.call("get_brief", json!({"task": task}))).join(" ");
+    assert_eq!(brief("Rewrite evict()"), "cache-order");
+    assert_eq!(brief("Rewrite the cache"), "empty cache-order");
+    assert_eq!(brief("Rewrite the parser"), "");
 }
 
 #[test]
