@@ -158,6 +158,7 @@ impl Batch<'_> {
     }
 
     pub fn finish(mut self) -> Result<()> {
+        self.store.check_in_transaction()?;
         self.settle()?;
         if self.digest_change != 0 {
             let xor = "UPDATE local_state SET files_digest = (files_digest | ?1) & ~(files_digest & ?1)";

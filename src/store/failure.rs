@@ -12,6 +12,11 @@ pub fn damaged(fact: impl std::fmt::Display) -> Error {
     )
 }
 
+pub fn rolled_back() -> Error {
+    let hint = "Check the free disk space, then run `fieldbook sync`.";
+    Error::new(Code::Io, "SQLite had to give up a change to memory.db", hint)
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
         let refused = |code, hint| Error::new(code, format!("cannot use memory.db: {cause}"), hint);

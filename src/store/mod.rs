@@ -76,6 +76,11 @@ impl Store {
         }
     }
 
+    /// A full disk can make SQLite roll back by itself. What ran next would be committed on its own.
+    fn check_in_transaction(&self) -> Result<()> {
+        if self.conn.is_autocommit() { Err(failure::rolled_back()) } else { Ok(()) }
+    }
+
     fn run(&self, sql: &str, params: impl rusqlite::Params) -> Result<usize> {
         Ok(self.conn.prepare_cached(sql)?.execute(params)?)
     }
@@ -130,6 +135,7 @@ impl Store {
 
 impl Transaction<'_> {
     pub fn commit(self) -> Result<()> {
+        self.0.check_in_transaction()?;
         search::flush(self.0)?;
         self.0.run("COMMIT", []).map(drop)
     }

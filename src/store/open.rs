@@ -22,6 +22,10 @@ use crate::model::{Code, Error, IoContext, Result, fault, ids};
 /// How long a statement waits for another SQLite client. Our own writers queue on a lock instead.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
+const READ_WRITE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE
+    .union(OpenFlags::SQLITE_OPEN_CREATE)
+    .union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
+
 impl Store {
     /// Opens or creates the database at `path`, whose folder must exist.
     pub fn open(path: &Path) -> Result<Self> {
@@ -31,16 +35,7 @@ impl Store {
             return Ok(store);
         }
         let _lock = migration_lock(path)?;
-        let mut conn = connect(path)?;
-        migrate::refuse_newer(&conn)?;
-        if !enter_wal(&conn) {
-            // Without shared memory, a file that is in WAL mode can only be left while locked.
-            conn = Connection::open(path)?;
-            conn.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE")?;
-            drop(conn);
-            conn = connect(path)?;
-        }
-        Self::prepare(conn, Some(path))
+        Self::prepare(connect_choosing_journal(path)?, Some(path))
     }
 
     /// A store that lasts as long as this value, for a base that is absent or cannot be written.
@@ -88,11 +83,29 @@ fn migration_lock(path: &Path) -> Result<Lock> {
 }
 
 fn connect(path: &Path) -> Result<Connection> {
-    let flags =
-        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let conn = Connection::open_with_flags(path, flags)?;
+    let conn = Connection::open_with_flags(path, READ_WRITE)?;
     configure(&conn)?;
     Ok(conn)
+}
+
+/// Enters WAL mode, or leaves it on a file system that has no shared memory for one.
+fn connect_choosing_journal(path: &Path) -> Result<Connection> {
+    use rusqlite::ffi::{SQLITE_CANTOPEN, SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN};
+    let conn = Connection::open_with_flags(path, READ_WRITE)?;
+    let entered = configure(&conn)
+        .and_then(|()| conn.execute_batch("PRAGMA journal_mode = WAL; SELECT count(*) FROM sqlite_schema"));
+    let cause = entered.as_ref().err().and_then(|error| Some(error.sqlite_error()?.extended_code));
+    let conn = match cause {
+        Some(SQLITE_CANTOPEN | SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMMAP | SQLITE_IOERR_SHMLOCK) => {
+            drop(conn);
+            // Without shared memory, a file that is in WAL mode can only be left while locked.
+            Connection::open_with_flags(path, READ_WRITE)?
+                .execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE")?;
+            connect(path)?
+        }
+        _ => entered.map(|()| conn)?,
+    };
+    migrate::refuse_newer(&conn).map(|()| conn)
 }
 
 pub(super) fn connect_read_only(path: &Path) -> Result<Connection> {
@@ -102,24 +115,16 @@ pub(super) fn connect_read_only(path: &Path) -> Result<Connection> {
     Ok(conn)
 }
 
-fn configure(conn: &Connection) -> Result<()> {
+fn configure(conn: &Connection) -> rusqlite::Result<()> {
     conn.busy_timeout(BUSY_TIMEOUT)?;
     conn.set_prepared_statement_cache_capacity(160);
     // Otherwise a statement that could use a partial index is planned again for every bound value.
     conn.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
-    Ok(conn.execute_batch(
+    conn.execute_batch(
         "PRAGMA trusted_schema = OFF; PRAGMA page_size = 8192; PRAGMA synchronous = FULL;
          PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216",
-    )?)
-}
-
-/// False on a file system that has no shared memory for a write-ahead log.
-fn enter_wal(conn: &Connection) -> bool {
-    use rusqlite::ffi::{SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN};
-    let entered = conn.execute_batch("PRAGMA journal_mode = WAL; SELECT count(*) FROM sqlite_schema");
-    let cause = entered.err().and_then(|error| error.sqlite_error().map(|error| error.extended_code));
-    !matches!(cause, Some(SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMMAP | SQLITE_IOERR_SHMLOCK))
+    )
 }
 
 /// Whether `error` is one that [`salvage`] mends.
@@ -157,6 +162,39 @@ pub fn salvage(path: &Path) -> Result<PathBuf> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    /// SQLite's `unix-dotfile` has no shared memory, as some network and container mounts have none.
+    #[test]
+    fn a_store_works_where_there_can_be_no_wal() {
+        for was_in_wal_mode in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("memory.db");
+            let earlier = was_in_wal_mode.then(|| Store::open(&path).unwrap().generation);
+            let uri = PathBuf::from(format!("file:{}?vfs=unix-dotfile", path.display()));
+            let store = Store::prepare(connect_choosing_journal(&uri).unwrap(), None).unwrap();
+            let mode: String = store.conn.query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
+            assert_eq!(mode, "delete");
+            assert!(earlier.is_none_or(|generation| generation == store.generation));
+
+            let transaction = store.begin().unwrap();
+            store.forget_text().unwrap();
+            transaction.commit().unwrap();
+            store.checkpoint().unwrap();
+            let second = connect(&uri).and_then(Store::checked).unwrap();
+            assert_eq!(second.files_digest().unwrap(), Some(0));
+        }
+    }
+
+    #[test]
+    fn nothing_is_written_after_sqlite_has_rolled_a_transaction_back() {
+        let store = Store::in_memory().unwrap();
+        let transaction = store.begin().unwrap();
+        store.conn.execute_batch("ROLLBACK").unwrap();
+        assert_eq!(store.batch().finish().unwrap_err().code(), Code::Io);
+        assert_eq!(transaction.commit().unwrap_err().code(), Code::Io);
+    }
+
     #[test]
     fn sqlite_is_new_enough_for_two_connections_to_share_a_wal() {
         assert!(rusqlite::version_number() >= 3_051_003, "{}", rusqlite::version());
