@@ -80,7 +80,9 @@ impl Base {
                     if is_first { disk::sync_folder(self.dir()).context("sync", self.dir()) } else { Ok(()) }
                 });
             if let Err(error) = written {
-                signatures.iter().for_each(|(file, _)| drop(fs::remove_file(self.dir().join(file))));
+                // This one is in place too, if only the sync of its folder failed.
+                let files = signatures.iter().map(|(file, _)| file).chain([file]);
+                files.for_each(|file| drop(fs::remove_file(self.dir().join(file))));
                 return Err(error);
             }
         }

@@ -6,7 +6,7 @@ use std::fs;
 use serde::Serialize;
 
 use super::record_files::Rewritten;
-use super::{Base, disk, pages};
+use super::{Base, disk, pages, trust};
 use crate::model::record::{FileState, NO_DECISION};
 use crate::model::{IoContext, Kind, Result, fault};
 use crate::store::Checkpointed;
@@ -53,6 +53,7 @@ impl Base {
         let mut synced = Synced { written: self.ensure_attributes().into(), ..Synced::default() };
         step("export:records")?;
         self.export_records(&mut synced)?;
+        [pages::FINDINGS, SURVEY].iter().try_for_each(|name| trust::refuse_link(&self.dir().join(name)))?;
         step("export:findings")?;
         self.export_findings(&mut synced)?;
         step("export:pages")?;

@@ -9,8 +9,10 @@ use crate::store::Store;
 use crate::store::survey::View;
 use crate::text::pages::{self, Survey};
 
+pub const FINDINGS: &str = "findings";
+
 pub fn finding_path(id: &str) -> String {
-    format!("findings/{id}.md")
+    format!("{FINDINGS}/{id}.md")
 }
 
 /// The findings whose files must be written again after these entities changed.

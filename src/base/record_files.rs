@@ -6,7 +6,7 @@ use super::Base;
 use super::disk::{self, Durability, if_found, signature};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
-use crate::model::{Fields, IoContext, Kind, Result};
+use crate::model::{Fields, IoContext, Kind, Result, Side};
 use crate::store::{Batch, FileFault, FileRow, KnownFile};
 use crate::text::record_file;
 
@@ -59,6 +59,18 @@ fn is_same(in_file: &Fields, logged: &Fields) -> bool {
     same_in_file(in_file, logged) || could_be() && *in_file == record_file::normalise(logged.clone())
 }
 
+/// Whether a file differs from a contested state only by taking other sides. Git merges a field to
+/// the one branch's value where the other has changed it and changed it back, and that is nobody's edit.
+fn is_mix_of_sides(in_file: &Fields, logged: &Fields, sides: &[Side]) -> bool {
+    let mut mixed = logged.clone();
+    let offered = sides.iter().flat_map(|side| side.values.iter());
+    for (name, value) in offered.filter(|(name, value)| in_file.value(name) == *value) {
+        mixed.insert(name.clone(), value.clone());
+    }
+    mixed.retain(|_, value| !value.is_null());
+    is_same(in_file, &mixed)
+}
+
 impl Base {
     fn about_record_file(&self, id: &str) -> Result<Option<Metadata>> {
         let path = self.dir().join(file_name(id));
@@ -94,7 +106,8 @@ impl Base {
     }
 
     fn judge(&self, id: &str, bytes: &[u8]) -> Result<Verdict> {
-        let logged = self.store.entity(Kind::Record, id)?.map(|entity| entity.fields);
+        let entity = self.store.entity(Kind::Record, id)?;
+        let (logged, sides) = entity.map(|entity| (Some(entity.fields), entity.sides)).unwrap_or_default();
         if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {
             return Ok(Verdict::plain(FileState::Clean));
         }
@@ -115,6 +128,11 @@ impl Base {
                 Verdict::at_fault(state, fault.line, fault.reason)
             }
             Ok(in_file) if logged.is_some() && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
+                Verdict::plain(FileState::Stale)
+            }
+            Ok(in_file)
+                if logged.as_ref().is_some_and(|logged| is_mix_of_sides(&in_file, logged, &sides)) =>
+            {
                 Verdict::plain(FileState::Stale)
             }
             Ok(in_file) if has_markers(&in_file) && logged.is_some_and(|logged| !has_markers(&logged)) => {

@@ -25,7 +25,7 @@ use crate::model::{
 };
 use crate::store::{FileRow, KnownFile, Lock};
 use crate::text::log::{self, EventLine};
-use crate::text::{json, secrets};
+use crate::text::{json, record_file, secrets};
 
 /// A write under way. What it emits is visible at once, and is dropped if the write fails.
 pub struct Tx<'a> {
@@ -116,10 +116,20 @@ impl<'a> Tx<'a> {
 
     /// Writes an event. A working copy of a record that it changes becomes an event first.
     pub fn emit(&self, draft: Draft) -> Result<()> {
-        for change in draft.data.changes.iter().filter(|change| change.kind == Kind::Record) {
-            self.adopt(&change.id)?;
+        let records = draft.data.changes.iter().filter(|change| change.kind == Kind::Record);
+        let ids: Vec<String> = records.map(|change| change.id.clone()).collect();
+        ids.iter().try_for_each(|id| self.adopt(id).map(drop))?;
+        self.emit_as(draft, None)?;
+        ids.iter().try_for_each(|id| self.check_size(id))
+    }
+
+    /// Events that each fit on a line can add up to a file that nobody could read back.
+    fn check_size(&self, id: &str) -> Result<()> {
+        let text = self.store.entity(Kind::Record, id)?.map(|entity| record_file::render(&entity.fields));
+        if text.is_some_and(|text| text.len() > MAX_INPUT_BYTES) {
+            return Err(json::too_large(&format!("with this write, {}", file_name(id))));
         }
-        self.emit_as(draft, None)
+        Ok(())
     }
 
     /// Turns a record's working copy, if it has one, into an event. Says whether it had.
@@ -145,7 +155,10 @@ impl<'a> Tx<'a> {
             None => {
                 let change =
                     difference(Change::create(Kind::Record, id), &Fields::default(), &working.fields);
-                self.emit_as(Draft::new("adopt", change).derived(), Some(&working))?;
+                // The log may hold changes to the record without its creation, as after a cherry-pick.
+                // The file has them already, so the adoption must come after them.
+                let derived = self.store.heads(&Key::record(id))?.is_empty();
+                self.emit_as(Draft { derived, ..Draft::new("adopt", change) }, Some(&working))?;
             }
         }
         // From here the log's version is the one to serve, so that later events show.

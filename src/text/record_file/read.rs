@@ -57,6 +57,11 @@ impl<'a> Reader<'a> {
             Some(Err(error)) => {
                 self.line = self.first_line + error.marker().line().saturating_sub(1);
                 let fact = error.info();
+                if fact.contains("recursion limit") {
+                    return Err(self.refuse(format!(
+                        "the frontmatter nests deeper than the limit of {MAX_DEPTH} levels"
+                    )));
+                }
                 let advice =
                     if fact.contains("mapping value") { "; quote a value that holds `: `" } else { "" };
                 Err(self.refuse(format!("the frontmatter is not valid YAML: {fact}{advice}")))
