@@ -2,13 +2,22 @@
 #![allow(dead_code)]
 
 mod commit;
+mod concurrency;
+mod contests;
+mod crashes;
+mod disks;
 mod drift;
+mod foreign_text;
+mod frozen;
+mod git_moves;
 mod guide;
 mod install;
+mod limits;
 mod main_job;
 mod mcp;
 mod records;
 mod site;
+mod soak;
 mod store;
 mod support;
 mod survey;

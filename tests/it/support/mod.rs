@@ -1,5 +1,6 @@
 //! A sandbox for the real binary: a temporary home, real git, and a clean environment.
 
+pub mod audit;
 mod server;
 
 use std::fmt;
@@ -101,7 +102,9 @@ impl Repo {
 
     /// Any program, in this directory and the clean environment.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
+        // A soak runs from a copy of the binary, so that a build meanwhile does not change it.
+        let copy = std::env::var_os("FIELDBOOK_SOAK_BINARY").filter(|_| program.as_ref() == BINARY);
+        let mut command = Command::new(copy.as_deref().unwrap_or(program.as_ref()));
         command.current_dir(&self.dir).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1").envs(self.env.iter().cloned());
         command
