@@ -59,8 +59,11 @@ enum Format {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Block {
+    /// Such as session-start or compact.
     profile: Option<String>,
+    /// Default 4000.
     budget_tokens: Option<usize>,
+    /// Show a smaller base in full.
     full_under_tokens: Option<usize>,
 }
 

@@ -15,6 +15,7 @@ pub struct Edit {
     /// Keys or sections to remove.
     #[serde(default)]
     unset: Vec<String>,
+    /// Kept in the history.
     reason: Option<String>,
 }
 

@@ -10,8 +10,11 @@ use crate::text::pin_manifest::{Entry, Mode};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Pin {
+    /// Default: by size.
     mode: Option<Mode>,
+    /// Default: all.
     profiles: Option<Vec<String>>,
+    /// Default project.
     #[serde(default)]
     layer: Layer,
     /// Refuse writes.
