@@ -211,11 +211,20 @@ impl<'a> Target<'a> {
         Ok(file)
     }
 
-    /// Whether any part that is this host's alone is in place.
+    /// The other hosts, in the same scope.
+    pub fn others(self) -> impl Iterator<Item = Self> {
+        Host::ALL.into_iter().filter(move |host| *host != self.host).map(move |host| Self { host, ..self })
+    }
+
+    /// Whether any part is in place that is this host's alone. Links often give hosts one folder of skills.
     pub fn is_set_up(&self) -> bool {
+        let is_shared = |file: &File| {
+            let mut theirs = self.others().flat_map(|other| other.layout().0);
+            theirs.any(|(_, path)| path.canonicalize().is_ok_and(|real| real == file.real))
+        };
         let holds = |(part, path): &(Part, PathBuf)| {
-            let is_there = |file: File| part.strip(self, &file).is_ok_and(|rest| rest != file.text());
-            self.open(path).is_ok_and(is_there)
+            let is_there = |file: &File| part.strip(self, file).is_ok_and(|rest| rest != file.text());
+            self.open(path).is_ok_and(|file| is_there(&file) && (*part != Part::Skill || !is_shared(&file)))
         };
         self.layout().0.iter().any(holds)
     }

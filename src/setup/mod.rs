@@ -76,8 +76,9 @@ pub fn install(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
 /// The changes that take out what [`install`] put in.
 pub fn uninstall(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
     let target = Target::new(machine, host, scope)?;
-    let others = Host::ALL.into_iter().filter(|other| *other != host).map(|host| Target { host, ..target });
-    let shared: Vec<_> = others
+
+    let shared: Vec<_> = target
+        .others()
         .filter(Target::is_set_up)
         .flat_map(|other| other.parts())
         .filter_map(|(_, path)| path.canonicalize().ok())

@@ -137,7 +137,8 @@ impl Step {
             let inside =
                 folder.ancestors().take_while(|dir| dir.starts_with(&self.root) && *dir != self.root);
             // Removing a folder fails at the first one that still holds something.
-            return Ok(inside.map_while(|dir| fs::remove_dir(dir).ok()).collect());
+            inside.map_while(|dir| fs::remove_dir(dir).ok()).for_each(drop);
+            return Ok(());
         };
         fs::create_dir_all(folder)?;
         let fresh = Permissions::from_mode(if self.is_private { 0o600 } else { 0o666 });

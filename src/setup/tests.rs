@@ -144,6 +144,21 @@ fn instructions_that_two_hosts_share_stay_until_both_are_gone() {
 }
 
 #[test]
+fn a_shared_folder_of_skills_does_not_make_a_host_look_set_up() {
+    let desk = Desk::new(&[("p/.agents/skills/other/SKILL.md", ""), ("p/.claude/settings.json", "{}")]);
+    symlink("../.agents/skills", desk.root.join("p/.claude/skills")).unwrap();
+    let before = desk.everything();
+    desk.install(Host::Codex, Scope::Project);
+    assert_eq!(desk.mend(), []);
+    desk.install(Host::Claude, Scope::Project);
+    for host in [Host::Codex, Host::Claude] {
+        desk.uninstall(host, Scope::Project);
+        assert_eq!(desk.mend(), []);
+    }
+    assert_eq!(desk.everything(), before);
+}
+
+#[test]
 fn no_link_leads_a_write_out_of_the_project() {
     let desk = Desk::new(&[("h/notes.md", "Mine.\n")]);
     symlink("../h/notes.md", desk.root.join("p/CLAUDE.md")).unwrap();

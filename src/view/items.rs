@@ -102,7 +102,12 @@ impl Snapshot<'_> {
             Kind::Session => ("intent", None),
             Kind::Concern | Kind::Reconciliation => ("", None),
         };
-        let title = fields.text(title).filter(|title| !title.trim().is_empty()).unwrap_or(id);
+        let title = match (kind, id.split_once(':')) {
+            (Kind::Disposition | Kind::Narrative | Kind::File, Some((subsystem, name))) => {
+                &format!("{}: {name}", self.link(Kind::Subsystem, subsystem).title)
+            }
+            _ => fields.text(title).filter(|title| !title.trim().is_empty()).unwrap_or(id),
+        };
         Link { title: shorten(title, TITLE_COLUMNS), href }
     }
 

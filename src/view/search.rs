@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::snapshot::Snapshot;
-use crate::model::record::BODY;
+use crate::model::record::{BODY, RecordType};
 use crate::model::{Key, Kind, Result};
 
 /// A longer text is searched only this far.
@@ -62,10 +62,11 @@ pub fn script(snapshot: &Snapshot) -> Result<String> {
     Ok(format!("window.fieldbookSearch = {};\n", Value::Array(entries)))
 }
 
-/// The texts on one line, without the marks of headings.
+/// The texts on one line, without the headings that every record of a type has.
 fn searchable(texts: &[String]) -> String {
-    let words =
-        texts.iter().flat_map(|text| text.split_whitespace()).filter(|word| !word.bytes().all(|b| b == b'#'));
+    let is_section = |name: &str| RecordType::ALL.iter().any(|kind| kind.sections().contains(&name));
+    let is_own = |line: &&str| !line.strip_prefix("## ").is_some_and(is_section);
+    let words = texts.iter().flat_map(|text| text.lines()).filter(is_own).flat_map(str::split_whitespace);
     let mut line = words.collect::<Vec<_>>().join(" ");
     line.truncate(line.floor_char_boundary(MAX_TEXT_BYTES));
     line

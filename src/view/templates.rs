@@ -1,5 +1,6 @@
 //! Turns pages into HTML. Every value is escaped unless one of the filters here made it.
 
+use jiff::Timestamp;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
@@ -56,7 +57,9 @@ impl Templates {
         jinja.add_filter("figure", figure);
         jinja.add_filter("day", |value: &Value| day(&text(value)));
         jinja.add_filter("clock", |value: &Value| {
-            time::parse(&text(value)).map(|at| at.strftime("%H:%M").to_string())
+            time::parse(&text(value))
+                .filter(|at| *at != Timestamp::UNIX_EPOCH)
+                .map(|at| at.strftime("%H:%M").to_string())
         });
         jinja.add_global("policy", POLICY);
         jinja.add_global("sections", Serde(SECTIONS));
@@ -83,7 +86,11 @@ pub fn figure(count: usize) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", figure(count / 1000), count % 1000) }
 }
 
-/// `3 Mar 2026`, or the text itself if it is no time.
+/// `3 Mar 2026`, or the text itself if it is no time. An event that every clone writes alike has the time 0.
 pub fn day(at: &str) -> String {
-    time::parse(at).map_or_else(|| at.to_owned(), |at| at.strftime("%-d %b %Y").to_string())
+    match time::parse(at) {
+        Some(at) if at == Timestamp::UNIX_EPOCH => "Undated".to_owned(),
+        Some(at) => at.strftime("%-d %b %Y").to_string(),
+        None => at.to_owned(),
+    }
 }

@@ -85,7 +85,9 @@ for (const [name, site] of Object.entries(sites)) {
       assert.deepEqual(await rows(page), ["A silent upstream hangs the caller for ever."]);
       await page.getByLabel("Filter by words").fill("zebra");
       assert.ok(await page.getByText("Nothing matches").isVisible());
-      await page.getByLabel("Filter by words").fill("silent");
+      await page.goto(`${site}findings.html#state=ruled+out`);
+      await page.getByText("0 of 3").waitFor();
+      await page.goto(`${site}findings.html#text=silent`);
 
       await page.getByRole("link", { name: "A silent upstream" }).click();
       await page.getByText("Drifted.").waitFor();

@@ -18,8 +18,13 @@ struct Site {
 
 impl Site {
     fn serve(repo: &Repo) -> Self {
-        let mut child =
-            repo.command(BINARY).args(["view", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = repo
+            .command(BINARY)
+            .args(["view", "--port", "0"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();

@@ -25,7 +25,8 @@
   }
 
   /** Lower case, without accents. @param {string} text */
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const fold = (text) =>
+    text.replace(/[\u0080-\uffff]+/g, (run) => run.normalize("NFKD").replace(/\p{M}/gu, "")).toLowerCase();
 
   /** @param {string} text */
   const wordsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
@@ -56,7 +57,11 @@
     const text = one(list, "input", HTMLInputElement);
     const selects = [...list.querySelectorAll("select")];
     const more = one(list, ".more", HTMLButtonElement);
-    const rows = [...list.querySelectorAll("li")];
+    const holder = one(list, "ul", HTMLUListElement);
+    const rows = [...holder.querySelectorAll("li")];
+    // Only the rows in view stay in the page, which keeps it quick however long the list is.
+    holder.replaceChildren();
+    for (const row of rows) row.hidden = false;
     const step = Number(list.dataset.list);
     /** @type {string[] | undefined} */
     let texts;
@@ -71,8 +76,7 @@
           chosen.every((select) => row.dataset[select.name]?.split("\n").includes(select.value)) &&
           words.every((word) => texts?.[index]?.includes(word)),
       );
-      const shown = new Set(matching.slice(0, limit));
-      for (const row of rows) if (row.hidden === shown.has(row)) row.hidden = !row.hidden;
+      holder.replaceChildren(...matching.slice(0, limit));
       one(list, "output", HTMLOutputElement).value = `${figure(matching.length)} of ${figure(rows.length)}`;
       one(list, ".empty", HTMLElement).hidden = matching.length > 0;
       more.hidden = matching.length <= limit;
@@ -81,8 +85,12 @@
 
     function readAddress() {
       const choices = new URLSearchParams(location.hash.slice(1));
-      for (const field of [text, ...selects]) field.value = choices.get(field.name) ?? "";
-      for (const select of selects) select.selectedIndex = Math.max(select.selectedIndex, 0);
+      text.value = choices.get(text.name) ?? "";
+      for (const select of selects) {
+        const value = choices.get(select.name) ?? "";
+        if (![...select.options].some((option) => option.value === value)) select.add(new Option(`${value} (0)`, value));
+        select.value = value;
+      }
       show();
     }
 
@@ -141,15 +149,18 @@
     const link = Object.assign(document.createElement("a"), { href: page.dataset.root + href, tabIndex: -1 });
     link.id = `hit-${place}`;
     link.role = "option";
-    const start = Math.max(text.search(sought) - 30, 0);
-    const snippet = `${start ? "…" : ""}${text.slice(start, start + 160)}`;
-    link.append(marked("span", title, sought), marked("small", [description, snippet].filter(Boolean).join(" · "), sought));
+    const start = text.lastIndexOf(" ", Math.max(text.search(sought) - 30, 0)) + 1;
+    const snippet = `${start ? "…" : ""}${text.slice(start, start + 200)}`;
+    const detail = [description, snippet].filter(Boolean).join(" · ");
+    link.append(marked("span", title, sought), marked("small", detail, sought));
     return link;
   }
 
   function setUpSearch() {
     const input = one(document, "#search", HTMLInputElement);
-    const [found, hits, tally] = [one(document, "#found", HTMLElement), one(document, "#hits", HTMLElement), one(document, "#tally", HTMLElement)];
+    const found = one(document, "#found", HTMLElement);
+    const hits = one(found, "#hits", HTMLElement);
+    const tally = one(found, "#tally", HTMLElement);
     /** @type {Indexed[] | undefined} */
     let index;
     let waiting = "Loading…";
@@ -176,16 +187,19 @@
       open(words.length > 0 && document.activeElement === input);
       if (!words.length) return;
       const entries = rank(index ?? [], words);
-      const sought = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+      const patterns = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+      const sought = new RegExp(`(${patterns.join("|")})`, "i");
       hits.replaceChildren(...entries.slice(0, HITS_SHOWN).map((entry, place) => hit(entry, sought, place)));
       const best = entries.length > HITS_SHOWN ? `The best ${HITS_SHOWN} of ` : "";
-      tally.textContent = index ? `${best}${figure(entries.length)} ${entries.length === 1 ? "match" : "matches"}` : waiting;
+      const noun = entries.length === 1 ? "match" : "matches";
+      tally.textContent = index ? `${best}${figure(entries.length)} ${noun}` : waiting;
       select(0);
     }
 
     // A page opened from disk may not fetch, but may load a script.
     function load() {
-      const script = Object.assign(document.createElement("script"), { src: `${page.dataset.root}assets/search.js` });
+      const script = document.createElement("script");
+      script.src = `${page.dataset.root}assets/search.js`;
       script.addEventListener("load", () => {
         const entries = /** @type {Entry[]} */ (Reflect.get(window, "fieldbookSearch"));
         index = entries.map((entry) => ({ entry, title: fold(` ${entry[1]}`), all: fold(entry.slice(1).join(" ")) }));

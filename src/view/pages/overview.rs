@@ -86,7 +86,9 @@ fn attention(snapshot: &Snapshot) -> Result<Vec<Value>> {
         ("Files to read again", Some("files.html"), changed_files(snapshot)?),
         ("Loose ends", Some("notes.html"), loose_ends.collect()),
     ];
-    let group = |(title, href, items): (&str, Option<&str>, Vec<Item>)| {
+    let group = |(title, href, mut items): (&str, Option<&str>, Vec<Item>)| {
+        // Nearly all that is listed here is open or current, so those marks would only hide the others.
+        items.iter_mut().for_each(|item| item.badges.retain(|it| !matches!(&*it.label, "open" | "current")));
         let (shown, rest) = items.split_at(items.len().min(SHOWN));
         let folded = if href.is_some() { &[] } else { &rest[..rest.len().min(FOLDED)] };
         let more = if folded.len() < rest.len() { format!("{} of ", folded.len()) } else { String::new() };
