@@ -1,9 +1,12 @@
 //! Knowledge follows the code: drift, `why`, `reanchor`, `review`, `--as-of` and SARIF.
 
+mod anchors;
+mod as_of;
 mod evidence;
 mod reanchor;
 mod review;
 mod sarif;
+mod why;
 
 use serde_json::{Value, json};
 
@@ -28,6 +31,14 @@ fn claim(repo: &Repo, symbol: &str) {
         "epistemic_kind": "observation", "citations": citations,
     });
     repo.pipe(&["add-claim"], claim).ok();
+}
+
+/// Writes `decision.<slug>`, anchored on these symbols of `src/cache.rs`.
+fn decision(repo: &Repo, slug: &str, symbols: &[&str]) -> Value {
+    let anchors: Vec<Value> =
+        symbols.iter().map(|symbol| json!({"file": "src/cache.rs", "symbol": symbol})).collect();
+    let input = json!({"slug": slug, "title": "Evict the oldest", "why": "It is cheap.", "anchors": anchors});
+    repo.pipe(&["write", "decision"], input).ok().json()
 }
 
 fn finding(repo: &Repo, id: &str, citations: Value) {

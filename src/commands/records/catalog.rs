@@ -10,6 +10,8 @@ use crate::records::catalog;
 pub struct Catalog {
     #[serde(rename = "type")]
     type_name: Option<String>,
+    /// A past revision.
+    as_of: Option<String>,
 }
 
 impl Command for Catalog {
@@ -25,6 +27,7 @@ impl Command for Catalog {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        catalog::catalog(&*cx.base()?, self.type_name.as_deref()).map(Reply::of_text)
+        catalog::catalog(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref())
+            .map(Reply::of_text)
     }
 }

@@ -15,6 +15,8 @@ pub struct Load {
     /// No budget.
     #[serde(default)]
     all: bool,
+    /// A past revision.
+    as_of: Option<String>,
 }
 
 impl Command for Load {
@@ -39,6 +41,7 @@ impl Command for Load {
             ));
         }
         let budget = (!self.all).then(|| self.budget_tokens.unwrap_or(DEFAULT_BUDGET));
-        load::load(&*cx.base()?, self.type_name.as_deref(), budget).map(Reply::of_json)
+        load::load(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref(), budget)
+            .map(Reply::of_json)
     }
 }
