@@ -30,7 +30,11 @@ def sample(tree: Tree, seed: str) -> list[Citation]:
     ]
     ends = set(worded)
     for path, start in chance.sample(worded, CITATIONS_OF_EACH_SORT):
-        end = max(line for line in range(start, start + chance.randint(1, 12)) if (path, line) in ends)
+        end = max(
+            line
+            for line in range(start, start + chance.randint(1, 12))
+            if (path, line) in ends
+        )
         citations.append(Citation(path, start, end))
     return citations
 
@@ -53,9 +57,20 @@ def history(binary: Path, cache: Path, seed: str, explain: bool) -> bool:
                 wanted = sample(old, package.name + earlier + seed)
                 citations = project.cite(wanted)
                 project.commit(new)
-                diff = ["git", "diff", "--find-renames", "--unified=0", "--histogram", "HEAD~", "HEAD"]
+                diff = [
+                    "git",
+                    "diff",
+                    "--find-renames",
+                    "--unified=0",
+                    "--histogram",
+                    "HEAD~",
+                    "HEAD",
+                ]
                 oracle = Oracle(old, new, project.run(*diff, "--", ":!.fieldbook"))
-                clones = {"full": project, "shallow": project.shallow_clone(Path(folder) / "shallow")}
+                clones = {
+                    "full": project,
+                    "shallow": project.shallow_clone(Path(folder) / "shallow"),
+                }
                 verdicts = {name: clone.judge() for name, clone in clones.items()}
             refused += len(set(wanted) - set(citations.values()))
             pairs += 1
@@ -67,15 +82,28 @@ def history(binary: Path, cache: Path, seed: str, explain: bool) -> bool:
                     item = items[evidence]
                     is_fresh = item["drift"] in FRESH
                     flagged[clone, truth] += not is_fresh
-                    if explain and truth == (Truth.CHANGED if is_fresh else Truth.UNCHANGED):
-                        print(f"{package.name} {earlier} {later}, {clone}: {citation} is {truth.value},")
-                        print(f"but was called {item['drift']} {item['location']}\n{citation.text(old)}\n")
+                    if explain and truth == (
+                        Truth.CHANGED if is_fresh else Truth.UNCHANGED
+                    ):
+                        print(
+                            f"{package.name} {earlier} {later}, {clone}: {citation} is {truth.value},"
+                        )
+                        print(
+                            f"but was called {item['drift']} {item['location']}\n{citation.text(old)}\n"
+                        )
 
-    print(f"{totals.total()} citations over {pairs} pairs of releases; {refused} more were refused\n")
-    print("| | With the cited commit | In a clone of depth 1 | Flagging by file |\n|---|---|---|---|")
+    print(
+        f"{totals.total()} citations over {pairs} pairs of releases; {refused} more were refused\n"
+    )
+    print(
+        "| | With the cited commit | In a clone of depth 1 | Flagging by file |\n|---|---|---|---|"
+    )
     ways = ("full", "shallow", "file")
     missed = [totals[Truth.CHANGED] - flagged[way, Truth.CHANGED] for way in ways]
-    print("| Changed code called fresh |", *(f"{share(n, totals[Truth.CHANGED])} |" for n in missed))
+    print(
+        "| Changed code called fresh |",
+        *(f"{share(n, totals[Truth.CHANGED])} |" for n in missed),
+    )
     for truth in (Truth.UNCHANGED, Truth.LAYOUT, Truth.UNDECIDED):
         cells = (f"{share(flagged[way, truth], totals[truth])} |" for way in ways)
         print(f"| Flagged: {truth.value} |", *cells)
@@ -89,12 +117,38 @@ def formatter(extension: str, cache: Path) -> list[str]:
     if extension == ".rs":
         return ["rustfmt", "--edition", "2018", "--config", "max_width=70,tab_spaces=2"]
     if extension == ".js":
-        return ["npx", "--yes", PRETTIER, "--write", "--no-semi", "--use-tabs", "--print-width=70"]
+        return [
+            "npx",
+            "--yes",
+            PRETTIER,
+            "--write",
+            "--no-semi",
+            "--use-tabs",
+            "--print-width=70",
+        ]
     black = cache / "black"
     if not black.exists():
-        install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(black), BLACK]
+        install = [
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--target",
+            str(black),
+            BLACK,
+        ]
         subprocess.run(install, check=True)
-    return ["env", f"PYTHONPATH={black}", sys.executable, "-P", "-m", "black", "--quiet", "--line-length=70"]
+    return [
+        "env",
+        f"PYTHONPATH={black}",
+        sys.executable,
+        "-P",
+        "-m",
+        "black",
+        "--quiet",
+        "--line-length=70",
+    ]
 
 
 def formatters(binary: Path, cache: Path, seed: str, explain: bool) -> None:
@@ -115,8 +169,13 @@ def formatters(binary: Path, cache: Path, seed: str, explain: bool) -> None:
                 totals[key] += 1
                 flagged[key] += item["drift"] not in FRESH
                 if explain and item["drift"] not in FRESH:
-                    print(f"{package.name}: {citations[evidence]} {item['drift']}\n{item.get('diff')}")
+                    print(
+                        f"{package.name}: {citations[evidence]} {item['drift']}\n{item.get('diff')}"
+                    )
     print("| Formatter | Functions flagged | Line ranges flagged |\n|---|---|---|")
     for name in names.values():
-        print(f"| {name} |", *(f"{share(flagged[name, s], totals[name, s])} |" for s in (True, False)))
+        print(
+            f"| {name} |",
+            *(f"{share(flagged[name, s], totals[name, s])} |" for s in (True, False)),
+        )
     print()

@@ -29,7 +29,11 @@ class Project:
     binary: Path
 
     def run(self, *command: str | Path, stdin: str = "") -> str:
-        options: dict[str, Any] = {"cwd": self.root, "env": ENVIRONMENT, "input": stdin.encode()}
+        options: dict[str, Any] = {
+            "cwd": self.root,
+            "env": ENVIRONMENT,
+            "input": stdin.encode(),
+        }
         result = subprocess.run(command, check=True, stdout=subprocess.PIPE, **options)
         return bytes(result.stdout).decode()
 
@@ -48,7 +52,9 @@ class Project:
                 (self.root / path).unlink()
         self.write(tree)
         self.run("git", "add", "--all")
-        self.run("git", "commit", "--quiet", "--allow-empty", "--message", "Next version")
+        self.run(
+            "git", "commit", "--quiet", "--allow-empty", "--message", "Next version"
+        )
 
     def shallow_clone(self, root: Path) -> "Project":
         self.run("git", "clone", "--quiet", "--depth", "1", self.root.as_uri(), root)
@@ -57,23 +63,44 @@ class Project:
     def cite(self, citations: list[Citation]) -> dict[str, Citation]:
         """Records the citations through one MCP server. Gives those it accepted, by evidence id."""
         client = {"name": "measure-drift", "version": "1"}
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        hello = {
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": client,
+        }
         pipe = subprocess.PIPE
         with subprocess.Popen(
-            [self.binary, "mcp"], cwd=self.root, env=ENVIRONMENT, stdin=pipe, stdout=pipe, text=True
+            [self.binary, "mcp"],
+            cwd=self.root,
+            env=ENVIRONMENT,
+            stdin=pipe,
+            stdout=pipe,
+            text=True,
         ) as server:
 
             def send(**message: object) -> Any:
                 assert server.stdin and server.stdout
-                print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-                return json.loads(server.stdout.readline())["result"] if "id" in message else None
+                print(
+                    json.dumps({"jsonrpc": "2.0", **message}),
+                    file=server.stdin,
+                    flush=True,
+                )
+                return (
+                    json.loads(server.stdout.readline())["result"]
+                    if "id" in message
+                    else None
+                )
 
             send(id=0, method="initialize", params=hello)
             send(method="notifications/initialized")
             accepted = {}
             for number, citation in enumerate(citations, 1):
                 call = {"name": "add_evidence", "arguments": citation.arguments()}
-                reply = json.loads(send(id=number, method="tools/call", params=call)["content"][0]["text"])
+                reply = json.loads(
+                    send(id=number, method="tools/call", params=call)["content"][0][
+                        "text"
+                    ]
+                )
                 if reply["ok"]:
                     accepted[reply["id"]] = citation
         return accepted
