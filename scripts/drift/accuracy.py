@@ -30,11 +30,7 @@ def sample(tree: Tree, seed: str) -> list[Citation]:
     ]
     ends = set(worded)
     for path, start in chance.sample(worded, CITATIONS_OF_EACH_SORT):
-        end = max(
-            line
-            for line in range(start, start + chance.randint(1, 12))
-            if (path, line) in ends
-        )
+        end = max(line for line in range(start, start + chance.randint(1, 12)) if (path, line) in ends)
         citations.append(Citation(path, start, end))
     return citations
 
@@ -82,22 +78,12 @@ def history(binary: Path, cache: Path, seed: str, explain: bool) -> bool:
                     item = items[evidence]
                     is_fresh = item["drift"] in FRESH
                     flagged[clone, truth] += not is_fresh
-                    if explain and truth == (
-                        Truth.CHANGED if is_fresh else Truth.UNCHANGED
-                    ):
-                        print(
-                            f"{package.name} {earlier} {later}, {clone}: {citation} is {truth.value},"
-                        )
-                        print(
-                            f"but was called {item['drift']} {item['location']}\n{citation.text(old)}\n"
-                        )
+                    if explain and truth == (Truth.CHANGED if is_fresh else Truth.UNCHANGED):
+                        print(f"{package.name} {earlier} {later}, {clone}: {citation} is {truth.value},")
+                        print(f"but was called {item['drift']} {item['location']}\n{citation.text(old)}\n")
 
-    print(
-        f"{totals.total()} citations over {pairs} pairs of releases; {refused} more were refused\n"
-    )
-    print(
-        "| | With the cited commit | In a clone of depth 1 | Flagging by file |\n|---|---|---|---|"
-    )
+    print(f"{totals.total()} citations over {pairs} pairs of releases; {refused} more were refused\n")
+    print("| | With the cited commit | In a clone of depth 1 | Flagging by file |\n|---|---|---|---|")
     ways = ("full", "shallow", "file")
     missed = [totals[Truth.CHANGED] - flagged[way, Truth.CHANGED] for way in ways]
     print(
@@ -169,9 +155,7 @@ def formatters(binary: Path, cache: Path, seed: str, explain: bool) -> None:
                 totals[key] += 1
                 flagged[key] += item["drift"] not in FRESH
                 if explain and item["drift"] not in FRESH:
-                    print(
-                        f"{package.name}: {citations[evidence]} {item['drift']}\n{item.get('diff')}"
-                    )
+                    print(f"{package.name}: {citations[evidence]} {item['drift']}\n{item.get('diff')}")
     print("| Formatter | Functions flagged | Line ranges flagged |\n|---|---|---|")
     for name in names.values():
         print(

@@ -44,8 +44,10 @@ NOT_CODE = {
     ".js": rf"""{COMMENT}|{STRING}|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|(?<=[(=,]) ?/(?:[^/\\\n]|\\.)+/""",
 }
 HEADER = {
-    ".rs": r"^(?: *#\[[^;{}]*?\]\s*\n)* *(?:pub(?:\([\w ]+\))? |const |async |unsafe )*fn (\w+)(?:[^;{]|; \w+\])*\{",
-    ".js": r"^(?:function (\w+)|[\w.]+\.(\w+) = function ?\w*|  (?:async )?(?!if|for|while|switch)(\w+))\([^()\n]*\) \{",
+    ".rs": r"^(?: *#\[[^;{}]*?\]\s*\n)* *"
+    r"(?:pub(?:\([\w ]+\))? |const |async |unsafe )*fn (\w+)(?:[^;{]|; \w+\])*\{",
+    ".js": r"^(?:function (\w+)|[\w.]+\.(\w+) = function ?\w*"
+    r"|  (?:async )?(?!if|for|while|switch)(\w+))\([^()\n]*\) \{",
 }
 
 
@@ -53,11 +55,7 @@ HEADER = {
 def functions(path: str, text: str) -> tuple[Citation, ...]:
     """Every function with a body, from its first attribute or decorator to its last line."""
     if path.endswith(".py"):
-        nodes = (
-            node
-            for node in ast.walk(ast.parse(text))
-            if isinstance(node, ast.FunctionDef)
-        )
+        nodes = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef))
         return tuple(
             Citation(
                 path,
@@ -79,9 +77,7 @@ def functions(path: str, text: str) -> tuple[Citation, ...]:
         for brace in re.compile(r"[{}]").finditer(code, header.end() - 1):
             depth += 1 if brace[0] == "{" else -1
             if depth == 0:
-                start, end = (
-                    code.count("\n", 0, at) + 1 for at in (header.start(), brace.end())
-                )
+                start, end = (code.count("\n", 0, at) + 1 for at in (header.start(), brace.end()))
                 found.append(Citation(path, start, end, header[header.lastindex or 0]))
                 break
     return tuple(found)
@@ -89,13 +85,9 @@ def functions(path: str, text: str) -> tuple[Citation, ...]:
 
 def unique_functions(tree: Tree) -> list[Citation]:
     """The functions that their bare name identifies in their file."""
-    found = [
-        function for path, text in tree.items() for function in functions(path, text)
-    ]
+    found = [function for path, text in tree.items() for function in functions(path, text)]
     names = Counter((function.path, function.symbol) for function in found)
-    return [
-        function for function in found if names[function.path, function.symbol] == 1
-    ]
+    return [function for function in found if names[function.path, function.symbol] == 1]
 
 
 def skeleton(text: str) -> str:
@@ -116,33 +108,23 @@ class Oracle:
     def __init__(self, old: Tree, new: Tree, diff: str) -> None:
         """`diff` is from `git diff --find-renames --unified=0`."""
         self.old, self.new = old, new
-        self.skeletons = [
-            {path: skeleton(tree[path]) for path in tree} for tree in (old, new)
-        ]
-        self.renamed = dict(
-            re.findall(r"^rename from (.*)\nrename to (.*)$", diff, re.MULTILINE)
-        )
+        self.skeletons = [{path: skeleton(tree[path]) for path in tree} for tree in (old, new)]
+        self.renamed = dict(re.findall(r"^rename from (.*)\nrename to (.*)$", diff, re.MULTILINE))
         self.hunks: dict[str, list[tuple[int, int]]] = {}
         for section in diff.split("\ndiff --git "):
             if name := re.search(r"^--- a/(.*)$", section, re.MULTILINE):
                 hunks = re.findall(r"^@@ -(\d+)(?:,(\d+))? ", section, re.MULTILINE)
-                self.hunks[name[1]] = [
-                    (int(start), int(count or 1)) for start, count in hunks
-                ]
+                self.hunks[name[1]] = [(int(start), int(count or 1)) for start, count in hunks]
 
     def file_changed(self, citation: Citation) -> bool:
         return self.old[citation.path] != self.new.get(citation.path)
 
     def truth(self, citation: Citation) -> Truth:
-        return (
-            self.of_function(citation) if citation.symbol else self.of_lines(citation)
-        )
+        return self.of_function(citation) if citation.symbol else self.of_lines(citation)
 
     def of_function(self, citation: Citation) -> Truth:
         def namesakes(tree: Tree) -> list[Citation]:
-            every = (
-                one for path, text in tree.items() for one in functions(path, text)
-            )
+            every = (one for path, text in tree.items() for one in functions(path, text))
             return [one for one in every if one.symbol == citation.symbol]
 
         text, home = (
@@ -158,11 +140,7 @@ class Oracle:
             return Truth.UNCHANGED if versions.count(text) == 1 else Truth.UNDECIDED
         alike = [version for version in versions if skeleton(version) == skeleton(text)]
         if citation.path.endswith(".py"):
-            alike = [
-                version
-                for version in alike
-                if python_meaning(version) == python_meaning(text)
-            ]
+            alike = [version for version in alike if python_meaning(version) == python_meaning(text)]
         return Truth.LAYOUT if alike else Truth.CHANGED
 
     def of_lines(self, citation: Citation) -> Truth:
@@ -179,12 +157,8 @@ class Oracle:
             for tree in self.skeletons
         )
         if before.total() == after.total() == 1:
-            is_verbatim = any(
-                f"\n{text}\n" in f"\n{file}\n" for file in self.new.values()
-            )
+            is_verbatim = any(f"\n{text}\n" in f"\n{file}\n" for file in self.new.values())
             return Truth.UNCHANGED if is_verbatim else Truth.LAYOUT
         # Git says that the lines were edited. A copy in their file, or a new one, might be them.
-        may_remain = (
-            after[self.renamed.get(citation.path, citation.path)] or after - before
-        )
+        may_remain = after[self.renamed.get(citation.path, citation.path)] or after - before
         return Truth.UNDECIDED if may_remain else Truth.CHANGED

@@ -52,9 +52,7 @@ class Project:
                 (self.root / path).unlink()
         self.write(tree)
         self.run("git", "add", "--all")
-        self.run(
-            "git", "commit", "--quiet", "--allow-empty", "--message", "Next version"
-        )
+        self.run("git", "commit", "--quiet", "--allow-empty", "--message", "Next version")
 
     def shallow_clone(self, root: Path) -> "Project":
         self.run("git", "clone", "--quiet", "--depth", "1", self.root.as_uri(), root)
@@ -85,22 +83,14 @@ class Project:
                     file=server.stdin,
                     flush=True,
                 )
-                return (
-                    json.loads(server.stdout.readline())["result"]
-                    if "id" in message
-                    else None
-                )
+                return json.loads(server.stdout.readline())["result"] if "id" in message else None
 
             send(id=0, method="initialize", params=hello)
             send(method="notifications/initialized")
             accepted = {}
             for number, citation in enumerate(citations, 1):
                 call = {"name": "add_evidence", "arguments": citation.arguments()}
-                reply = json.loads(
-                    send(id=number, method="tools/call", params=call)["content"][0][
-                        "text"
-                    ]
-                )
+                reply = json.loads(send(id=number, method="tools/call", params=call)["content"][0]["text"])
                 if reply["ok"]:
                     accepted[reply["id"]] = citation
         return accepted

@@ -45,9 +45,7 @@ def sources(package: Package, version: str, cache: Path) -> Tree:
     else:
         with tarfile.open(archive) as tar:
             members = ((member.name, tar.extractfile(member)) for member in tar)
-            files = {
-                name.split("/", 1)[1]: file.read() for name, file in members if file
-            }
+            files = {name.split("/", 1)[1]: file.read() for name, file in members if file}
     wanted = sorted(path for path in files if path.endswith(package.extension))
     return {path: files[path].decode().replace("\r\n", "\n") for path in wanted}
 
@@ -71,6 +69,4 @@ def download(package: Package, version: str) -> bytes:
         if package.extension != ".rs":
             return next(Path(folder).iterdir()).read_bytes()
     cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
-    return next(
-        cargo_home.glob(f"registry/cache/*/{name}-{version}.crate")
-    ).read_bytes()
+    return next(cargo_home.glob(f"registry/cache/*/{name}-{version}.crate")).read_bytes()

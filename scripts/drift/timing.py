@@ -36,9 +36,7 @@ def large_project(cache: Path) -> tuple[Tree, list[Citation]]:
         tree[path] = COMPOUND_NAME.sub(renamed, text)
         if number in cited:
             one = chance.choice(named)
-            symbol = (
-                COMPOUND_NAME.sub(renamed, one.symbol or "") if number % 2 else None
-            )
+            symbol = COMPOUND_NAME.sub(renamed, one.symbol or "") if number % 2 else None
             citations.append(Citation(path, one.start, one.end, symbol))
     return tree, citations
 
@@ -93,12 +91,8 @@ def run(binary: Path, cache: Path) -> bool:
         [after] = medians(project, [judge], 3)
         states = Counter(item["drift"] for item in project.judge().values())
     megabytes = sum(map(len, tree.values())) / 1e6
-    print(
-        f"{count} citations in {len(tree)} files of {megabytes:.0f} MB\n\n| | Median |\n|---|---|"
-    )
+    print(f"{count} citations in {len(tree)} files of {megabytes:.0f} MB\n\n| | Median |\n|---|---|")
     print(f"| `git status` | {status:.1f} ms |")
-    print(
-        f"| Judging, nothing changed | {unchanged:.1f} ms ({unchanged / status:.1f} times `git status`) |"
-    )
+    print(f"| Judging, nothing changed | {unchanged:.1f} ms ({unchanged / status:.1f} times `git status`) |")
     print(f"| Judging after the refactoring | {after / 1000:.2f} s |\n\n{dict(states)}")
     return unchanged <= 5 * status and after < 5000
