@@ -22,6 +22,8 @@ pub struct Query {
     /// Keep a superseded hit whose replacement is a hit.
     #[serde(default)]
     include_non_current: bool,
+    /// A past revision.
+    as_of: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -41,7 +43,7 @@ impl Command for Query {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        let base = cx.base()?;
+        let base = cx.base_as_of(self.as_of.as_deref())?;
         let (store, standings) = (base.store(), Standings::new(&base));
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
         let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };

@@ -30,5 +30,8 @@ fn knowledge_is_found_in_the_file_that_its_code_moved_to() {
         assert_eq!(known_at(&repo, locus), "evict-claim decision.fifo", "{locus}");
     }
     assert_eq!(known_at(&repo, "src/policy.rs:1"), "");
+    // The record still names the old file, until it is reanchored.
+    assert_eq!(known_at(&repo, "src/cache.rs:2"), "decision.fifo");
+    repo.run(&["reanchor"]).ok();
     assert_eq!(known_at(&repo, "src/cache.rs:2"), "");
 }
