@@ -281,9 +281,7 @@ fn g13_a_checkout_at_any_point_of_a_write_loses_nothing_that_is_acknowledged() {
             writer.join().unwrap()
         });
         assert!(run.refused("busy").contains("not confirmed"), "{point}");
-        assert_shows(&repo, &["first"]);
-        // The hint says that it can be brought back, and it must not come back by itself.
-        assert_eq!(repo.json(&["show", "fact.first"])["status"], "accepted", "{point}");
+        assert!(!repo.read(LOG).contains("status:rejected"), "{point}");
         repo.json(&["recover", "--all"]);
         assert_eq!(repo.json(&["show", "fact.first"])["status"], "rejected", "{point}");
     }

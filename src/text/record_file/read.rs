@@ -58,9 +58,7 @@ impl<'a> Reader<'a> {
                 self.line = self.first_line + error.marker().line().saturating_sub(1);
                 let fact = error.info();
                 if fact.contains("recursion limit") {
-                    return Err(self.refuse(format!(
-                        "the frontmatter nests deeper than the limit of {MAX_DEPTH} levels"
-                    )));
+                    return Err(self.too_deep());
                 }
                 let advice =
                     if fact.contains("mapping value") { "; quote a value that holds `: `" } else { "" };
@@ -161,12 +159,11 @@ impl<'a> Reader<'a> {
     }
 
     fn check_depth(&self, depth: usize) -> Result<(), Unreadable> {
-        if depth > MAX_DEPTH {
-            return Err(
-                self.refuse(format!("the frontmatter nests deeper than the limit of {MAX_DEPTH} levels"))
-            );
-        }
-        Ok(())
+        if depth > MAX_DEPTH { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    fn too_deep(&self) -> Unreadable {
+        self.refuse(format!("the frontmatter nests deeper than the limit of {MAX_DEPTH} levels"))
     }
 
     fn refuse(&self, reason: impl Into<String>) -> Unreadable {

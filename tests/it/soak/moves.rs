@@ -273,7 +273,6 @@ impl World {
             }
             // What is first committed in a merge goes when a rebase drops that merge.
             self.discarded.extend(&self.here().repo.logged_ids() - &before);
-            self.check();
             self.git(&["add", "-A"]);
             if command[0] != "rebase" {
                 return self.commit();

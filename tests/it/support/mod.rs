@@ -8,7 +8,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -16,6 +16,12 @@ use tempfile::TempDir;
 pub use server::Server;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fieldbook");
+
+/// Named in full, git is spawned without a fork of the whole test process.
+static GIT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let path = std::env::var_os("PATH").unwrap();
+    std::env::split_paths(&path).map(|folder| folder.join("git")).find(|git| git.is_file()).unwrap()
+});
 
 const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n\
                           [protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n[maintenance]\nauto = false\n\
@@ -111,7 +117,7 @@ impl Repo {
     }
 
     pub fn try_git(&self, args: &[&str]) -> Run {
-        self.finish(self.command("git").args(args), b"")
+        self.finish(self.command(&*GIT).args(args), b"")
     }
 
     /// Runs git, which must succeed, and gives its trimmed stdout.
