@@ -56,6 +56,7 @@ pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
         carried: store.entities(Kind::Carried)?,
         retired_concerns: concerns.filter(|concern| concern.fields.flag("retired")).collect(),
         reconciliation: store.entity(Kind::Reconciliation, RECONCILIATION)?,
+        contested: store.contested()?.into_iter().collect(),
         findings: store.view_rows(View::Findings)?,
         files: store.view_rows(View::Files)?,
         claims: store.view_rows(View::Claims)?,

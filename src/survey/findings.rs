@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::{Entry, Support};
 use super::{checks, fixes};
 use crate::base::{Base, Tx};
-use crate::model::survey::{Fix, Resolution, finding_state, regressions, subsystem_status};
+use crate::model::survey::{Fix, Resolution, finding_state, regressions, resolutions, subsystem_status};
 use crate::model::vocabulary::{FindingStatus, ResolutionState, Severity, SubsystemStatus};
 use crate::model::{Change, Code, Draft, Entity, Error, Fields, Kind, Result, ids};
 
@@ -183,11 +183,14 @@ pub fn verify(tx: &Tx, input: &VerifyFindingFix) -> Result<Outcome> {
 /// it, so that a correction on one branch does not contest a fix on another.
 pub fn resolution(tx: &Tx, entry: &Entry, finding: &Entity, state: ResolutionState, note: &str) -> Change {
     let before = finding_state(&finding.fields);
-    let is_defect = matches!(state, ResolutionState::Open | ResolutionState::Accepted);
+    let is_defect = |state| matches!(state, ResolutionState::Open | ResolutionState::Accepted);
+    let earlier = resolutions(&finding.fields).into_iter().rev().map(|step| step.state);
+    let was_verified =
+        earlier.take_while(|state| !is_defect(*state)).any(|state| state == ResolutionState::VerifiedFixed);
     let step = Resolution {
         state,
         note: note.trim().to_owned(),
-        regression: is_defect && before == ResolutionState::VerifiedFixed,
+        regression: is_defect(state) && was_verified,
         evidence_ids: entry.evidence_ids(),
         at: tx.at().to_owned(),
         by: tx.actor().to_owned(),
@@ -200,7 +203,7 @@ pub fn resolution(tx: &Tx, entry: &Entry, finding: &Entity, state: ResolutionSta
         change = change.clear("duplicate_of");
     }
     match state {
-        _ if is_defect => change.add("evidence_ids", entry.evidence_ids()),
+        _ if is_defect(state) => change.add("evidence_ids", entry.evidence_ids()),
         ResolutionState::RuledOut => change.add("closing_evidence_ids", entry.evidence_ids()),
         _ => change,
     }

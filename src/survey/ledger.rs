@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
-use super::{checks, tree};
+use super::checks;
 use crate::base::{Base, Tx};
 use crate::model::survey::{classification, scoped_id};
 use crate::model::vocabulary::FileClassification;

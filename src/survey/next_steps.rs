@@ -122,6 +122,10 @@ impl Planner<'_> {
         doubted.sort_by_key(|(key, _)| (key.kind != Kind::Finding, key.kind != Kind::Claim));
         for (key, drifts) in &doubted {
             let Some(entity) = self.wanted(key)? else { continue };
+            let concern = store.entity(Kind::Concern, entity.fields.str("concern_code"))?;
+            if concern.is_some_and(|concern| concern.fields.flag("retired")) {
+                continue;
+            }
             let (ids, places): (Vec<&String>, Vec<&str>) =
                 drifts.iter().map(|(id, place)| (id, place.as_str())).unzip();
             steps.push(

@@ -13,6 +13,9 @@ use crate::model::vocabulary::{FileStanding, SubsystemStatus};
 use crate::model::{Entity, Kind, Result};
 use crate::store::survey::{Filter, LedgerRow};
 
+/// How many owners are named, weakest first, so that a large folder leaves room for content.
+const OWNERS_NAMED: usize = 12;
+
 /// `{kind, standing, authority_ceiling, owners, unknown, ...}` for a locus.
 pub fn of(reader: &Reader, locus: &Locus) -> Result<Value> {
     let (base, store) = (reader.base, reader.base.store());
@@ -145,12 +148,16 @@ impl Account<'_> {
         let store = self.base.store();
         let concerns =
             store.survey_ids(Kind::Concern, Filter { state: Some("active"), ..Filter::default() })?.len();
-        for id in self.owners.keys().take(10) {
+        let owner_count = self.owners.len();
+        let mut owners: Vec<_> = self.owners.into_iter().collect();
+        owners.sort_by_key(|(_, (status, _))| status.rung());
+        owners.truncate(OWNERS_NAMED);
+        for (id, _) in &owners {
             let open = store.unanswered_concerns(id)?;
             self.unknown
                 .extend((open > 0).then(|| format!("{id} has no verdict on {open} of {concerns} concerns")));
         }
-        let ceiling = self.owners.values().map(|(status, _)| *status).min_by_key(|status| status.rung());
+        let ceiling = owners.first().map(|(_, (status, _))| *status);
         let (standing, authority) = joint_standing(&self.standings);
         let is_code = !matches!(locus, Locus::Term(_));
         let limits =
@@ -160,7 +167,8 @@ impl Account<'_> {
             "authority": is_code.then_some(authority),
             "authority_ceiling": ceiling,
             "cannot_justify": limits.into_iter().flatten().collect::<Vec<_>>(),
-            "owners": self.owners.into_values().map(|(_, entry)| entry).collect::<Vec<_>>(),
+            "owners": owners.iter().map(|(_, (_, entry))| entry).collect::<Vec<_>>(),
+            "owner_count": owner_count,
             "unknown": self.unknown,
         }))
     }

@@ -117,12 +117,6 @@ impl Store {
         )
     }
 
-    /// The evidence that was cited in a file, or under a folder.
-    pub fn evidence_in_file(&self, path: &str) -> Result<Vec<String>> {
-        let sql = concat!("SELECT id FROM evidence WHERE ", in_subtree!("file_path"), " ORDER BY id");
-        self.all(sql, subtree(path), |row| row.get(0))
-    }
-
     /// The entities that this evidence's drift puts in doubt.
     pub fn citing(&self, evidence_id: &str) -> Result<Vec<Key>> {
         let sql = "SELECT kind, id FROM evidence_links WHERE evidence_id = ? AND judged = 1 ORDER BY 1, 2";

@@ -7,9 +7,9 @@ mod markdown;
 mod overview;
 mod subsystem;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::model::survey::{Reconciliation, subsystem_status};
+use crate::model::survey::{Reconciliation, scoped_id, subsystem_status};
 use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus, Word};
 use crate::model::{Entity, Fields, Key, Kind};
 use crate::text::escape::link_target;
@@ -28,6 +28,7 @@ pub struct Survey {
     pub carried: Vec<Entity>,
     pub retired_concerns: Vec<Entity>,
     pub reconciliation: Option<Entity>,
+    pub contested: HashSet<Key>,
     pub findings: Vec<Fields>,
     pub files: Vec<Fields>,
     pub claims: Vec<Fields>,
@@ -106,6 +107,11 @@ impl Survey {
             inline(&day),
             revision.unwrap_or_default()
         )
+    }
+
+    /// Whether two branches disagree about a subsystem's ledger row or narrative.
+    fn is_contested(&self, kind: Kind, part: &Part, name: &str) -> bool {
+        self.contested.contains(&Key::new(kind, scoped_id(&part.subsystem.id, name)))
     }
 
     fn is_assessable(&self, seam: &Fields) -> bool {

@@ -27,12 +27,13 @@ pub fn page(survey: &Survey, part: &Part) -> String {
 
     defects(&mut page, survey, part);
     standing(&mut page, survey, part, &seams);
-    ledger(&mut page, part);
+    ledger(&mut page, survey, part);
     concerns(&mut page, survey, part);
 
     for section in NarrativeSection::ALL {
         if let Some(narrative) = part.narratives.iter().find(|n| n.word("section") == Some(*section)) {
-            page.section(section.label());
+            let is_contested = survey.is_contested(Kind::Narrative, part, section.as_str());
+            page.section(&marked(section.label().to_owned(), &[(is_contested, "contested")]));
             page.block(prose(narrative.str("body")));
         }
     }
@@ -138,13 +139,14 @@ fn breakdown<'a>(counts: impl Iterator<Item = (&'a str, usize)>) -> String {
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
-fn ledger(page: &mut Page, part: &Part) {
+fn ledger(page: &mut Page, survey: &Survey, part: &Part) {
     page.section("File ledger");
     let row = |file: &&Fields| {
         let marks = [
             (file.str("standing") == "examined-stale", "changed since"),
             (file.str("standing") == "absent", "absent"),
             (number(file, "owner_count") > 1, "shared"),
+            (survey.is_contested(Kind::File, part, file.str("file_path")), "contested"),
         ];
         let mut why: Vec<&str> = ["why_in_scope", "reason"].iter().filter_map(|key| file.text(key)).collect();
         why.dedup();

@@ -146,6 +146,19 @@ fn a_fixed_finding_is_judged_by_its_fix_and_a_reopened_one_is_a_regression() {
 }
 
 #[test]
+fn a_detour_through_another_state_does_not_hide_a_regression() {
+    let mut survey = with_finding();
+    survey.mend();
+    survey.call("update_finding_status", fixed(json!({})));
+    survey.call("verify_finding_fix", verified(json!({})));
+    survey.call("update_finding_status", fixed(json!({})));
+    assert_eq!(
+        survey.call("update_finding_status", fixed(json!({"status": "confirmed-bug"})))["regression"],
+        true
+    );
+}
+
+#[test]
 fn deleting_the_file_is_a_fix() {
     let mut survey = with_finding();
     std::fs::remove_file(survey.repo.path("src/cache.rs")).unwrap();

@@ -178,6 +178,29 @@ fn a_disagreement_is_contested_wherever_it_is_served_until_it_is_resolved() {
 }
 
 #[test]
+fn a_page_marks_the_status_prose_and_ledger_rows_that_are_contested() {
+    let work = |status: &'static str, classification: &'static str| {
+        move |survey: &mut Survey| {
+            let own = |more| with(json!({"subsystem_id": "cache"}), more);
+            survey.call("record_narrative", own(json!({"section": "structure", "body": status})));
+            survey.call(
+                "update_file_classification",
+                own(json!({"file_path": "src", "classification": classification})),
+            );
+            survey.call("update_subsystem_status", json!({"id": "cache", "status": status}));
+        }
+    };
+    let mut survey =
+        merged(&Survey::at("structural"), work("concerns", "examined"), work("deferred", "irrelevant"));
+    assert_eq!(survey.repo.read(".fieldbook/survey/subsystems/cache.md").matches("(contested)").count(), 3);
+    assert_eq!(column(&survey.steps(json!({})), "kind")[..3], ["contested"; 3]);
+    assert_eq!(
+        warnings(&survey.call("describe_locus", json!({"locus": "src/cache.rs"}))["owners"][0]),
+        ["contested"; 2]
+    );
+}
+
+#[test]
 fn a_claim_that_two_branches_supersede_forks_its_key() {
     let work = |id: &'static str| {
         move |survey: &mut Survey| {

@@ -79,6 +79,15 @@ fn what_has_lapsed_or_drifted_comes_back_as_a_step() {
 }
 
 #[test]
+fn a_verdict_on_a_retired_concern_is_owed_nothing() {
+    let mut survey = Survey::at("adversarial");
+    survey.edit("> 8", "> 9");
+    survey.call("retire_concern", json!({"code": "races"}));
+    let kinds = column(&survey.steps(json!({})), "kind");
+    assert_eq!(kinds.iter().filter(|kind| *kind == "drifted").count(), 10);
+}
+
+#[test]
 fn obligations_come_before_gates_and_subsystems_go_by_priority() {
     let mut survey = Survey::full();
     survey.call("upsert_subsystem", json!({"id": "zebra", "name": "Zebra", "priority": 1}));
