@@ -6,8 +6,8 @@ use globset::GlobBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
 use super::checks;
+use super::entry::Entry;
 use crate::base::{Base, Tx};
 use crate::model::survey::{classification, scoped_id};
 use crate::model::vocabulary::FileClassification;

@@ -51,20 +51,21 @@ fn a_file_is_served_with_its_standing_and_what_is_unknown() {
       ],
       "owners": [
         {
-          "subsystem_id": "cache",
-          "status": "mapped",
-          "classification": "examined",
-          "standing": "examined-stale",
-          "examined_sha": "…"
-        },
-        {
           "subsystem_id": "http",
           "status": "unmapped",
           "classification": "candidate",
           "standing": "scoped-unread",
           "examined_sha": null
+        },
+        {
+          "subsystem_id": "cache",
+          "status": "mapped",
+          "classification": "examined",
+          "standing": "examined-stale",
+          "examined_sha": "…"
         }
       ],
+      "owner_count": 2,
       "unknown": [
         "the file has changed since it was read for cache",
         "http lists the file, and nobody has read it",
