@@ -1,6 +1,7 @@
 //! Tests through the real binary, real git and real SQLite files.
 #![allow(dead_code)]
 
+mod adr;
 mod commit;
 mod concurrency;
 mod contests;
@@ -10,6 +11,7 @@ mod drift;
 mod foreign_text;
 mod frozen;
 mod git_moves;
+mod foreign_bases;
 mod guide;
 mod install;
 mod limits;
@@ -21,3 +23,9 @@ mod soak;
 mod store;
 mod support;
 mod survey;
+mod search;
+mod site;
+mod store;
+mod support;
+mod terminal;
+mod working_copies;

@@ -11,15 +11,13 @@ use super::warnings;
 const MOST_COLUMNS: usize = 6;
 
 pub fn result(page: &mut Page, result: &Value) {
-    match (result, &result["ok"]) {
-        (Value::Array(list), _) if list.is_empty() => page.say([plain("There is none.")]),
-        (_, Value::Bool(false)) => page.say([span(BAD, "Failed.")]),
-        (Value::Object(_), _)
-            if entries(result).all(|(key, value)| key == "ok" || line(value).is_empty()) =>
-        {
-            page.say([span(GOOD, "Done.")]);
-        }
-        _ => {}
+    if result.as_array().or(result["items"].as_array()).is_some_and(Vec::is_empty) {
+        return page.say([plain("There is none.")]);
+    }
+    match result["ok"].as_bool() {
+        Some(true) => page.say([span(GOOD, "Done.")]),
+        Some(false) => page.say([span(BAD, "Not passed.")]),
+        None => {}
     }
     value(page, result, &["ok", "next_cursor"]);
 }

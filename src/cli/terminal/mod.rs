@@ -14,6 +14,7 @@ mod tests;
 mod tone;
 mod value;
 mod warnings;
+mod writes;
 
 use page::{Page, plain, span};
 use serde_json::Value;
@@ -35,6 +36,12 @@ pub fn result(tool: &str, result: &Value, screen: Screen) -> String {
         "kb_log" => records::log,
         "kb_validate" => records::problems,
         "kb_types" => records::types,
+        "kb_write" | "kb_write_decision" | "kb_no_decision" => writes::written,
+        "kb_status" => writes::status,
+        "kb_supersede" => writes::superseded,
+        "kb_answer" => writes::answered,
+        "kb_verify" => writes::verified,
+        "commit_phase_gate" => writes::committed,
         "import_adr" => records::import,
         "search" => knowledge::hits,
         "describe_locus" => knowledge::locus,

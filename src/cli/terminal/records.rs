@@ -99,13 +99,11 @@ pub fn show(page: &mut Page, record: &Value) {
 fn anchor(page: &mut Page, anchor: &Value) {
     let label = joined([line(&anchor["file"]), line(&anchor["symbol"])], "#");
     let place = Some(line(&anchor["location"])).filter(|place| *place != label).unwrap_or_default();
-    page.say(spaced([
-        span(NAME, label),
-        word(line(&anchor["drift"])),
-        dim(place),
-        dim(line(&anchor["reason"])),
-    ]));
-    page.indented(|page| generic::diff(page, anchor["diff"].as_str().unwrap_or_default()));
+    page.say(spaced([span(NAME, label), word(line(&anchor["drift"])), dim(place)]));
+    page.indented(|page| {
+        page.say([dim(line(&anchor["reason"]))]);
+        generic::diff(page, anchor["diff"].as_str().unwrap_or_default());
+    });
 }
 
 pub fn load(page: &mut Page, loaded: &Value) {

@@ -80,7 +80,9 @@ pub fn listing(page: &mut Page, listing: &Value) {
 
 fn entity(page: &mut Page, item: &Value) {
     page.card([name(&item["id"]), word(line(&item["state"]))], |page| {
-        generic::value(page, item, &[&REPEATED[..], &["drift", "narratives", "history"]].concat());
+        let headline = HEADLINES.into_iter().find(|key| item[key].is_string()).unwrap_or_default();
+        page.say([span(BOLD, line(&item[headline]))]);
+        generic::value(page, item, &[&REPEATED[..], &[headline, "drift", "narratives", "history"]].concat());
         for narrative in items(&item["narratives"]) {
             page.section(&line(&narrative["section"]), |page| {
                 warnings::write(page, &narrative["warnings"]);
@@ -88,8 +90,9 @@ fn entity(page: &mut Page, item: &Value) {
             });
         }
         let step = |step: &Value| {
-            let keys = joined(entries(&step["values"]).map(|(key, _)| label(key)), ", ");
-            let detail = step["note"].as_str().map_or(dim(keys), plain);
+            let keys = entries(&step["values"]).map(|(key, _)| label(key));
+            let keys = keys.filter(|key| key != "ref sha" && key != "session id");
+            let detail = step["note"].as_str().map_or(dim(joined(keys, ", ")), plain);
             vec![dim(time(&step["at"])), plain(line(&step["operation"])), plain(line(&step["by"])), detail]
         };
         page.section("history", |page| page.table(items(&item["history"]).iter().map(step).collect()));

@@ -66,11 +66,13 @@ impl Command for Search {
 fn record_hit(reader: &Reader, standings: &Standings, query: &Query, id: &str) -> Result<Value> {
     let record = lookup::record(reader.base.store(), id)?;
     let assessment = standings.assess(&record)?;
+    // A decision's body starts by repeating its title, which the hit shows anyway.
+    let body = record.body().replacen(&format!("\n\n{}\n", record.title().unwrap_or_default()), "\n", 1);
     Ok(json!({
         "kind": Kind::Record,
         "id": id,
         "title": record.title().map(opening),
-        "snippet": snippet(query, &[record.description().unwrap_or_default(), record.body()]),
+        "snippet": snippet(query, &[record.description().unwrap_or_default(), &body]),
         "standing": assessment.standing,
         "warnings": assessment.warnings,
     }))
@@ -80,7 +82,11 @@ fn survey_hit(reader: &Reader, query: &Query, Key { kind, id }: &Key) -> Result<
     let entity = reader.base.store().entity(*kind, id)?.unwrap_or_default();
     let fields = &entity.fields;
     let (title, text, standing) = match kind {
-        Kind::Claim => (fields.text("claim_key"), "statement", survey::claim_state(fields).as_str()),
+        Kind::Claim => (
+            fields.text("claim_key").filter(|key| key != id),
+            "statement",
+            survey::claim_state(fields).as_str(),
+        ),
         Kind::Finding => (fields.text("symptom"), "root_cause", survey::finding_state(fields).as_str()),
         _ => (None, "gloss", "current"),
     };
