@@ -18,7 +18,7 @@ use super::compose::with_fields;
 use crate::base::Tx;
 use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Draft, Fields, Kind, Result, ids};
-use crate::text::{adr, links, record_file};
+use crate::text::{dates, links, record_file};
 
 const OPERATION: &str = "import";
 const AUTHOR: &str = "import:adr";
@@ -68,7 +68,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
         let entry = Imported { concept_id: id.clone(), file: file.name.clone(), status };
         let Some(record) = tx.store().record(id)? else {
             let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
-            let date = file.adr.date_text.as_deref().and_then(adr::date).map(|date| date.to_string());
+            let date = file.adr.date_text.as_deref().and_then(dates::leading).map(|date| date.to_string());
             let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
             tx.emit(Draft::new(OPERATION, change.stamp("generated", generated)))?;
             without_status += usize::from(file.adr.status_text.is_none() && status == Status::Accepted);
@@ -120,13 +120,17 @@ fn doubts(file: &File) -> impl Iterator<Item = Warning> {
             format!("the status {text:?} is unclear, and counts as draft; `fieldbook status` sets another");
         Warning::new("unclear-status", file, message)
     });
-    let date = file.adr.date_text.as_ref().filter(|text| adr::date(text).is_none()).map(|text| {
+    let date = file.adr.date_text.as_ref().filter(|text| dates::leading(text).is_none()).map(|text| {
         let message = format!(
             "the date {text:?} is unclear, so the time of the import is used; write it as YYYY-MM-DD"
         );
         Warning::new("unclear-date", file, message)
     });
-    status.into_iter().chain(date)
+    let title =
+        file.adr.title.is_none().then(|| {
+            Warning::new("no-title", file, "it has no heading, so its name is the title".to_owned())
+        });
+    status.into_iter().chain(date).chain(title)
 }
 
 /// All that the record takes from its ADR. A frontmatter key that we need for ourselves is renamed.

@@ -6,14 +6,13 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use jiff::civil::Date;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde_json::Value;
 pub use status::{Reference, Statement};
 
 use super::record_file::{Document, Unreadable, plain_text};
-use super::{escape, fences};
+use super::{dates, escape, fences};
 use crate::model::Fields;
 
 /// What one file says.
@@ -48,15 +47,14 @@ static NUMBERING: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:ADR|Adr|adr)[-_ ]?)?([0-9]{1,6})(?:[-_. ]|$)"));
-static YEAR_FIRST: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^([0-9]{4})(?:[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})|([0-9]{2})([0-9]{2}))(?:[^0-9]|$)")
-});
 
 /// Reads the file whose name, without `.md`, is `stem`.
 pub fn parse(stem: &str, bytes: &[u8]) -> Result<Adr, Unreadable> {
     let Document { frontmatter, body } = Document::parse(bytes)?;
     let frontmatter = frontmatter.unwrap_or_default();
-    let outline = Outline::of(&body);
+    // Text pasted from a web page has no-break spaces, which would unmake its headings.
+    let spaced = body.replace('\u{a0}', " ");
+    let outline = Outline::of(&spaced);
     let key = |name: &str| {
         frontmatter.iter().find(|(key, _)| label(key) == name).and_then(|(_, value)| as_text(value))
     };
@@ -83,7 +81,7 @@ pub fn parse(stem: &str, bytes: &[u8]) -> Result<Adr, Unreadable> {
         has_decision: decision.is_some() || status_text.is_some(),
         status_text: status_text.map(|text| escape::one_line(&text).into_owned()),
         statement,
-        date_text: stated("date").or_else(|| date(stem).map(|date| date.to_string())),
+        date_text: stated("date").or_else(|| dates::leading(stem).map(|date| date.to_string())),
         frontmatter,
         body,
     })
@@ -91,27 +89,7 @@ pub fn parse(stem: &str, bytes: &[u8]) -> Result<Adr, Unreadable> {
 
 /// The number that a file's name starts with, unless that is a date.
 pub fn number(stem: &str) -> Option<u32> {
-    if date(stem).is_some() { None } else { NUMBER.captures(stem)?[1].parse().ok() }
-}
-
-/// The date that `text` starts with. `01/02/2026` is none, since it may be read in two ways.
-pub fn date(text: &str) -> Option<Date> {
-    if let Some(found) = YEAR_FIRST.captures(text) {
-        let mut numbers = found.iter().skip(1).flatten().filter_map(|part| part.as_str().parse::<i16>().ok());
-        return Date::new(numbers.next()?, numbers.next()? as i8, numbers.next()? as i8).ok();
-    }
-    let words: Vec<&str> =
-        text.split([' ', ',', '.', '/', '-', '\n']).filter(|word| !word.is_empty()).take(3).collect();
-    let without_ordinal = |word: &str| {
-        if word.starts_with(char::is_numeric) { word.replace(char::is_alphabetic, "") } else { word.into() }
-    };
-    let plain = words.into_iter().map(without_ordinal).collect::<Vec<_>>().join(" ");
-    let forms = ["%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
-    let mut readings = forms
-        .into_iter()
-        .filter_map(|form| Date::strptime(form, &plain).ok())
-        .filter(|date| date.year() > 1900);
-    readings.next().filter(|first| readings.all(|other| other == *first))
+    if dates::leading(stem).is_some() { None } else { NUMBER.captures(stem)?[1].parse().ok() }
 }
 
 /// A file's headings. Only those at the top two levels in use count as sections, because an option
@@ -170,9 +148,9 @@ impl<'a> Outline<'a> {
         let value = lines.iter().enumerate().find_map(|(index, line)| {
             let is_header = lines.get(index + 1).is_some_and(is_divider) && line.contains('|');
             if is_header
-                && line
-                    .split('|')
-                    .all(|cell| Statement::of_status(cell).status.is_none() && date(cell.trim()).is_none())
+                && line.split('|').all(|cell| {
+                    Statement::of_status(cell).status.is_none() && dates::leading(cell.trim()).is_none()
+                })
             {
                 return lines
                     .get(index + 2)?

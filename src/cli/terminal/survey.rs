@@ -134,10 +134,8 @@ pub fn review(page: &mut Page, review: &Value) {
         ("failed on", span(BAD, line(&review["failed"]))),
     ]);
     if total("in_doubt") > 0 {
-        page.say([
-            dim("Where it still holds, say why: "),
-            span(NAME, "fieldbook reanchor <id> --note <why>"),
-        ]);
+        page.say([dim("Where it still holds, say why:")]);
+        page.indented(|page| page.verbatim(&span(NAME, "fieldbook reanchor <id> --note <why>")));
     }
 }
 

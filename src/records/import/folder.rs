@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::text::adr::{self, Adr};
+use crate::text::dates;
 
 pub struct Folder {
     /// Its path in the project, or its bare name if it lies outside: no path of this machine is kept.
@@ -58,7 +59,7 @@ impl Folder {
     fn add(&mut self, path: &Path, name: String) {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
         let own_name = stem.rsplit('/').next().unwrap_or(stem).to_lowercase();
-        let is_listed = adr::number(&own_name).is_some() || adr::date(&own_name).is_some();
+        let is_listed = adr::number(&own_name).is_some() || dates::leading(&own_name).is_some();
         let words = own_name
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| !["", "adr", "madr", "decision"].contains(word));

@@ -1,3 +1,5 @@
+use jiff::civil::Date;
+
 use super::*;
 use crate::model::record::Status;
 
@@ -11,6 +13,7 @@ fn the_status_and_date_are_found_wherever_they_stand() {
         "# 2. Use a queue\n\nDate: 2024-03-09\n\n## Status\n\nAccepted\n",
         "---\nstatus: accepted\ndate: 2024-03-09\n---\n# Use a queue\n",
         "# ADR-0002: Use a queue\n\n**Status:** Accepted  \n**Date**: March 9th, 2024\n",
+        "#\u{a0}Use a queue\n\nStatus:\u{a0}accepted\n\nDate: 2024-03-09\n",
         "# Use a *queue*\n\n* Status: ACCEPTED <!-- optional -->\n* Date: 2024/3/9\n",
         "# 0002 - Use a queue\n\n| Status | ✅ Approved |\n|---|---|\n| Date | 9 Mar 2024 |\n",
         "# Use a queue\n\n| Date | Status |\n|---|---|\n| 2024-03-09 | Accepted |\n",
@@ -25,7 +28,7 @@ fn the_status_and_date_are_found_wherever_they_stand() {
             Statement { status: Some(Status::Accepted), ..Statement::default() },
             "{file}"
         );
-        assert_eq!(adr.date_text.as_deref().and_then(date), Date::new(2024, 3, 9).ok(), "{file}");
+        assert_eq!(adr.date_text.as_deref().and_then(dates::leading), Date::new(2024, 3, 9).ok(), "{file}");
     }
 }
 
@@ -79,8 +82,6 @@ fn names_give_a_number_or_a_date() {
         [Some(7), Some(12), None, None, None]
     );
     assert_eq!(parse("20240309-d", b"# D").unwrap().date_text.as_deref(), Some("2024-03-09"));
-    assert_eq!(["01/02/2024", "2024-02-30", "soon"].map(date), [None; 3]);
-    assert_eq!(date("25.03.2024"), Date::new(2024, 3, 25).ok());
 }
 
 #[test]

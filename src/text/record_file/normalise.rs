@@ -5,12 +5,12 @@ use std::mem::take;
 use serde_json::{Map, Value, json};
 
 use super::{conflict, scalar};
-use crate::model::Fields;
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, BODY, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
     SUPERSEDES, Status, is_internal,
 };
-use crate::text::encoding;
+use crate::model::{Fields, time};
+use crate::text::{dates, encoding, terms};
 
 /// What a known key is meant to hold. A value that cannot be read that way stays as it is.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ enum Shape {
     /// Text, which takes the usual spelling if it is one of a vocabulary.
     Word(fn(&str) -> Option<&'static str>),
     Flag,
+    /// Text, which becomes `YYYY-MM-DD` if it is a day in another spelling.
+    Date,
     /// One id, which a list of one also gives.
     Id,
     Texts,
@@ -41,7 +43,7 @@ const SHAPES: &[(&str, Shape)] = &[
     ("sources", Shape::Places(&["resource", "id", "title", "author", "last_modified"])),
     ("generated", Shape::Entry(STAMP)),
     ("verified", Shape::Entries(STAMP)),
-    ("stale_after", Shape::Text),
+    ("stale_after", Shape::Date),
     ("status", Shape::Word(okf_status)),
     (ANCHORS, Shape::Places(&["file", "symbol"])),
     ("strauss_verify", Shape::Texts),
@@ -139,8 +141,18 @@ impl Shape {
             Shape::Text => make_text(value),
             Shape::Word(spelling) => {
                 make_text(value);
-                if let Some(word) = value.as_str().and_then(spelling).filter(|word| value != word) {
+                let loosely = |text: &str| spelling(terms::fold(text).trim_end_matches('.'));
+                let word = value.as_str().and_then(|text| spelling(text).or_else(|| loosely(text)));
+                if let Some(word) = word.filter(|word| value != word) {
                     *value = word.into();
+                }
+            }
+            Shape::Date => {
+                make_text(value);
+                if let Some(date) =
+                    value.as_str().filter(|text| time::parse(text).is_none()).and_then(dates::whole)
+                {
+                    *value = date.to_string().into();
                 }
             }
             Shape::Flag => match scalar::as_typed(value).or(value.as_str()) {

@@ -17,10 +17,12 @@ pub fn mapping(yaml: &str, first_line: usize) -> Result<Fields, Unreadable> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     let parser = Parser::new_from_str_with_options(yaml, options);
-    Reader { parser, first_line, line: first_line, anchors: HashMap::new(), weight: 0, copied: 0 }.document()
+    Reader { yaml, parser, first_line, line: first_line, anchors: HashMap::new(), weight: 0, copied: 0 }
+        .document()
 }
 
 struct Reader<'a> {
+    yaml: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     first_line: usize,
     /// Where the latest event starts.
@@ -43,7 +45,12 @@ impl<'a> Reader<'a> {
                 Event::MappingStart { .. } if fields.is_none() => {
                     fields = Some(self.entries(1)?.into_iter().collect());
                 }
-                _ => return Err(self.refuse("the frontmatter is not a set of `key: value` lines")),
+                _ => {
+                    let advice = advice(self.yaml, "");
+                    return Err(
+                        self.refuse(format!("the frontmatter is not a set of `key: value` lines{advice}"))
+                    );
+                }
             }
         }
     }
@@ -60,8 +67,7 @@ impl<'a> Reader<'a> {
                 if fact.contains("recursion limit") {
                     return Err(self.too_deep());
                 }
-                let advice =
-                    if fact.contains("mapping value") { "; quote a value that holds `: `" } else { "" };
+                let advice = advice(self.yaml, &fact);
                 Err(self.refuse(format!("the frontmatter is not valid YAML: {fact}{advice}")))
             }
             None => Err(self.refuse("the frontmatter ends too early")),
@@ -168,5 +174,18 @@ impl<'a> Reader<'a> {
 
     fn refuse(&self, reason: impl Into<String>) -> Unreadable {
         Unreadable::at(self.line, reason)
+    }
+}
+
+/// The likely remedy for what the parser found, where that is hard to see.
+fn advice(yaml: &str, fact: &str) -> &'static str {
+    if yaml.contains('\u{a0}') {
+        "; replace its no-break spaces with plain ones"
+    } else if yaml.contains("\n\t") {
+        "; indent with spaces, not tabs"
+    } else if fact.contains("mapping value") {
+        "; quote a value that holds `: `"
+    } else {
+        ""
     }
 }

@@ -62,7 +62,7 @@ fn every_encoding_and_line_end_reads_alike() {
 fn what_people_type_reads_as_the_clean_file() {
     let typed = "\n--- \n# A comment\nType: Decision\nTITLE: 'Café' # another\ntags: db\n\
                  generated: {By: agent:a, at: 2026-01-02T03:04:05Z}\nverified: {by: human:b, at: 2026-02-03}\n\
-                 stale_after: 2027-01-01\nstrauss_anchors: src/a.rs\nstrauss_status: Accepted\n\
+                 stale_after: 1 Jan 2027\nstrauss_anchors: src/a.rs\nstrauss_status: Accepted.\n\
                  strauss_assumption: Yes\n---\t\n\n\n## Decision\n\nText.  \n\n";
     assert_eq!(parsed(typed), parsed(CLEAN));
     for title in ["2026", "no", "1.10", "true", "0x1F", "2026-01-01"] {

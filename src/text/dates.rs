@@ -1,0 +1,61 @@
+//! Dates as people write them.
+
+use jiff::civil::Date;
+
+const FORMS: [&str; 8] =
+    ["%Y %m %d", "%Y %b %d", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
+
+/// The date that `text` starts with. `01/02/2026` is none, since it may be read in two ways.
+pub fn leading(text: &str) -> Option<Date> {
+    let words: Vec<&str> = words(text).take(3).map(without_suffix).collect();
+    let plain = match words.first()? {
+        packed if packed.len() == 8 && packed.is_ascii() && packed.parse::<u32>().is_ok() => {
+            [&packed[..4], &packed[4..6], &packed[6..]].join(" ")
+        }
+        _ => words.join(" "),
+    };
+    let readings = FORMS.into_iter().filter_map(|form| Date::strptime(form, &plain).ok());
+    let mut readings = readings
+        .filter(|date| date.year() > 1900 && plain.split(' ').any(|word| word.parse() == Ok(date.year())));
+    readings.next().filter(|first| readings.all(|other| other == *first))
+}
+
+/// The same, for a text that holds nothing else.
+pub fn whole(text: &str) -> Option<Date> {
+    leading(text).filter(|_| words(text).count() <= 3)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// `9th` is `9`, and so is the `9T10` of a time.
+fn without_suffix(word: &str) -> &str {
+    word.split(char::is_alphabetic).next().filter(|digits| !digits.is_empty()).unwrap_or(word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_is_read_only_where_it_can_mean_one_day() {
+        let spellings = [
+            "2024-03-25",
+            "2024/3/25",
+            "20240325",
+            "25.03.2024",
+            "3/25/2024",
+            "March 25th, 2024",
+            "25 Mar 2024",
+        ];
+        for text in spellings {
+            assert_eq!(whole(text), Date::new(2024, 3, 25).ok(), "{text}");
+        }
+        assert_eq!(leading("2024-03-25T10:00:00Z"), Date::new(2024, 3, 25).ok());
+        assert_eq!(
+            ["01/02/2024", "2024-02-30", "25/03/24", "0012-3-4", "soon", "25 Mar 2024 or so"].map(whole),
+            [None; 6]
+        );
+    }
+}
