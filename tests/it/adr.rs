@@ -67,7 +67,29 @@ fn t5_every_style_gives_its_status_date_and_links() {
         repo.json(&["show", "decision.web-0001-retry"])["links"]["incoming"],
         json!(["decision.0003-sqs"])
     );
-    insta::assert_snapshot!(repo.read(".fieldbook/decision.0002-redis.md"), @"");
+    insta::assert_snapshot!(repo.read(".fieldbook/decision.0002-redis.md"), @r#"
+    ---
+    type: decision
+    title: Use Redis
+    description: Use Redis
+    sources:
+      - id: adr-0002-redis
+        resource: docs/adr/0002-redis.md
+    generated:
+      by: import:adr
+      at: "2022-03-04"
+    verified: []
+    strauss_status: superseded
+    strauss_supersedes:
+      - decision.0001-files
+    strauss_superseded_by: decision.0003-sqs
+    date: 2022-03-04
+    deciders:
+      - ops
+    status: superseded by ADR-0003
+    ---
+    # Use Redis
+    "#);
 }
 
 #[test]

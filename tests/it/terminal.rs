@@ -85,8 +85,8 @@ fn records_are_laid_out_for_reading() {
     decision.unsigned  accepted    Add unsigned numbers
 
     $ fieldbook log
-    2026-03-04 05:06  agent:a  write  decision.signed
     2026-03-04 05:06  agent:a  write  decision.unsigned
+    2026-03-04 05:06  agent:a  write  decision.signed
 
     $ fieldbook catalog
     KB Catalog
@@ -144,8 +144,8 @@ fn drift_is_laid_out_with_its_diff_and_its_remedy() {
           +    a.saturating_add(b)
            }
 
-    Where it still holds, say why: fieldbook reanchor <id> --note
-    <why>
+    Where it still holds, say why:
+      fieldbook reanchor <id> --note <why>
 
     $ fieldbook next --limit 1
     drifted
