@@ -23,9 +23,8 @@ fn project() -> Repo {
         "why": "Refunds have a type of their own now, so no amount is ever below zero.",
         "anchors": [{"file": "src/lib.rs", "symbol": "add"}], "tags": ["money"],
     });
-    for decision in [old, new] {
-        repo.pipe(&["write-decision"], decision).ok();
-    }
+    repo.at_time("2026-02-03T04:05:06Z").pipe(&["write-decision"], old).ok();
+    repo.pipe(&["write-decision"], new).ok();
     repo
 }
 
@@ -85,8 +84,8 @@ fn records_are_laid_out_for_reading() {
     decision.unsigned  accepted    Add unsigned numbers
 
     $ fieldbook log
+    2026-02-03 04:05  agent:a  write  decision.signed
     2026-03-04 05:06  agent:a  write  decision.unsigned
-    2026-03-04 05:06  agent:a  write  decision.signed
 
     $ fieldbook catalog
     KB Catalog
