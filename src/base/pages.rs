@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::export::SURVEY;
-use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION};
+use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION, claim_state};
+use crate::model::vocabulary::ClaimState;
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 use crate::store::survey::View;
@@ -46,7 +47,10 @@ pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
     }
     let subsystems = store.entities(Kind::Subsystem)?.into_iter();
     let concerns = store.entities(Kind::Concern)?.into_iter();
+    let mut closed_claims = store.entities(Kind::Claim)?;
+    closed_claims.retain(|claim| claim_state(&claim.fields) != ClaimState::Current);
     let survey = Survey {
+        closed_claims,
         subsystems: subsystems.map(|subsystem| (subsystem.id.clone(), subsystem)).collect(),
         narratives: store.entities(Kind::Narrative)?,
         seams: store.entities(Kind::Seam)?,

@@ -11,7 +11,9 @@ use super::{checks, subsystems};
 use crate::base::Base;
 use crate::model::cited::Drift;
 use crate::model::survey::{finding_state, regressions, subsystem_status};
-use crate::model::vocabulary::{CarriedOutcome, ContradictionResolution, ResolutionState, SubsystemStatus};
+use crate::model::vocabulary::{
+    CarriedOutcome, ContradictionResolution, ResolutionState, Severity, SubsystemStatus,
+};
 use crate::model::{Entity, Key, Kind, Result};
 use crate::store::survey::Filter;
 
@@ -235,6 +237,10 @@ impl Planner<'_> {
                 );
             }
         }
+        // An empty ledger fails two gates, and one call mends both.
+        let mut is_first = true;
+        steps.retain(|step| step.tool != "add_files_to_scope" || std::mem::take(&mut is_first));
+        steps.extend(self.unfiled_bugs(&subsystem.id)?);
         // Only the last gate asks that the files were read, but all that is said of them should follow it.
         steps.sort_by_key(|step| match (step.kind, step.tool, step.gate) {
             (LAPSED, ..) | (_, "add_files_to_scope", Some(SubsystemStatus::Structural)) => 0,
@@ -243,6 +249,23 @@ impl Planner<'_> {
             _ => 2,
         });
         Ok(steps)
+    }
+
+    /// A verdict is on no list of defects, so a bug that is only a verdict would be lost.
+    fn unfiled_bugs(&self, id: &str) -> Result<Option<Step>> {
+        let (store, own) = (self.base.store(), Filter { subsystem_id: Some(id), ..Filter::default() });
+        if !store.survey_ids(Kind::Finding, own)?.is_empty() {
+            return Ok(None);
+        }
+        let bugs = store.survey_ids(Kind::Disposition, Filter { state: Some("confirmed-bug"), ..own })?;
+        let call = |_: &str| {
+            json!({
+                "subsystem_id": id, "symptom": "<what goes wrong>", "root_cause": "<why>",
+                "severity": one_of(Severity::WORDS), "citations": citations(),
+            })
+        };
+        let what = "it has no finding, though these verdicts confirm a bug";
+        Ok(Step::for_each("unfiled-bug", what, &bugs, "add_finding", call).map(|step| step.of(Some(id))))
     }
 
     fn regressions(&self) -> Result<Vec<Step>> {

@@ -72,7 +72,8 @@ impl Comparison {
             ("unledgered", &self.unledgered),
             ("shared", shared),
         ];
-        let (mut reply, mut counts) = (json!({}), json!({"tracked": tracked, "ledgered": ledgered}));
+        let (mut reply, mut counts) =
+            (json!({"counts": null}), json!({"tracked": tracked, "ledgered": ledgered}));
         for (name, paths) in lists {
             reply[name] = json!(paths[..paths.len().min(limit)]);
             counts[name] = json!(paths.len());

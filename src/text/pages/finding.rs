@@ -76,7 +76,8 @@ fn quote(page: &mut Page, evidence: &Fields) {
     page.block(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     let lines: Vec<&str> = cited.text.iter().flat_map(|text| text.lines()).collect();
     if !lines.is_empty() {
-        page.block(fenced(&lines[..lines.len().min(SHOWN_LINES)].join("\n")));
+        let extension = cited.file_path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        page.block(fenced(extension, &lines[..lines.len().min(SHOWN_LINES)].join("\n")));
     }
     if lines.len() > SHOWN_LINES {
         page.block(format!("{SHOWN_LINES} of {} lines are shown.", lines.len()));

@@ -91,7 +91,7 @@ pub fn prose(text: &str) -> String {
         let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
         let heading = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
         out.push(if is_fence(line) {
-            fenced(&lines.by_ref().take_while(|line| !is_fence(line)).collect::<Vec<_>>().join("\n"))
+            fenced("", &lines.by_ref().take_while(|line| !is_fence(line)).collect::<Vec<_>>().join("\n"))
         } else if let Some(heading) = heading {
             format!("\n**{}**\n", inline(heading))
         } else if let Some(item) = line.strip_prefix("- ").or(line.strip_prefix("* ")) {
@@ -106,10 +106,11 @@ pub fn prose(text: &str) -> String {
 }
 
 /// A code block that nothing in `text` can close.
-pub fn fenced(text: &str) -> String {
+pub fn fenced(language: &str, text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}\n{}\n{fence}", terminal(text).trim_end())
+    let language = if language.chars().all(|c| c.is_ascii_alphanumeric()) { language } else { "" };
+    format!("{fence}{language}\n{}\n{fence}", terminal(text).trim_end())
 }
 
 #[cfg(test)]

@@ -26,6 +26,7 @@ pub struct Survey {
     pub notes: Vec<Entity>,
     pub contradictions: Vec<Entity>,
     pub carried: Vec<Entity>,
+    pub closed_claims: Vec<Entity>,
     pub retired_concerns: Vec<Entity>,
     pub reconciliation: Option<Entity>,
     pub contested: HashSet<Key>,
@@ -43,6 +44,7 @@ struct Part<'a> {
     findings: Vec<&'a Fields>,
     files: Vec<&'a Fields>,
     claims: Vec<&'a Fields>,
+    closed_claims: Vec<&'a Fields>,
     coverage: Vec<&'a Fields>,
     narratives: Vec<&'a Fields>,
     terms: Vec<&'a Entity>,
@@ -68,6 +70,7 @@ impl Survey {
         let mut findings = by_subsystem(worst_first(&self.findings));
         let mut files = by_subsystem(&self.files);
         let mut claims = by_subsystem(&self.claims);
+        let mut closed_claims = by_subsystem(self.closed_claims.iter().map(|claim| &claim.fields));
         let mut coverage = by_subsystem(&self.coverage);
         let mut narratives = by_subsystem(self.narratives.iter().map(|narrative| &narrative.fields));
         let mut terms: HashMap<&str, Vec<&Entity>> = HashMap::new();
@@ -82,6 +85,7 @@ impl Survey {
                 findings: findings.remove(id.as_str()).unwrap_or_default(),
                 files: files.remove(id.as_str()).unwrap_or_default(),
                 claims: claims.remove(id.as_str()).unwrap_or_default(),
+                closed_claims: closed_claims.remove(id.as_str()).unwrap_or_default(),
                 coverage: coverage.remove(id.as_str()).unwrap_or_default(),
                 narratives: narratives.remove(id.as_str()).unwrap_or_default(),
                 terms: terms.remove(id.as_str()).unwrap_or_default(),

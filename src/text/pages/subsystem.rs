@@ -17,6 +17,12 @@ pub fn page(survey: &Survey, part: &Part) -> String {
     page.section("Claims");
     claim_table(&mut page, survey, &part.claims);
 
+    let closed = |claim: &&Fields| ["claim_key", "state", "closed_reason"].map(|key| inline(claim.str(key)));
+    if !part.closed_claims.is_empty() {
+        page.subsection("Claims that no longer stand");
+        page.table(["Key", "State", "Why"], part.closed_claims.iter().map(closed), "");
+    }
+
     page.section("Vocabulary");
     let no_terms = match fields.text("vocabulary_declined") {
         Some(reason) => format!("Declined: {}", inline(reason)),
@@ -62,6 +68,7 @@ pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Fields]) {
     let row = |claim: &&Fields| {
         let marks = [
             (number(claim, "challenges") == 0, "unchallenged"),
+            (claim.str("last_challenge") == "survived", "survived a challenge"),
             (claim.str("last_challenge") == "superseded", "awaits a better statement"),
             (number(claim, "contested") > 0, "contested"),
         ];

@@ -136,7 +136,7 @@ fn a_reconciliation_reports_every_path_and_records_only_the_ledgers() {
     std::fs::remove_file(survey.repo.path("src/lib.rs")).unwrap();
     let mut report = survey.call("detect_changes", json!({}));
     assert_eq!(report["ref_sha"].take(), survey.repo.git(&["rev-parse", "HEAD"]));
-    assert_snapshot!(report, @r#"{"ok":true,"changed":["src/cache.rs"],"absent":["src/lib.rs"],"unledgered":["private-name.txt"],"shared":["src/cache.rs"],"counts":{"tracked":3,"ledgered":2,"changed":1,"absent":1,"unledgered":1,"shared":1},"ref_sha":null}"#);
+    assert_snapshot!(report, @r#"{"ok":true,"counts":{"tracked":3,"ledgered":2,"changed":1,"absent":1,"unledgered":1,"shared":1},"changed":["src/cache.rs"],"absent":["src/lib.rs"],"unledgered":["private-name.txt"],"shared":["src/cache.rs"],"ref_sha":null}"#);
     let log = survey.log();
     assert!(!log.contains("private-name"));
     survey.call("detect_changes", json!({}));

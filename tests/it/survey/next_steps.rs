@@ -88,6 +88,18 @@ fn a_verdict_on_a_retired_concern_is_owed_nothing() {
 }
 
 #[test]
+fn a_bug_that_is_only_a_verdict_is_to_be_filed() {
+    let mut survey = Survey::at("mapped");
+    let own = json!({"subsystem_id": "cache"});
+    let verdict =
+        json!({"concern_code": "error-paths", "classification": "confirmed-bug", "rationale": "It panics."});
+    survey.call("set_disposition", with(with(verdict, own.clone()), json!({"citations": cite("evict")})));
+    assert_eq!(column(&survey.steps(own.clone()), "tool"), ["add_finding"]);
+    survey.finding("empty", own.clone());
+    assert_eq!(column(&survey.steps(own), "tool"), ["record_challenge"]);
+}
+
+#[test]
 fn obligations_come_before_gates_and_subsystems_go_by_priority() {
     let mut survey = Survey::full();
     survey.call("upsert_subsystem", json!({"id": "zebra", "name": "Zebra", "priority": 1}));

@@ -18,6 +18,10 @@ fn page(survey: &Survey, path: &str) -> String {
 #[test]
 fn the_pages_of_a_survey() {
     let mut survey = Survey::full();
+    let wrong = json!({"claim_id": "bounded", "subsystem_id": "cache", "statement": "It holds 8.", "epistemic_kind": "inference"});
+    survey.call("add_claim", with(wrong, json!({"citations": cite("Cache")})));
+    let challenge = json!({"claim_id": "bounded", "challenge": "It holds 9.", "outcome": "overturned"});
+    survey.call("record_challenge", with(challenge, json!({"citations": cite("insert")})));
     survey.edit("> 8", "> 9");
     survey.call("detect_changes", json!({}));
     survey.call("sync", json!({}));
