@@ -27,17 +27,8 @@ impl<'a> From<&'a Record> for Entry<'a> {
     }
 }
 
-/// What comes before the lines, for a caller that streams them.
+/// What comes before the lines.
 pub const HEADING: &str = "# KB Index\n\n";
-
-/// The whole page, from entries that come by id.
-pub fn render<'a>(entries: impl IntoIterator<Item = impl Into<Entry<'a>>>) -> String {
-    let mut page = HEADING.to_owned();
-    for entry in entries {
-        page.extend([line(&entry.into()).as_str(), "\n"]);
-    }
-    page
-}
 
 /// One record's line, without a line end.
 pub fn line(entry: &Entry) -> String {
@@ -64,9 +55,7 @@ mod tests {
             ),
             record("tables/two words", json!({"type": "Table"})),
         ];
-        insta::assert_snapshot!(render(&records), @r"
-        # KB Index
-
+        insta::assert_snapshot!(records.each_ref().map(|record| line(&record.into())).join("\n"), @r"
         - [A\](x) B](fact.a.md) — fact · draft · tags: t, u · Why.
         - [tables/two words](tables/two%20words.md) — Table · accepted
         ");

@@ -89,15 +89,6 @@ pub fn render(fields: &Fields) -> String {
     file
 }
 
-/// Whether the file sets out to be a record, however well it succeeds.
-pub fn has_frontmatter(bytes: &[u8]) -> bool {
-    // Dropping all but ASCII reads the first line alike in every encoding.
-    let start = bytes.iter().take(1024).filter(|byte| (1..0x80).contains(*byte));
-    let start: String = start.map(|byte| char::from(*byte)).collect();
-    let first_line = start.trim_ascii_start().split(['\n', '\r']).next().unwrap_or_default();
-    is_rule(first_line) || conflict::is_opener(first_line)
-}
-
 /// Any markdown file, whose frontmatter is optional and has no required key.
 pub(super) struct Document {
     pub frontmatter: Option<Fields>,

@@ -27,7 +27,7 @@ pub fn defuse(body: &str) -> Option<String> {
     (!openers.is_empty()).then(|| defused + &body[copied..])
 }
 
-pub fn is_opener(line: &str) -> bool {
+fn is_opener(line: &str) -> bool {
     starts_with_run(line, '<')
 }
 

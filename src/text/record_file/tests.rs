@@ -50,12 +50,10 @@ fn every_encoding_and_line_end_reads_alike() {
     for text in [CLEAN.to_owned(), CLEAN.replace('\n', "\r\n"), CLEAN.replace('\n', "\r")] {
         for text in [format!("\u{feff}{text}"), text] {
             for bytes in [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.into_bytes()] {
-                assert!(has_frontmatter(&bytes));
                 assert_eq!(parse(&bytes), Ok(parsed(CLEAN)));
             }
         }
     }
-    assert!(!has_frontmatter(b"# Read me\n---\n") && !has_frontmatter(b"") && !has_frontmatter(b"-----\n"));
 }
 
 #[test]
@@ -132,7 +130,7 @@ fn conflict_markers_are_told_from_markdown_that_looks_like_them() {
     ];
     for (file, line) in files {
         let refusal = refusal(&file);
-        assert_eq!((refusal.conflicted, refusal.line, has_frontmatter(file.as_bytes())), (true, line, true));
+        assert_eq!((refusal.conflicted, refusal.line), (true, line));
     }
     let example = parsed(&format!("---\ntype: fact\n---\nTitle\n=======\n\n````\n```\n{conflict}````\n"));
     assert!(shows_conflict_markers(example.str(BODY)));
