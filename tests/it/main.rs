@@ -15,6 +15,7 @@ mod git_moves;
 mod guide;
 mod install;
 mod limits;
+mod layers;
 mod main_job;
 mod mcp;
 mod records;

@@ -1,0 +1,75 @@
+//! The shape of the source, as docs/development.md states it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const LAYERS: [&str; 13] = [
+    "model", "git", "code", "text", "store", "base", "records", "survey", "setup", "commands", "mcp", "view",
+    "cli",
+];
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// Each file of a layer with its code, up to its tests.
+fn sources(layer: &str) -> Vec<(PathBuf, String)> {
+    let mut files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    files.retain(|path| !path.ends_with("tests.rs") && !path.parent().unwrap().ends_with("tests"));
+    let code = |path: &Path| {
+        fs::read_to_string(path).unwrap().split("#[cfg(test)]\nmod tests").next().unwrap().to_owned()
+    };
+    files.into_iter().map(|path| (path.clone(), code(&path))).collect()
+}
+
+#[test]
+fn a_layer_imports_only_from_those_above_it() {
+    for (index, layer) in LAYERS.iter().enumerate() {
+        for (path, code) in sources(layer) {
+            for below in &LAYERS[index + 1..] {
+                assert!(!code.contains(&format!("crate::{below}")), "{} uses {below}", path.display());
+            }
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_outside_contact_has_its_own_layers() {
+    let surfaces = ["mcp", "view", "cli"];
+    let owners: [(&str, &[&str]); 7] = [
+        ("rusqlite", &["store"]),
+        ("process::Command", &["git"]),
+        ("process::{Command", &["git"]),
+        ("env::var", &surfaces),
+        ("println!", &surfaces),
+        ("io::stdout", &surfaces),
+        ("io::stderr", &surfaces),
+    ];
+    for layer in LAYERS {
+        for (path, code) in sources(layer) {
+            for (mark, owners) in owners {
+                assert!(!code.contains(mark) || owners.contains(&layer), "{} has {mark}", path.display());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pages = files_under(&root.join("docs"));
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    for page in pages.into_iter().chain([root.join("README.md")]) {
+        for event in pulldown_cmark::Parser::new(&fs::read_to_string(&page).unwrap()) {
+            use pulldown_cmark::{Event::Start, Tag};
+            let (Start(Tag::Link { dest_url, .. }) | Start(Tag::Image { dest_url, .. })) = event else {
+                continue;
+            };
+            let file = dest_url.split('#').next().unwrap();
+            let is_there = file.contains("://") || page.with_file_name("").join(file).exists();
+            assert!(is_there, "{} links to {dest_url}", page.display());
+        }
+    }
+}
