@@ -21,7 +21,7 @@ BEGIN SELECT RAISE(ABORT, 'the store identity is minted once'); END;
 
 -- table events
 CREATE TABLE events (
-  seq INTEGER PRIMARY KEY, -- the order of arrival in this file; it never reaches the text
+  seq INTEGER PRIMARY KEY CHECK (seq > 0), -- the order of arrival in this file; it never reaches the text
   id TEXT NOT NULL,
   at TEXT NOT NULL,
   actor TEXT NOT NULL,
@@ -31,15 +31,18 @@ CREATE TABLE events (
   store TEXT,
   sha256 TEXT NOT NULL,
   line TEXT NOT NULL -- byte for byte as it stood in the log
-) WITHOUT ROWID;
+);
 
 -- index events_by_id
 CREATE INDEX events_by_id ON events (id);
 
+-- index events_no_blob_writes
+CREATE INDEX events_no_blob_writes ON events (-seq) WHERE seq < 0;
+
 -- trigger events_no_replace
 CREATE TRIGGER events_no_replace BEFORE INSERT ON events
 WHEN EXISTS (SELECT 1 FROM events WHERE seq = NEW.seq)
-BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+BEGIN SELECT RAISE(FAIL, 'events are append-only'); END;
 
 -- trigger events_no_update
 CREATE TRIGGER events_no_update BEFORE UPDATE ON events
@@ -95,7 +98,10 @@ CREATE INDEX other_lines_at_fault ON other_lines (source, number) WHERE fault IS
 CREATE TABLE record_files (
   concept_id TEXT PRIMARY KEY,
   signature INTEGER NOT NULL,
-  state TEXT NOT NULL CHECK (state IN ('clean', 'working', 'stale', 'conflicted', 'unreadable')),
+  state TEXT NOT NULL CHECK (
+    state = 'clean' OR state = 'working' OR state = 'stale' OR state = 'conflicted'
+    OR state = 'unreadable'
+  ),
   recheck INTEGER NOT NULL, -- its record has changed, or it was too fresh for its signature to be trusted
   fault TEXT,
   fault_line INTEGER,
@@ -149,9 +155,14 @@ CREATE TABLE records (
   type TEXT NOT NULL,
   title TEXT,
   description TEXT,
-  status TEXT NOT NULL
-    CHECK (status IN ('draft', 'proposed', 'accepted', 'open', 'resolved', 'rejected', 'superseded')),
-  standing TEXT NOT NULL CHECK (standing IN ('current', 'open', 'unsettled', 'rejected', 'superseded')),
+  status TEXT NOT NULL CHECK (
+    status = 'draft' OR status = 'proposed' OR status = 'accepted' OR status = 'open'
+    OR status = 'resolved' OR status = 'rejected' OR status = 'superseded'
+  ),
+  standing TEXT NOT NULL CHECK (
+    standing = 'current' OR standing = 'open' OR standing = 'unsettled' OR standing = 'rejected'
+    OR standing = 'superseded'
+  ),
   stale_after TEXT,
   generated_at TEXT,
   generated_by TEXT,
@@ -162,7 +173,10 @@ CREATE TABLE records (
 -- table record_refs
 CREATE TABLE record_refs (
   concept_id TEXT NOT NULL,
-  kind TEXT NOT NULL CHECK (kind IN ('supersedes', 'superseded-by', 'anchor', 'source', 'link', 'tag')),
+  kind TEXT NOT NULL CHECK (
+    kind = 'supersedes' OR kind = 'superseded-by' OR kind = 'anchor' OR kind = 'source'
+    OR kind = 'link' OR kind = 'tag'
+  ),
   target TEXT NOT NULL,
   symbol TEXT NOT NULL, -- an anchor's symbol, or empty
   PRIMARY KEY (concept_id, kind, target, symbol)

@@ -125,7 +125,7 @@ impl Collected {
             self.keep(line);
             Ok(())
         };
-        store::read_lines(&copy, true, keep).map_err(|error| no_archive(path, error.message()))
+        store::read_lines(&copy, keep).map_err(|error| no_archive(path, error.message()))
     }
 
     /// Of two lines with one id the lower digest stands, as it did in the archive.

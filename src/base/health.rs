@@ -77,8 +77,13 @@ pub fn check_store(location: &Location, settings: &Rc<Settings>, fix: bool) -> R
     let mut opened = open_sound(location, settings);
     if let Some(error) = opened.as_ref().err().filter(|error| fix && store::is_damaged(error)) {
         let _lock = store::Lock::take(&location.dir, &location.local().join("writer.lock"))?;
-        let aside = store::salvage(&location.database())?;
-        let repair = format!("Rebuilt from the log. The damaged file is now {}.", aside.display());
+        let (aside, is_whole) = store::salvage(&location.database())?;
+        let lost = if is_whole {
+            ""
+        } else {
+            " Not all of it can be read, so `recover` may list fewer events than before."
+        };
+        let repair = format!("Rebuilt from the log. The damaged file is now {}.{lost}", aside.display());
         problems.push(Problem { repair, fixed: true, ..Problem::refusal(error) });
     }
     if !problems.is_empty() {

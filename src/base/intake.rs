@@ -2,14 +2,52 @@
 //! git sees.
 
 use std::collections::{HashMap, HashSet};
-use std::io::BufReader;
+use std::io::{self, BufRead, BufReader};
 
+use super::ahead::read_ahead;
 use super::disk::{self, if_found, signature};
+use super::record_files::FoundFile;
 use super::scan::Suspects;
 use super::{Base, trust};
 use crate::model::{IoContext, Result, fault, ids};
 use crate::store::Batch;
 use crate::text::log::{self, Line, Lines};
+
+/// From this much on, a second thread reads ahead.
+const MUCH_BYTES: u64 = 256 << 10;
+const MUCH_FILES: u64 = 200;
+
+/// A line that its log file did not hold as an event before.
+struct NewLine {
+    number: usize,
+    size: usize,
+    /// What is kept of a line that is no event.
+    text: String,
+    line: Line,
+}
+
+/// Passes over the lines that are `held`, noting each in `kept`.
+fn next_new_line(
+    lines: &mut Lines<impl BufRead>,
+    held: &HashMap<i64, i64>,
+    kept: &mut HashSet<i64>,
+) -> io::Result<Option<NewLine>> {
+    while let Some((number, bytes)) = lines.read()? {
+        let fingerprint = ids::fingerprint(bytes);
+        if held.contains_key(&fingerprint) {
+            kept.insert(fingerprint);
+            continue;
+        }
+        let line = log::parse(bytes);
+        let text = match line {
+            Line::Foreign(_) => String::from_utf8_lossy(bytes).into_owned(),
+            Line::Malformed(_) => log::excerpt(bytes),
+            Line::Blank | Line::Event(_) => String::new(),
+        };
+        return Ok(Some(NewLine { number, size: bytes.len(), text, line }));
+    }
+    Ok(None)
+}
 
 impl Base {
     /// Brings the store up to date with the text, and starts a snapshot for the reads that follow.
@@ -70,11 +108,16 @@ impl Base {
         batch.settle()?;
         step("intake:files")?;
         suspects.records.extend(self.store.files_to_recheck()?);
-        let total = suspects.records.len() as u64;
-        for (done, id) in (0..).zip(suspects.records) {
+        let (dir, total) = (self.dir(), suspects.records.len() as u64);
+        let files = (0..).zip(suspects.records).map(|(done, id)| {
+            let found = FoundFile::read(dir, &id);
+            let size = found.as_ref().ok().and_then(Option::as_ref).map_or(0, FoundFile::size);
+            ((done, id, found), size)
+        });
+        read_ahead(total > MUCH_FILES, files, |(done, id, found)| {
             self.progress("Reading records", done, total);
-            self.take_in_record_file(&mut batch, &id)?;
-        }
+            self.take_in_found_file(&mut batch, &id, found?)
+        })?;
         batch.finish()?;
         step("intake:commit")?;
         transaction.commit()
@@ -93,28 +136,26 @@ impl Base {
             // Taken first: a change during the read then shows as a change at the next call.
             let about = file.metadata().context("read", &path)?;
             found = Some(signature(name, &about));
-            let (mut lines, mut done) = (Lines::new(BufReader::with_capacity(1 << 16, file)), 0);
-            while let Some((number, bytes)) = lines.read().context("read", &path)? {
-                done += bytes.len() as u64;
+            let mut lines = Lines::new(BufReader::with_capacity(1 << 16, file));
+            let new_lines = std::iter::from_fn(|| next_new_line(&mut lines, &held, &mut kept).transpose());
+            let sized = new_lines.map(|new| {
+                let size = new.as_ref().map_or(0, |new| new.size);
+                (new, size)
+            });
+            let mut done = 0;
+            read_ahead(held.is_empty() && about.len() > MUCH_BYTES, sized, |new| {
+                let NewLine { number, size, text, line } = new.context("read", &path)?;
+                done += size as u64;
                 if reports_progress {
                     self.progress("Reading the log", done, about.len());
                 }
-                let fingerprint = ids::fingerprint(bytes);
-                if held.contains_key(&fingerprint) {
-                    kept.insert(fingerprint);
-                    continue;
+                match line {
+                    Line::Blank => Ok(()),
+                    Line::Event(line) => batch.hold(source, *line).map(drop),
+                    Line::Foreign(entry) => batch.other_line(source, number, &text, Ok(&entry)),
+                    Line::Malformed(reason) => batch.other_line(source, number, &text, Err(&reason)),
                 }
-                match log::parse(bytes) {
-                    Line::Blank => {}
-                    Line::Event(line) => drop(batch.hold(source, *line)?),
-                    Line::Foreign(entry) => {
-                        batch.other_line(source, number, &String::from_utf8_lossy(bytes), Ok(&entry))?;
-                    }
-                    Line::Malformed(reason) => {
-                        batch.other_line(source, number, &log::excerpt(bytes), Err(&reason))?
-                    }
-                }
-            }
+            })?;
         }
         held.retain(|fingerprint, _| !kept.contains(fingerprint));
         held.into_values().try_for_each(|seq| batch.release(source, seq))?;

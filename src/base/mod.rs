@@ -4,6 +4,7 @@
 //! indexes that text: every call first notices what changed ([`Base::refresh`]), and every write is
 //! in the log before it is acknowledged ([`Base::write`]).
 
+mod ahead;
 mod append;
 mod archive;
 mod as_of;

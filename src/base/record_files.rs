@@ -1,6 +1,7 @@
 //! How a record's file stands to the log, and writing it so that nobody's edit is lost.
 
 use std::fs::Metadata;
+use std::path::Path;
 
 use super::Base;
 use super::disk::{self, Durability, if_found, signature};
@@ -71,38 +72,60 @@ fn is_mix_of_sides(in_file: &Fields, logged: &Fields, sides: &[Side]) -> bool {
     is_same(in_file, &mixed)
 }
 
-impl Base {
-    fn about_record_file(&self, id: &str) -> Result<Option<Metadata>> {
-        let path = self.dir().join(file_name(id));
-        let mut folders = path.ancestors().skip(1).take(id.matches('/').count());
-        if folders.any(std::path::Path::is_symlink) {
+/// A record's file as it is on disk.
+pub struct FoundFile {
+    about: Metadata,
+    /// Its bytes, or why they cannot be read.
+    content: Result<Vec<u8>, String>,
+}
+
+impl FoundFile {
+    /// `None` if the base at `dir` has no such file, or only through a linked folder.
+    pub fn read(dir: &Path, id: &str) -> Result<Option<Self>> {
+        let path = dir.join(file_name(id));
+        if path.ancestors().skip(1).take(id.matches('/').count()).any(Path::is_symlink) {
             return Ok(None);
         }
-        Ok(if_found(path.symlink_metadata()).context("read", &path)?.filter(|about| !about.is_dir()))
+        let about = if_found(path.symlink_metadata()).context("read", &path)?;
+        let Some(about) = about.filter(|about| !about.is_dir()) else { return Ok(None) };
+        let content = if !about.is_file() {
+            Err("it is a symbolic link or a special file, which is never followed".into())
+        } else if about.len() > MAX_INPUT_BYTES as u64 {
+            Err("it is larger than the limit of 4 MiB".into())
+        } else {
+            disk::read(&path, about.len()).map_err(|cause| cause.to_string())
+        };
+        Ok(Some(Self { about, content }))
     }
 
-    pub(super) fn take_in_record_file(&self, batch: &mut Batch, id: &str) -> Result<()> {
+    pub fn size(&self) -> usize {
+        self.content.as_ref().map_or(0, Vec::len)
+    }
+}
+
+impl Base {
+    fn take_in_record_file(&self, batch: &mut Batch, id: &str) -> Result<()> {
+        self.take_in_found_file(batch, id, FoundFile::read(self.dir(), id)?)
+    }
+
+    pub(super) fn take_in_found_file(
+        &self,
+        batch: &mut Batch,
+        id: &str,
+        found: Option<FoundFile>,
+    ) -> Result<()> {
         let (name, before) = (file_name(id), self.store.known_file(id)?);
-        let about = self.about_record_file(id)?.filter(|_| !self.is_untracked_record(id));
-        let Some(about) = about else { return batch.set_file(id, before, None) };
+        let Some(FoundFile { about, content }) = found.filter(|_| !self.is_untracked_record(id)) else {
+            return batch.set_file(id, before, None);
+        };
         if before.is_some_and(|before| !before.recheck && before.signature == signature(&name, &about)) {
             return Ok(());
         }
-        let verdict = match self.read_record_file(&name, &about) {
+        let verdict = match content {
             Ok(bytes) => self.judge(id, &bytes)?,
             Err(reason) => Verdict::at_fault(FileState::Unreadable, 1, reason),
         };
         batch.set_file(id, before, Some(verdict.into_row(&name, &about)))
-    }
-
-    fn read_record_file(&self, name: &str, about: &Metadata) -> Result<Vec<u8>, String> {
-        if !about.is_file() {
-            return Err("it is a symbolic link or a special file, which is never followed".into());
-        }
-        if about.len() > MAX_INPUT_BYTES as u64 {
-            return Err("it is larger than the limit of 4 MiB".into());
-        }
-        disk::read(&self.dir().join(name), about.len()).map_err(|cause| cause.to_string())
     }
 
     fn judge(&self, id: &str, bytes: &[u8]) -> Result<Verdict> {
@@ -152,13 +175,12 @@ impl Base {
             return Ok(if self.ensure_text(&name, &text)? { Rewritten::Yes } else { Rewritten::No });
         }
         let mut rewritten = Rewritten::Yes;
-        if let Some(about) = self.about_record_file(id)? {
+        if let Some(FoundFile { about, content: found }) = FoundFile::read(self.dir(), id)? {
             let known = before.filter(|before| before.signature == signature(&name, &about));
             let Some(state) = known.map(|known| known.state) else {
                 self.note(format!("{name} was edited during this write, and is left as it is."));
                 return self.take_in_record_file(batch, id).map(|()| Rewritten::No);
             };
-            let found = self.read_record_file(&name, &about);
             let verdict = match &found {
                 // It said what the log said before this write, so only its being right already matters.
                 Ok(bytes) if state == FileState::Clean => {

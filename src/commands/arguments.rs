@@ -1,6 +1,9 @@
 //! Holds arguments to their schema. Models and shells send numbers, lists and objects as text, and
 //! fill unused options with `""` or null; where the schema leaves no doubt, that is read as it was meant.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -9,6 +12,11 @@ use crate::model::limits::{self, MAX_DEPTH};
 use crate::model::{Error, Result, near_misses, offenders};
 use crate::text::json;
 
+thread_local! {
+    /// The schema of each tool that has been called. Deriving one costs more than most calls.
+    static SCHEMAS: RefCell<HashMap<&'static str, Value>> = RefCell::default();
+}
+
 /// The arguments in their clean form, or one refusal that names all that is wrong with them.
 pub fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value>> {
     if limits::depth(&arguments) > MAX_DEPTH {
@@ -16,7 +24,10 @@ pub fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value>> {
     }
     let arguments = if arguments.is_null() { Value::Object(Map::new()) } else { arguments };
     let mut faults = Vec::new();
-    let clean = conform(&Value::Object(entry.input_schema()), arguments, "", &mut faults);
+    let clean = SCHEMAS.with_borrow_mut(|schemas| {
+        let schema = schemas.entry(entry.spec.tool).or_insert_with(|| entry.input_schema().into());
+        conform(schema, arguments, "", &mut faults)
+    });
     Error::gather(faults)?;
     Ok(if let Value::Object(clean) = clean { clean } else { Map::new() })
 }

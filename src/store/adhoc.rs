@@ -1,13 +1,14 @@
 //! A user's own query: one read-only statement, under an authorizer, a deadline and size limits.
 
 use std::path::Path;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use rusqlite::Connection;
 use rusqlite::backup::Backup;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ffi};
 use serde_json::Value;
 
 use super::{Store, open};
@@ -44,7 +45,16 @@ impl Store {
         conn.set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
         conn.authorizer(Some(authorize))?;
         conn.progress_handler(200, Some(move || Instant::now() > deadline))?;
-        read_table(&conn, sql, max_rows).map_err(explain)
+        // The handler is not called inside one long function call, so the wait has a deadline too.
+        let (sql, (sender, table)) = (sql.to_owned(), mpsc::channel());
+        let read = move || {
+            let table = read_table(&conn, &sql, max_rows);
+            drop(conn);
+            sender.send(table)
+        };
+        std::thread::Builder::new().spawn(read).map_err(Error::internal)?;
+        let interrupted = || rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None);
+        table.recv_timeout(DEADLINE).unwrap_or_else(|_| Err(interrupted())).map_err(explain)
     }
 }
 
@@ -55,21 +65,23 @@ fn read_table(conn: &Connection, sql: &str, max_rows: usize) -> rusqlite::Result
     }
     let mut columns: Vec<String> = Vec::new();
     for (index, name) in statement.column_names().into_iter().enumerate() {
-        let is_taken = columns.iter().any(|earlier| earlier == name);
-        columns.push(if is_taken { format!("{name}:{}", index + 1) } else { name.to_owned() });
+        let mut name = name.to_owned();
+        while columns.contains(&name) {
+            name = format!("{name}:{}", index + 1);
+        }
+        columns.push(name);
     }
     let (mut table, mut bytes) = (Table { columns, rows: Vec::new(), is_cut: false }, 0);
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
+        let cells: Vec<ValueRef> =
+            (0..table.columns.len()).map(|index| row.get_ref(index)).collect::<rusqlite::Result<_>>()?;
+        bytes += cells.iter().map(size_as_json).sum::<usize>();
         if table.rows.len() == max_rows || bytes > MAX_RESULT_BYTES {
             table.is_cut = true;
             break;
         }
-        let cells = (0..table.columns.len()).map(|index| row.get_ref(index).map(to_json));
-        let cells: Vec<Value> = cells.collect::<rusqlite::Result<_>>()?;
-        bytes +=
-            cells.iter().map(|cell| size_of::<Value>() + cell.as_str().map_or(0, str::len)).sum::<usize>();
-        table.rows.push(cells);
+        table.rows.push(cells.into_iter().map(to_json).collect());
     }
     Ok(table)
 }
@@ -87,6 +99,15 @@ fn authorize(context: AuthContext) -> Authorization {
         }
         _ => Authorization::Deny,
     }
+}
+
+fn size_as_json(cell: &ValueRef) -> usize {
+    size_of::<Value>()
+        + match cell {
+            ValueRef::Text(text) => text.len(),
+            ValueRef::Blob(bytes) => 2 * bytes.len(),
+            _ => 0,
+        }
 }
 
 fn to_json(cell: ValueRef) -> Value {

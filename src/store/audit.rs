@@ -1,5 +1,7 @@
 //! Proofs for `doctor`: that the file is sound, and that the derived tables equal a rebuild.
 
+use std::collections::HashSet;
+
 use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -34,6 +36,13 @@ impl Store {
             if self.digest_of(&sql)? != rebuilt.digest_of(&sql)? {
                 unlike.push(table);
             }
+        }
+        // The word list also keeps words that have left, so it need only have all of the rebuild's.
+        let words = "SELECT word FROM search_words WHERE row IN (SELECT rowid FROM search_grams)";
+        let [ours, needed] =
+            [self, rebuilt].map(|store| store.all::<String, HashSet<_>>(words, [], |row| row.get(0)));
+        if !ours?.is_superset(&needed?) {
+            unlike.push("search_words");
         }
         Ok(unlike)
     }

@@ -163,7 +163,10 @@ impl Store {
         if key.kind == Kind::Record {
             return self.project_changed_record(row, &key.id, entity, is_new);
         }
-        survey::project(&self.conn, key.kind, &key.id, state)?;
+        if !is_new {
+            survey::remove(&self.conn, key.kind, &key.id)?;
+        }
+        survey::project(&self.conn, key.kind, state)?;
         if !is_new {
             search::remove(self, row, key.kind);
         }

@@ -86,10 +86,12 @@ impl Batch<'_> {
     /// Records what a file says now, given what was known of it. `None` if it is gone.
     pub fn set_file(&mut self, id: &str, before: Option<KnownFile>, now: Option<FileRow>) -> Result<()> {
         let known = now.as_ref().map(|row| row.known);
-        match now {
-            None => self.store.run("DELETE FROM record_files WHERE concept_id = ?", [id])?,
-            Some(FileRow { known, fault, working }) => self.store.run(
-                "INSERT OR REPLACE INTO record_files VALUES (?, ?, ?, ?, ?, ?, ?)",
+        if before.is_some() {
+            self.store.run("DELETE FROM record_files WHERE concept_id = ?", [id])?;
+        }
+        if let Some(FileRow { known, fault, working }) = now {
+            self.store.run(
+                "INSERT INTO record_files VALUES (?, ?, ?, ?, ?, ?, ?)",
                 params![
                     id,
                     known.signature,
@@ -99,8 +101,8 @@ impl Batch<'_> {
                     fault.as_ref().map(|fault| fault.line as i64),
                     working.map(|fields| fields.to_json()),
                 ],
-            )?,
-        };
+            )?;
+        }
         let mut both = before.iter().chain(&known);
         self.digest_change ^= both.clone().fold(0, |digest, file| digest ^ file.signature);
         if both.any(|file| file.state == FileState::Working) {

@@ -58,15 +58,10 @@ pub(super) fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     })
 }
 
-/// Visits the events of the database at `path`, of any schema version, without changing it.
-pub fn read_lines(
-    path: &Path,
-    visible_only: bool,
-    mut visit: impl FnMut(EventLine) -> Result<()>,
-) -> Result<()> {
+/// Visits the visible events of the database at `path`, of any schema version, without changing it.
+pub fn read_lines(path: &Path, mut visit: impl FnMut(EventLine) -> Result<()>) -> Result<()> {
     let conn = open::connect_read_only(path)?;
-    let from = if visible_only { "visible JOIN events USING (seq)" } else { "events" };
-    let mut statement = conn.prepare(&format!("SELECT line FROM {from} ORDER BY seq"))?;
+    let mut statement = conn.prepare("SELECT line FROM visible JOIN events USING (seq) ORDER BY seq")?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
         if let Line::Event(line) = log::parse(row.get_ref(0)?.as_bytes().unwrap_or_default()) {
@@ -77,6 +72,24 @@ pub fn read_lines(
 }
 
 impl Store {
+    /// Copies the events of a damaged database row by row, so that a bad page costs only its own.
+    /// Says whether every one could be read.
+    pub(super) fn keep_readable_events(&self, damaged: &Path) -> Result<bool> {
+        const FAILURES_IN_A_ROW: usize = 10_000;
+        let Ok(conn) = open::connect_read_only(damaged) else { return Ok(false) };
+        let Ok(mut select) = conn.prepare("SELECT line FROM events WHERE seq = ?") else { return Ok(false) };
+        let (mut failures, mut is_whole) = (0, true);
+        for seq in 1_i64.. {
+            match select.query_row([seq], |row| Ok(log::parse(row.get_ref(0)?.as_bytes()?))) {
+                Ok(Line::Event(line)) => failures = self.keep_event(&line).map(|_| 0)?,
+                Err(rusqlite::Error::QueryReturnedNoRows) => break,
+                _ if failures == FAILURES_IN_A_ROW => break,
+                _ => (failures, is_whole) = (failures + 1, false),
+            }
+        }
+        Ok(is_whole)
+    }
+
     /// Appends a line to `events` unless it is there. Gives its row, and whether its id is new.
     pub(super) fn keep_event(&self, line: &EventLine) -> Result<(i64, bool)> {
         let same_id: Vec<(i64, bool)> =
@@ -86,13 +99,13 @@ impl Store {
         if let Some((seq, _)) = same_id.iter().find(|(_, is_same)| *is_same) {
             return Ok((*seq, false));
         }
-        let seq = self.count("SELECT coalesce(max(seq), 0) + 1 FROM events", [])? as i64;
         let Entry { at, by, operation, concept_id, target } = &line.entry;
+        // `OR FAIL` spares the statement a journal of its own; there is nothing of one row to undo.
         self.run(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![seq, line.id, at, by, operation, concept_id, target, line.store, line.sha256, line.text],
+            "INSERT OR FAIL INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![line.id, at, by, operation, concept_id, target, line.store, line.sha256, line.text],
         )?;
-        Ok((seq, same_id.is_empty()))
+        Ok((self.conn.last_insert_rowid(), same_id.is_empty()))
     }
 
     pub fn event_line(&self, seq: i64) -> Result<EventLine> {

@@ -13,11 +13,16 @@ use serde::Serialize;
 use super::{failure, open};
 use crate::model::{Code, Error, IoContext, Result, fault};
 
-/// Each step's name and SQL. A released step is never edited.
-const STEPS: [(&str, &str); 3] = [
-    ("V1__events_and_records", include_str!("../../migrations/V1__events_and_records.sql")),
-    ("V2__survey", include_str!("../../migrations/V2__survey.sql")),
-    ("V3__cited_words", include_str!("../../migrations/V3__cited_words.sql")),
+/// Each step's name, SQL and checksum. A released step is never edited. The checksum is refinery's; it is
+/// written out because having refinery work it out costs a short command a millisecond.
+const STEPS: [(&str, &str, u64); 3] = [
+    (
+        "V1__events_and_records",
+        include_str!("../../migrations/V1__events_and_records.sql"),
+        7011697140898114030,
+    ),
+    ("V2__survey", include_str!("../../migrations/V2__survey.sql"), 4674431882210957155),
+    ("V3__cited_words", include_str!("../../migrations/V3__cited_words.sql"), 12722090980761533839),
 ];
 
 pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;
@@ -61,7 +66,7 @@ pub fn refuse_newer(conn: &Connection) -> Result<()> {
 }
 
 fn ledger_entries() -> Result<Vec<Migration>> {
-    STEPS.iter().map(|(name, sql)| Migration::unapplied(name, sql).map_err(Error::internal)).collect()
+    STEPS.iter().map(|(name, sql, _)| Migration::unapplied(name, sql).map_err(Error::internal)).collect()
 }
 
 /// The recorded checksum of each version.
@@ -76,15 +81,15 @@ fn ledger(conn: &Connection) -> Result<HashMap<i64, String>> {
 
 fn steps(conn: &Connection, ledger: &HashMap<i64, String>) -> Result<Vec<MigrationStep>> {
     let applied = version(conn)?;
-    let step = |((version, entry), (name, _)): ((i64, Migration), (&'static str, _))| {
+    let step = |(version, (name, _, ours)): (i64, (&'static str, _, u64))| {
         let state = match ledger.get(&version) {
-            Some(checksum) if *checksum != entry.checksum().to_string() => StepState::Edited,
+            Some(checksum) if *checksum != ours.to_string() => StepState::Edited,
             _ if version <= applied => StepState::Applied,
             _ => StepState::Pending,
         };
         MigrationStep { version, name, state }
     };
-    Ok((1..).zip(ledger_entries()?).zip(STEPS).map(step).collect())
+    Ok((1..).zip(STEPS).map(step).collect())
 }
 
 fn refuse_edited(conn: &Connection, ledger: &HashMap<i64, String>) -> Result<()> {
@@ -121,7 +126,7 @@ pub fn to_latest(conn: &mut Connection, path: Option<&Path>) -> Result<()> {
             conn.backup(rusqlite::MAIN_DB, backup, None::<fn(rusqlite::backup::Progress)>)?;
         }
         step("migrate:apply")?;
-        let migrations = Migrations::new(STEPS.iter().map(|(_, sql)| M::up(sql)).collect());
+        let migrations = Migrations::new(STEPS.iter().map(|(_, sql, _)| M::up(sql)).collect());
         migrations.to_latest(conn).map_err(|error| match error {
             rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => failure::damaged(other),
@@ -140,4 +145,15 @@ pub fn to_latest(conn: &mut Connection, path: Option<&Path>) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_step_has_been_edited() {
+        let checksums: Vec<u64> = ledger_entries().unwrap().iter().map(Migration::checksum).collect();
+        assert_eq!(checksums, STEPS.map(|(.., pinned)| pinned));
+    }
 }

@@ -122,7 +122,7 @@ fn configure(conn: &Connection) -> rusqlite::Result<()> {
     conn.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
     conn.execute_batch(
-        "PRAGMA trusted_schema = OFF; PRAGMA page_size = 8192; PRAGMA synchronous = FULL;
+        "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -6000; PRAGMA synchronous = FULL;
          PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216",
     )
 }
@@ -133,8 +133,9 @@ pub fn is_damaged(error: &Error) -> bool {
 }
 
 /// Moves the database at `path` aside and makes a new one with every event that can still be read,
-/// so that those which have left the log can still be recovered. Gives the old file's new path.
-pub fn salvage(path: &Path) -> Result<PathBuf> {
+/// so that those which have left the log can still be recovered. Gives the old file's new path, and
+/// whether all of its events could be read.
+pub fn salvage(path: &Path) -> Result<(PathBuf, bool)> {
     let lock = migration_lock(path)?;
     let aside = (1..)
         .map(|number| path.with_file_name(format!("damaged-{number}.db")))
@@ -154,10 +155,9 @@ pub fn salvage(path: &Path) -> Result<PathBuf> {
     drop(lock);
     let store = Store::open(path)?;
     let transaction = store.begin()?;
-    // What cannot be read stays in the file that was moved aside.
-    let _ = super::log::read_lines(&aside, false, |line| store.keep_event(&line).map(drop));
+    let is_whole = store.keep_readable_events(&aside)?;
     transaction.commit()?;
-    Ok(aside)
+    Ok((aside, is_whole))
 }
 
 #[cfg(test)]

@@ -83,7 +83,9 @@ fn read_ref(row: &Row) -> rusqlite::Result<Ref> {
 
 fn filtered(columns: &'static str, filter: RecordFilter) -> SelectStatement {
     let tagged = |tag: &str| {
-        let is_tag = Expr::col("kind").eq(RefKind::Tag.as_str()).and(Expr::col("target").eq(tag));
+        let is_tag = Expr::col("kind")
+            .eq(RefKind::Tag.as_str())
+            .and(Expr::cust_with_values("target = ? COLLATE NOCASE", [tag]));
         let ids = Query::select().column("concept_id").from("record_refs").and_where(is_tag).take();
         Expr::col("concept_id").in_subquery(ids)
     };

@@ -148,7 +148,10 @@ impl Hits<'_> {
                 return Ok(());
             }
             if let Some(words) = self.store.other_words_holding(word)? {
-                return self.add_matches(Expression::any_word(words));
+                let Some(longer) = Expression::any_word(words) else { return Ok(()) };
+                let rows = self.holding(&longer, &word.text)?;
+                self.tiers.push(Tier::All(rows, longer));
+                return Ok(());
             }
         } else {
             for fragment in &query.fragments {
@@ -169,6 +172,12 @@ impl Hits<'_> {
         Ok(())
     }
 
+    /// The rows that match `longer` and really hold `fragment`. A match alone is not enough: it goes by
+    /// stems, and the word that held the fragment may have left the base.
+    fn holding(&self, longer: &Expression, fragment: &str) -> Result<Rows> {
+        Ok(self.store.rows_with_words(self.matching(Some(longer))?, fragment)?.into_iter().collect())
+    }
+
     fn holds_literal(&self, row: i64, literal: &str) -> Result<bool> {
         let Some(key) = self.store.key_of_row(row)? else { return Ok(false) };
         let fields = self.store.served_fields(&key)?.unwrap_or_default();
@@ -177,12 +186,21 @@ impl Hits<'_> {
     }
 
     fn add_parts_of_words(&mut self, query: &Query) -> Result<()> {
-        let mut required = Vec::new();
+        let (mut required, mut rows) = (Vec::new(), None::<Rows>);
         for term in &query.terms {
-            let words = term.as_fragment().map(|fragment| self.store.words_holding(&fragment)).transpose()?;
-            let longer = words.iter().flatten().flatten().map(|word| Expression::phrase(word));
-            required.extend(Expression::any(longer.chain([Expression::term(term)])));
+            let mut forms = vec![Expression::term(term)];
+            let mut having = self.matching(forms.first())?;
+            if let Some(fragment) = term.as_fragment()
+                && let Some(longer) = self.store.words_holding(&fragment)?.and_then(Expression::any_word)
+            {
+                having.extend(self.holding(&longer, &fragment.text)?);
+                forms.push(longer);
+            }
+            having.retain(|row| rows.as_ref().is_none_or(|rows| rows.contains(row)));
+            rows = Some(having);
+            required.extend(Expression::any(forms));
         }
-        self.add_matches(Expression::all(required))
+        self.tiers.extend(rows.zip(Expression::all(required)).map(|(rows, all)| Tier::All(rows, all)));
+        Ok(())
     }
 }

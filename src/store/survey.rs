@@ -34,8 +34,8 @@ pub const TABLES: &[&str] = &[
     "sessions",
 ];
 
-/// Replaces the rows of one entity. They depend on that entity alone, so the order of calls is free.
-pub fn project(conn: &Connection, kind: Kind, id: &str, entity: Option<&Entity>) -> Result<()> {
+/// Deletes the rows of one entity.
+pub fn remove(conn: &Connection, kind: Kind, id: &str) -> Result<()> {
     for table in rows::tables(kind) {
         conn.prepare_cached(&format!("DELETE FROM {table} WHERE id = ?1"))?.execute([id])?;
     }
@@ -43,6 +43,11 @@ pub fn project(conn: &Connection, kind: Kind, id: &str, entity: Option<&Entity>)
         conn.prepare_cached("DELETE FROM evidence_links WHERE kind = ?1 AND id = ?2")?
             .execute([kind.as_str(), id])?;
     }
+    Ok(())
+}
+
+/// Enters the rows of an entity that has none. They depend on it alone, so the order of calls is free.
+pub fn project(conn: &Connection, kind: Kind, entity: Option<&Entity>) -> Result<()> {
     for row in entity.map(|entity| rows::of(kind, entity)).unwrap_or_default() {
         let (table, columns, slots) =
             (row.table, row.columns.join(", "), ", ?".repeat(row.columns.len() - 1));

@@ -18,10 +18,11 @@ const VIEWS: [&str; 7] = [
     "event_log",
 ];
 
-const TAMPERING: [&str; 8] = [
+const TAMPERING: [&str; 9] = [
     "UPDATE events SET line = ''",
     "DELETE FROM events",
     "INSERT OR REPLACE INTO events SELECT * FROM events",
+    "REPLACE INTO events (rowid, id, at, actor, operation, concept_id, sha256, line) VALUES (1, '', '', '', '', '', '', '')",
     "INSERT INTO events SELECT * FROM events WHERE true ON CONFLICT DO UPDATE SET line = ''",
     "UPDATE store_identity SET store_generation = hex(zeroblob(16))",
     "DELETE FROM store_identity",
@@ -152,6 +153,60 @@ fn doctor_proves_the_derived_tables_and_rebuilds_them() {
     assert!(report.status == Some(1) && report.stdout.contains("differ from a rebuild: records"), "{report}");
     repo.run(&["doctor", "--fix"]).ok();
     assert_eq!(repo.json(&["list"])[0]["title"], "a");
+}
+
+#[test]
+fn doctor_notices_a_word_list_that_lost_words() {
+    let repo = with_a_fact();
+    repo.database().execute_batch("DELETE FROM search_words").unwrap();
+    assert!(repo.run(&["doctor"]).stdout.contains("differ from a rebuild: search_words"));
+    repo.run(&["doctor", "--fix"]).ok();
+    assert_eq!(repo.json(&["query", "eeds"])[0]["conceptId"], "fact.a");
+}
+
+#[test]
+fn a_bad_page_costs_only_the_hidden_events_that_were_on_it() {
+    let repo = with_a_fact();
+    repo.commit_all("Add a fact");
+    let mut server = repo.server();
+    (0..40).for_each(|number| server.write_fact(&format!("n{number}")));
+    server.close();
+    repo.git(&["stash", "-u"]);
+    assert_eq!(repo.json(&["recover"])["total"], 40);
+    let second_leaf = "SELECT pgoffset, pgsize, ncell FROM dbstat WHERE name = 'events' AND path = '/001/'";
+    let page =
+        |row: &rusqlite::Row| Ok([row.get::<_, u32>(0)?, row.get(1)?, row.get(2)?].map(|n| n as usize));
+    let [offset, size, events] = repo.database().query_row(second_leaf, [], page).unwrap();
+    let mut bytes = fs::read(repo.path(DATABASE)).unwrap();
+    bytes[offset..offset + size].fill(0);
+    repo.put(DATABASE, bytes);
+    assert!(repo.run(&["doctor", "--fix"]).ok().stdout.contains("Not all of it can be read"));
+    assert_eq!(repo.json(&["recover"])["total"], 40 - events);
+}
+
+#[test]
+fn a_word_that_has_left_the_base_finds_nothing_and_tags_ignore_case() {
+    let repo = Repo::new();
+    repo.pipe(
+        &["write", "fact"],
+        json!({"slug": "a", "title": "The cache is small", "why": "So.", "tags": ["Perf"]}),
+    )
+    .ok();
+    repo.commit_all("Add a fact");
+    repo.write_fact("caching-helps");
+    repo.git(&["stash", "-u"]);
+    assert_eq!(repo.json(&["query", "aching"]), json!([]));
+    assert_eq!(repo.json(&["list", "--tag", "perf"])[0]["conceptId"], "fact.a");
+}
+
+#[test]
+fn sql_keeps_every_column_and_bounds_one_huge_row_and_one_long_call() {
+    let repo = Repo::new();
+    assert_eq!(repo.json(&["sql", r#"SELECT 1 a, 2 "a:3", 3 a"#]), json!([{"a": 1, "a:3": 2, "a:3:3": 3}]));
+    let huge = repo.run(&["sql", &format!("SELECT {}", ["zeroblob(8000000)"; 6].join(", "))]).ok();
+    assert!(huge.json() == json!([]) && huge.stderr.contains("64 MiB"), "{}", huge.stderr);
+    let slow = "SELECT instr(printf('%.*c', 8000000, 'a'), printf('%.*c', 4000000, 'a') || 'b')";
+    assert!(repo.run(&["sql", slow]).refused("sql_refused").contains("past the limit of 5 s"));
 }
 
 #[test]

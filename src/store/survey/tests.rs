@@ -12,7 +12,8 @@ const VOCABULARY: &str = include_str!("../../../contracts/conspectus-vocabulary.
 fn put(store: &Store, kind: Kind, id: &str, fields: Value) {
     let entity =
         Entity { id: id.into(), fields: serde_json::from_value(fields).unwrap(), ..Entity::default() };
-    project(&store.conn, kind, id, Some(&entity)).unwrap();
+    super::remove(&store.conn, kind, id).unwrap();
+    project(&store.conn, kind, Some(&entity)).unwrap();
 }
 
 fn row_count(store: &Store) -> usize {
@@ -53,7 +54,7 @@ fn any_value_in_any_field_can_be_projected_and_removed() {
             put(&store, *kind, "ledger", json!(fields));
         }
         assert_eq!(store.view_rows(View::Findings).unwrap()[0].str("resolution_state"), "open");
-        Kind::ALL.iter().for_each(|kind| project(&store.conn, *kind, "ledger", None).unwrap());
+        Kind::ALL.iter().for_each(|kind| super::remove(&store.conn, *kind, "ledger").unwrap());
         assert_eq!(row_count(&store), 0);
     }
 }
