@@ -66,6 +66,14 @@ impl Base {
     /// On an error the log is as it was.
     pub(super) fn append(&self, lines: &[Pending]) -> Result<Appended> {
         self.ensure_attributes();
+        // This asks git, so only the first line of a layout pays for it. `sync` asks again.
+        if lines
+            .first()
+            .and_then(|line| line.file.split('/').next())
+            .is_some_and(|top| !self.dir().join(top).exists())
+        {
+            self.ensure_log_is_carried();
+        }
         if lines.iter().all(|line| line.file == LOG) {
             let path = self.dir().join(LOG);
             let known = self.store.log_file(LOG)?.map_or(0, |(_, signature)| signature);

@@ -50,7 +50,10 @@ impl Base {
     /// Every visible event is in the log already: that is what makes it visible.
     fn export(&self, _proof: &Checkpointed) -> Result<Synced> {
         let step = |name| fault::point(name).context("export", self.dir());
-        let mut synced = Synced { written: self.ensure_attributes().into(), ..Synced::default() };
+        let mut synced = Synced {
+            written: usize::from(self.ensure_attributes()) + usize::from(self.ensure_log_is_carried()),
+            ..Synced::default()
+        };
         step("export:records")?;
         self.export_records(&mut synced)?;
         [pages::FINDINGS, SURVEY].iter().try_for_each(|name| trust::refuse_link(&self.dir().join(name)))?;
@@ -149,7 +152,16 @@ impl Base {
                 .context("list", self.dir())?
                 .flatten()
                 .any(|entry| entry.file_name() != INDEX && entry.file_name().eq_ignore_ascii_case(INDEX));
-        if has_own_index { Ok(false) } else { self.ensure_text(INDEX, text) }
+        if has_own_index {
+            return Ok(false);
+        }
+        if let Ok(found) = disk::read(&self.dir().join(INDEX), text.len() as u64)
+            && !found.starts_with(index_page::HEADING.trim_end().as_bytes())
+        {
+            let copy = self.save_copy(INDEX, &found)?;
+            self.note(format!("{INDEX} was not an index of records; what it held is in {}.", copy.display()));
+        }
+        self.ensure_text(INDEX, text)
     }
 }
 

@@ -149,6 +149,10 @@ impl Base {
             let problem = ".gitattributes lacks the rules that let the log and the pages merge";
             problems.push(Problem::new("attributes", Severity::Warning, problem, FIX));
         }
+        if self.is_log_ignored().unwrap_or(false) {
+            let problem = "git ignores the log, so no commit carries the events";
+            problems.push(Problem::new("attributes", Severity::Damage, problem, FIX));
+        }
         if let Err(error) = self.location.storage() {
             problems.push(Problem::new("repository", Severity::Warning, error.message(), error.hint()));
         }
@@ -271,6 +275,7 @@ impl Base {
         }
         if needs("attributes") {
             self.ensure_attributes();
+            self.ensure_log_is_carried();
         }
         self.catch_up()?;
         drop(lock);

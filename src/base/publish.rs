@@ -1,12 +1,16 @@
 //! `commit`: a sync, then a git commit of the base's own paths and nothing else.
 
 use std::fs;
+use std::path::Path;
 
-use super::export::page_names;
-use super::{Base, Location, LogLayout, Synced};
+use super::create::LOG_LAYOUT;
+use super::export::{INDEX, page_names};
+use super::scan::{self, LOG, Role};
+use super::{Base, Location, LogLayout, Synced, disk};
 use crate::git::{Commit, Committed, Git, Layout};
-use crate::model::{Code, Error, IoContext, Result, fault};
+use crate::model::{Code, Error, IoContext, Kind, Result, fault, offenders};
 use crate::store::Checkpointed;
+use crate::text::gitattributes;
 
 const MAX_LABEL_CHARS: usize = 500;
 
@@ -50,11 +54,54 @@ impl Base {
                 }
             }
         }
-        let committed = git.commit_folder(folder, label.trim());
+        let committed =
+            self.others_work(git, folder).and_then(|others| git.commit_folder(folder, &others, label.trim()));
         if has_withdrawn_pages {
             self.sync()?;
         }
         committed
+    }
+
+    /// Whether git carries the base's folder, yet ignores its log.
+    pub(super) fn is_log_ignored(&self) -> Result<bool> {
+        let Ok((git, folder)) = self.storage_repository() else { return Ok(false) };
+        let paths = [".gitattributes", LOG, "log/event.jsonl"].map(|name| Path::new(&folder).join(name));
+        let paths = paths.each_ref().map(|path| path.to_str().unwrap_or_default());
+        Ok(git.ignored_among(&paths)?.first().is_some_and(|first| first != paths[0]))
+    }
+
+    /// Takes the log out from under an ignore rule of the project's, and says whether it had to.
+    pub(super) fn ensure_log_is_carried(&self) -> bool {
+        let path = self.dir().join(".gitignore");
+        let except = || disk::complete(&path, gitattributes::missing_log_exceptions).context("write", &path);
+        self.is_log_ignored()
+            .and_then(|is_ignored| if is_ignored { except() } else { Ok(false) })
+            .unwrap_or_else(|error| {
+                self.note(format!("Git may be ignoring the log, and that cannot be put right: {error}."));
+                false
+            })
+    }
+
+    /// The uncommitted files in a named base's folder that are not the base's: anyone may name `docs/`.
+    fn others_work(&self, git: &Git, folder: &str) -> Result<Vec<String>> {
+        if !self.location.is_named || self.location.is_independent() {
+            return Ok(Vec::new());
+        }
+        let mut others = Vec::new();
+        for path in git.uncommitted_under(folder)? {
+            let name = path.strip_prefix(folder).unwrap_or(&path).trim_start_matches('/');
+            let is_ours = match scan::role(name) {
+                Some(Role::Log) => true,
+                Some(Role::Record(id)) => self.store.entity(Kind::Record, id)?.is_some(),
+                None if name.starts_with("findings/") || name.starts_with("survey/") => name.ends_with(".md"),
+                None => [".gitattributes", ".gitignore", LOG_LAYOUT, INDEX].contains(&name),
+            };
+            others.extend((!is_ours).then_some(path));
+        }
+        if !others.is_empty() {
+            self.note(format!("Not part of the base, and left uncommitted: {}.", offenders(&others)));
+        }
+        Ok(others)
     }
 
     /// The newest commits that changed the base.

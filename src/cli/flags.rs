@@ -56,6 +56,33 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
     root.subcommands(extras::ALL.iter().map(extra))
 }
 
+/// Turns `--flag v` into `--flag=v` where the parser would not take `v` for the value: text such as
+/// `- a list` that no flag could be, and the truth value of a switch.
+pub fn join_values(words: Vec<OsString>) -> Vec<OsString> {
+    let is_flag_like = |word: &str| {
+        let name = word.split('=').next().unwrap_or_default().trim_start_matches('-');
+        word == "--"
+            || name.starts_with(char::is_alphabetic)
+                && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    let is_value =
+        |word: &str| matches!(word, "true" | "false") || word.starts_with('-') && !is_flag_like(word);
+    let wants_value =
+        |word: &str| word.len() > 2 && word.starts_with("--") && !word.contains('=') && word != "--json";
+    let mut joined: Vec<OsString> = Vec::new();
+    for word in words {
+        let has_only_words_left = joined.iter().any(|earlier| earlier == "--");
+        match joined.last_mut().filter(|last| !has_only_words_left && last.to_str().is_some_and(wants_value))
+        {
+            Some(flag) if word.to_str().is_some_and(is_value) => {
+                flag.extend(["=".as_ref(), word.as_os_str()])
+            }
+            _ => joined.push(word),
+        }
+    }
+    joined
+}
+
 /// The verb that was given, by its name in the table, and its matches.
 pub fn chosen(matches: &ArgMatches) -> (String, &ArgMatches) {
     let levels: Vec<_> =

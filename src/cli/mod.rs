@@ -46,7 +46,7 @@ fn words(mut words: Vec<OsString>) -> Vec<OsString> {
     if environment::program_name() == "strauss-kb-mcp" {
         words.splice(1..1, ["mcp", "--tools", "records"].map(OsString::from));
     }
-    words
+    flags::join_values(words)
 }
 
 fn run(verb: &str, matches: &ArgMatches) -> Result<ExitCode> {

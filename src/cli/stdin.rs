@@ -4,16 +4,33 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, fstat};
 use serde_json::{Map, Value};
 
+use super::output;
 use crate::commands::{Entry, Stdin};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::text::{encoding, json};
 
-/// How long a command that needs no input waits to see whether some is coming. A parent may hold the
-/// pipe open and never write to it.
-const OPTIONAL_INPUT_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+/// How long a command that needs no input waits to see whether some is coming. A shell's pipe has a
+/// writer that may be slow; a socket is how a host such as Node.js leaves stdin open and unused.
+const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 5, tv_nsec: 0 };
+const SOCKET_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+
+fn is_input_coming() -> bool {
+    let stdin = io::stdin();
+    let is_pipe = fstat(&stdin).is_ok_and(|about| FileType::from_raw_mode(about.st_mode) == FileType::Fifo);
+    let patience = if is_pipe { PIPE_PATIENCE } else { SOCKET_PATIENCE };
+    let is_coming = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&patience)) == Ok(1);
+    if is_pipe && !is_coming {
+        output::diagnostic(
+            "note",
+            "Nothing came on stdin in 5 s, so the defaults apply. `< /dev/null` saves the wait.",
+        );
+    }
+    is_coming
+}
 
 /// Adds to `arguments` what stdin gives, and says whether it gave anything.
 pub fn complete(entry: &Entry, arguments: &mut Map<String, Value>) -> Result<bool> {
@@ -33,9 +50,7 @@ pub fn complete(entry: &Entry, arguments: &mut Map<String, Value>) -> Result<boo
             let mut required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
             let is_needed = required.any(|name| !arguments.contains_key(name.as_str().unwrap_or_default()));
             let is_bare = arguments.keys().all(|name| name == "allowSecrets");
-            let is_coming =
-                || poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&OPTIONAL_INPUT_WAIT)) == Ok(1);
-            if io::stdin().is_terminal() || !(is_needed || is_bare && is_coming()) {
+            if io::stdin().is_terminal() || !(is_needed || is_bare && is_input_coming()) {
                 return Ok(false);
             }
             match read()? {

@@ -13,6 +13,12 @@ use crate::records::pins::{Layer, Pin, PinFile, Pins};
 pub fn check_reach(cx: &Context, bound: Option<&Place>, location: &Location) -> Result<()> {
     let is_allowed = |path: &std::path::PathBuf| base::resolve(path) == location.dir;
     let options = cx.options();
+    if location.dir == location.root
+        && !["log.jsonl", ".log-layout", "index.md"].iter().any(|name| location.dir.join(name).exists())
+    {
+        let message = format!("{} is the project's root, not a base", location.dir.display());
+        return Err(Error::invalid(message, "Leave `bundlePath` out to use the project's own base."));
+    }
     if bound.is_some_and(|place| place.shares_repository_with(location))
         || options.allowed_bundles.iter().chain(&options.bundle).any(is_allowed)
         || Pins::read(pin_files(cx, None)).all().any(|pin| pin.dir == location.dir)

@@ -48,10 +48,14 @@ impl Git {
         Ok(())
     }
 
-    /// Commits what is in `folder` (empty for everything), leaving all other staged and unstaged work
+    /// Commits what is in `folder` (empty for everything), `except` some files, leaving all other staged and unstaged work
     /// as it is. `None` if nothing changed.
-    pub fn commit_folder(&self, folder: &str, message: &str) -> Result<Option<Committed>> {
-        let pathspec = literal(folder);
+    pub fn commit_folder(&self, folder: &str, except: &[String], message: &str) -> Result<Option<Committed>> {
+        let excluded = except.iter().map(|path| format!(":(exclude,literal){path}"));
+        let pathspecs: Vec<String> = ["--".to_owned(), literal(folder)].into_iter().chain(excluded).collect();
+        let on_folder = |args: &[&'static str]| {
+            [args, &pathspecs.iter().map(String::as_str).collect::<Vec<_>>()].concat()
+        };
         for identity in ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"] {
             if !self.try_run(&["var", identity], &[])?.succeeded() {
                 return Err(Error::new(
@@ -61,11 +65,11 @@ impl Git {
                 ));
             }
         }
-        self.run_long(&["add", "--all", "--", &pathspec], &[])?;
-        if self.try_run(&["diff", "--cached", "--quiet", "--", &pathspec], &[])?.succeeded() {
+        self.run_long(&on_folder(&["add", "--all"]), &[])?;
+        if self.try_run(&on_folder(&["diff", "--cached", "--quiet"]), &[])?.succeeded() {
             return Ok(None);
         }
-        let commit = ["commit", "--quiet", "--cleanup=whitespace", "--file=-", "--only", "--", &pathspec];
+        let commit = on_folder(&["commit", "--quiet", "--cleanup=whitespace", "--file=-", "--only"]);
         self.run_long(&commit, message.as_bytes())?;
 
         let id = self.resolve_commit("HEAD")?;

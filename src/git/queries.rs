@@ -74,12 +74,27 @@ impl Git {
 
     /// Whether git ignores `path`. A tracked file is never ignored.
     pub fn is_ignored(&self, path: &str) -> Result<bool> {
+        Ok(!self.ignored_among(&[path])?.is_empty())
+    }
+
+    /// Those of `paths` that git ignores. They need not exist.
+    pub fn ignored_among(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
         let args = ["check-ignore", "--stdin", "-z"];
-        let output = self.try_run(&args, format!("./{path}\0").as_bytes())?;
+        let output = self.try_run(&args, input.as_bytes())?;
         match output.status {
-            Some(status @ (0 | 1)) => Ok(status == 0),
+            Some(0 | 1) => Ok(split_entries(&output.stdout)
+                .map(|path| path.trim_start_matches("./").to_owned())
+                .collect()),
             _ => Err(failure(&args, &output)),
         }
+    }
+
+    /// The files under `folder` that differ from `HEAD`, or are untracked and not ignored.
+    pub fn uncommitted_under(&self, folder: &str) -> Result<Vec<String>> {
+        let args =
+            ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", &literal(folder)];
+        Ok(split_entries(&self.run(&args)?).filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
     }
 
     /// A value of git's configuration, from any level.

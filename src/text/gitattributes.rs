@@ -33,6 +33,11 @@ pub fn missing_segment_ignores(existing: &str) -> String {
     missing_lines(existing, &SEGMENT_IGNORES)
 }
 
+/// What must be appended to a base's `.gitignore` to outweigh a rule further out, such as `*.jsonl`.
+pub fn missing_log_exceptions(existing: &str) -> String {
+    missing_lines(existing, &["!/log.jsonl", "!/log/", "!/log/*.jsonl"])
+}
+
 /// `existing` without the lines that the segments layout adds.
 pub fn without_segment_ignores(existing: &str) -> String {
     existing.split_inclusive('\n').filter(|line| !SEGMENT_IGNORES.contains(&line.trim())).collect()

@@ -168,3 +168,36 @@ fn a_hosted_remote_brings_the_advice_to_use_segments() {
     repo.run(&["init", "--log", "segments"]).ok();
     assert!(!repo.run(&["doctor"]).ok().stdout.contains("--log segments"));
 }
+
+#[test]
+fn an_ignore_rule_of_the_project_does_not_keep_the_log_out_of_git() {
+    for (rule, layout) in [("*.jsonl", "single"), ("log", "segments")] {
+        let repo = Repo::new();
+        repo.put(".gitignore", rule);
+        repo.run(&["init", "--log", layout]).ok();
+        repo.run(&["add-evidence", "--file-path", "src/lib.rs"]).ok();
+        repo.commit_all("Commit with plain git");
+        assert_eq!(repo.clone_as("clone").json(&["info"])["totals"]["evidence"], 1, "{rule}");
+    }
+    let repo = Repo::new();
+    repo.write_fact("a");
+    repo.put(".gitignore", "*.jsonl");
+    assert_eq!(repo.run(&["doctor"]).status, Some(1));
+    repo.run(&["commit", "The rule came later"]).ok();
+    assert!(repo.git(&["ls-files"]).contains("log.jsonl"));
+}
+
+#[test]
+fn of_a_named_folder_only_the_base_is_committed() {
+    let repo = Repo::new();
+    repo.put("docs/conf.py", "one\n");
+    repo.put("docs/INDEX.md", "# Written by hand\n");
+    repo.commit_all("Add docs");
+    repo.put("docs/conf.py", "two\n");
+    repo.put("docs/draft.md", "No frontmatter.\n");
+    repo.run(&["--bundle", "docs", "no-decision", "Nothing."]).ok();
+    let run = repo.run(&["--bundle", "docs", "commit", "Only the base"]).ok();
+    assert_eq!(repo.status(), " M docs/conf.py\n?? docs/draft.md");
+    assert!(run.stderr.contains("INDEX.md was not an index of records"), "{run}");
+    repo.server().refused("sync", json!({"bundlePath": "."}), "invalid_input");
+}

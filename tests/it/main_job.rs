@@ -151,3 +151,16 @@ fn the_demonstration_in_the_readme_runs() {
         repo.finish(repo.with_env("FIELDBOOK", BINARY).command(script).env("TMPDIR", repo.home()), b"").ok();
     assert!(run.stdout.contains("excerpt_not_found") && run.stdout.contains("drifted"), "{run}");
 }
+
+#[test]
+fn a_value_may_start_with_a_hyphen_and_stdin_may_be_slow() {
+    let repo = Repo::new();
+    repo.write_fact("a");
+    repo.as_actor("human:test").run(&["verify", "fact.a", "--note", "- read it"]).ok();
+    assert!(repo.read(".fieldbook/fact.a.md").contains("- read it"));
+    assert_eq!(repo.run(&["verify", "fact.a", "--note", "--json"]).status, Some(2));
+    assert_eq!(repo.json(&["load", "--all", "false"]), repo.json(&["load"]));
+
+    let slow = format!("(sleep 1; echo '{{\"limt\": 1}}') | '{BINARY}' get-storage-history");
+    repo.finish(repo.command("sh").args(["-c", &slow]), b"").refused("invalid_input");
+}

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Surface};
+use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Stdin, Surface};
 use crate::model::Result;
 use crate::text::table;
 
@@ -37,6 +37,7 @@ impl Command for Sql {
                    evidence_current, concern_coverage, event_log. They do not show live drift.",
         example: "fieldbook sql \"SELECT standing, count(*) AS n FROM records_current GROUP BY 1\"",
         positionals: &["sql"],
+        stdin: Stdin::Arguments,
         ..Spec::READ
     };
 
