@@ -38,7 +38,7 @@ impl Store {
             }
         }
         // The word list also keeps words that have left, so it need only have all of the rebuild's.
-        let words = "SELECT word FROM search_words WHERE row IN (SELECT rowid FROM search_grams)";
+        let words = "SELECT word FROM search_words";
         let [ours, needed] =
             [self, rebuilt].map(|store| store.all::<String, HashSet<_>>(words, [], |row| row.get(0)));
         if !ours?.is_superset(&needed?) {

@@ -29,7 +29,10 @@ fn a_layer_imports_only_from_those_above_it() {
     for (index, layer) in LAYERS.iter().enumerate() {
         for (path, code) in sources(layer) {
             for below in &LAYERS[index + 1..] {
-                assert!(!code.contains(&format!("crate::{below}")), "{} uses {below}", path.display());
+                let uses = |line: &str| {
+                    !line.trim_start().starts_with("//") && line.contains(&format!("crate::{below}"))
+                };
+                assert!(!code.lines().any(uses), "{} uses {below}", path.display());
             }
         }
     }
