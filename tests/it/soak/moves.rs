@@ -17,7 +17,7 @@ const STEPS_IN_A_ROUND: u64 = 40;
 type Move = fn(&mut World);
 
 /// Each move with its weight. After these alone, no file may pass for somebody's edit.
-const TAME: [(&str, usize, Move); 9] = [
+const TAME: [(&str, usize, Move); 10] = [
     ("write", 16, World::write),
     ("sync", 1, World::sync),
     ("commit", 1, World::commit),
@@ -27,6 +27,7 @@ const TAME: [(&str, usize, Move); 9] = [
     ("squash", 1, World::squash),
     ("switch", 1, World::switch),
     ("clean", 1, World::clean),
+    ("check out one old file", 2, World::restore_a_file),
 ];
 
 const WILD: [(&str, usize, Move); 8] = [
@@ -213,10 +214,17 @@ impl World {
 
     fn lose_a_file(&mut self) {
         let path = format!(".fieldbook/{}.md", self.pick_record());
-        if self.random.bool() {
-            let _ = fs::remove_file(self.here().repo.path(&path));
-        } else {
-            self.here().repo.try_git(&["checkout", "HEAD~", "--", &path]);
+        let _ = fs::remove_file(self.here().repo.path(&path));
+    }
+
+    /// Left in a commit, the stale file could merge into text that nobody can tell from an edit.
+    fn restore_a_file(&mut self) {
+        let path = format!(".fieldbook/{}.md", self.pick_record());
+        let commit = if self.random.bool() { "HEAD" } else { "HEAD~" };
+        self.here().repo.try_git(&["checkout", commit, "--", &path]);
+        if self.is_tame {
+            self.check();
+            self.sync();
         }
     }
 
