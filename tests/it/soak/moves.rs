@@ -269,7 +269,23 @@ impl World {
     /// Runs git, and mends each conflict as the manual says: with `sync` and `git add`.
     fn integrate(&mut self, command: &[&str]) {
         let mut run = self.here().repo.try_git(command);
-        while run.status != Some(0) && !self.git(&["ls-files", "--unmerged"]).is_empty() {
+        while run.status != Some(0) {
+            // A rebase back across the conversion to segments finds the pages in its way.
+            if command[0] == "rebase" && run.stderr.contains("untracked working tree files would be") {
+                self.git(&[
+                    "clean",
+                    "-qfd",
+                    ".fieldbook/INDEX.md",
+                    ".fieldbook/survey",
+                    "*/decision.none.md",
+                ]);
+                assert!(self.git(&["ls-files", "--others", "--exclude-standard"]).is_empty(), "{run}");
+                run = self.here().repo.try_git(&["rebase", "--continue"]);
+                continue;
+            }
+            if self.git(&["ls-files", "--unmerged"]).is_empty() {
+                break;
+            }
             self.story.push("  conflict".into());
             self.check();
             let before = self.here().repo.logged_ids();
