@@ -11,7 +11,7 @@ use super::route::Shelf;
 use super::snapshot::Snapshot;
 
 const NODE_WIDTH: i32 = 226;
-const NODE_HEIGHT: i32 = 44;
+const NODE_HEIGHT: i32 = 60;
 const LABEL_COLUMNS: usize = 33;
 const COLUMN_STEP: i32 = NODE_WIDTH + 56;
 const ROW_STEP: i32 = NODE_HEIGHT + 22;
@@ -43,6 +43,13 @@ fn chain<'s>(snapshot: &'s Snapshot, id: &'s str) -> (Vec<&'s str>, usize) {
     beyond.sort_unstable();
     beyond.dedup();
     (found.into_iter().map(|(_, id)| id).collect(), beyond.len())
+}
+
+fn two_lines(title: &str) -> Vec<String> {
+    let title = shorten(title, 3 * LABEL_COLUMNS);
+    let first = textwrap::wrap(&title, LABEL_COLUMNS).first().map(ToString::to_string).unwrap_or_default();
+    let rest = shorten(title.strip_prefix(&first).unwrap_or_default().trim(), LABEL_COLUMNS);
+    vec![first, rest]
 }
 
 /// `None` for a record that stands alone.
@@ -93,7 +100,7 @@ pub fn draw(snapshot: &Snapshot, id: &str) -> Option<Value> {
             let (title, standing) = (record.title().unwrap_or(&record.id), record.standing());
             nodes.push(json!({
                 "x": x, "y": top(column, row), "href": Shelf::Records.href(&record.id), "is_here": record.id == id,
-                "title": title, "label": shorten(title, LABEL_COLUMNS), "tone": Badge::from(standing).tone,
+                "title": title, "label": two_lines(title), "tone": Badge::from(standing).tone,
                 "standing": format!("{standing} · {}", shorten(record.type_name(), 20)),
             }));
         }

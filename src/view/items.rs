@@ -100,7 +100,10 @@ impl Snapshot<'_> {
             Kind::Disposition => ("", owner().and_then(|page| within(&page))),
             Kind::Narrative | Kind::File => ("", owner()),
             Kind::Session => ("intent", None),
-            Kind::Concern | Kind::Reconciliation => ("", None),
+            Kind::Concern => ("", None),
+            Kind::Reconciliation => {
+                return Link { title: "The file ledger".into(), href: Some("files.html".into()) };
+            }
         };
         let title = match (kind, id.split_once(':')) {
             (Kind::Disposition | Kind::Narrative | Kind::File, Some((subsystem, name))) => {

@@ -9,6 +9,8 @@ use crate::model::vocabulary::FileStanding;
 
 /// Files smaller than this, in square pixels, are drawn together.
 const MIN_TILE_AREA: f64 = 70.0;
+/// Below this, so few names would fit that they would only be noise.
+const MIN_NAMED_AREA: f64 = 2600.0;
 /// A folder narrower than this is drawn without what it holds.
 const MIN_FRAME_SIDE: f64 = 24.0;
 const LABEL_HEIGHT: f64 = 15.0;
@@ -112,7 +114,8 @@ impl Map {
                         rect,
                         href: tree.href(path).unwrap_or_default(),
                         title: format!("{path}: {}", standing.label().to_lowercase()),
-                        label: label(last_name(path), rect),
+                        label: label(last_name(path), rect)
+                            .filter(|_| tile.width * tile.height >= MIN_NAMED_AREA),
                         standing: Some(standing),
                         is_flagged: !file.open_findings.is_empty(),
                     });

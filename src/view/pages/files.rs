@@ -37,7 +37,7 @@ pub fn folder(snapshot: &Snapshot, path: &str) -> Result<Option<Page>> {
     let (examined, total) = (folder.tally.of(FileStanding::Examined), counted(folder.tally.total(), "file"));
     let data = json!({
         "title": if path.is_empty() { "Files".to_owned() } else { format!("{path}/") },
-        "lede": format!("The survey has read {examined} of {total} as they are now. Each tile is one file."),
+        "lede": format!("The survey has read {examined} of {total} as they are now. Each has the same room in the picture."),
         "trail": trail(path),
         "tally": folder.tally.to_json(),
         "map": Map::new(tree, path, 1190.0, 560.0),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Page, counted};
-use crate::model::{Kind, Result, time};
+use crate::model::{Kind, Result, Step, time};
 use crate::text::log::Entry;
 use crate::view::items::Link;
 use crate::view::route::Shelf;
@@ -55,9 +55,13 @@ fn subject(snapshot: &Snapshot, name: &str, usual: Kind) -> (Kind, Link) {
 pub fn of(snapshot: &Snapshot, kind: Kind, id: &str) -> Result<Vec<Value>> {
     let history = snapshot.store.history(kind, id)?;
     let newest = history.steps().iter().rev().take(STEPS_SHOWN);
-    Ok(newest
-        .map(|it| json!({"at": it.at, "by": it.by, "action": action(&it.operation), "note": it.note}))
-        .collect())
+    let described = |step: &Step| match step.change.set.text("status").or(step.change.set.text("state")) {
+        Some(now) if kind != Kind::Record && !step.change.create => {
+            format!("{} → {now}", action(&step.operation))
+        }
+        _ => action(&step.operation),
+    };
+    Ok(newest.map(|it| json!({"at": it.at, "by": it.by, "action": described(it), "note": it.note})).collect())
 }
 
 /// An operation's name as words.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Page, counted, history, notes, subsystems};
-use crate::model::record::Standing;
+use crate::model::record::{NO_DECISION, Record, Standing};
 use crate::model::vocabulary::{ClaimState, FileStanding, ResolutionState, SubsystemStatus};
 use crate::model::{Key, Kind, Result, survey};
 use crate::view::badges::{Badge, Flag, Tone};
@@ -41,10 +41,15 @@ pub fn page(snapshot: &Snapshot) -> Result<Page> {
         ("subsystems.html", mapped.count(), "mapped", counted(total(Kind::Subsystem), "subsystem")),
         ("files.html", tally.of(FileStanding::Examined), "examined", counted(tally.total(), "file")),
     ];
+    let is_decision = |record: &&Record| record.type_name() == "decision" && record.id != NO_DECISION;
+    let mut decisions: Vec<&Record> = snapshot.records.values().filter(is_decision).collect();
+    decisions.retain(|record| record.standing().is_live());
+    decisions.sort_by_key(|record| std::cmp::Reverse(record.generated_at()));
     let data = json!({
         "title": "What this project knows",
         "figures": figures.map(|(href, count, noun, all)| json!({"href": href, "count": count, "noun": noun, "remark": format!("of {all}")})),
         "attention": attention(snapshot)?,
+        "decisions": decisions.iter().take(SHOWN).map(|it| snapshot.record_item(it)).collect::<Vec<_>>(),
         "tally": tally.to_json(),
         "map": Map::new(tree, "", 480.0, 340.0),
         "subsystems": subsystems::summaries(snapshot)?,
@@ -83,7 +88,7 @@ fn attention(snapshot: &Snapshot) -> Result<Vec<Value>> {
             undecided.map(|it| snapshot.record_item(it)).collect(),
         ),
         ("Records to look over", None, with(&[Flag::Stale, Flag::BrokenChain])),
-        ("Files to read again", Some("files.html"), changed_files(snapshot)?),
+        ("Files to read again", None, changed_files(snapshot)?),
         ("Loose ends", Some("notes.html"), loose_ends.collect()),
     ];
     let group = |(title, href, mut items): (&str, Option<&str>, Vec<Item>)| {
