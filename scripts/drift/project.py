@@ -51,6 +51,9 @@ class Project:
             if path not in tree:
                 (self.root / path).unlink()
         self.write(tree)
+        self.commit_changes()
+
+    def commit_changes(self) -> None:
         self.run("git", "add", "--all")
         self.run("git", "commit", "--quiet", "--allow-empty", "--message", "Next version")
 
@@ -58,7 +61,7 @@ class Project:
         self.run("git", "clone", "--quiet", "--depth", "1", self.root.as_uri(), root)
         return Project(root, self.binary)
 
-    def cite(self, citations: list[Citation]) -> dict[str, Citation]:
+    def cite(self, citations: list[Citation], at_most: int | None = None) -> dict[str, Citation]:
         """Records the citations through one MCP server. Gives those it accepted, by evidence id."""
         client = {"name": "measure-drift", "version": "1"}
         hello = {
@@ -93,6 +96,8 @@ class Project:
                 reply = json.loads(send(id=number, method="tools/call", params=call)["content"][0]["text"])
                 if reply["ok"]:
                     accepted[reply["id"]] = citation
+                if len(accepted) == at_most:
+                    break
         return accepted
 
     def judge(self) -> dict[str, dict[str, Any]]:

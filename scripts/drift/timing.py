@@ -3,12 +3,14 @@
 import itertools
 import random
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from .oracle import Citation, unique_functions
 from .project import ENVIRONMENT, LIST_EVIDENCE, Project
@@ -28,7 +30,8 @@ def large_project(cache: Path) -> tuple[Tree, list[Citation]]:
         if len(text) <= LARGEST_FILE and (named := unique_functions({path: text}))
     ]
     chance = random.Random(5)
-    cited = set(chance.sample(range(FILES), CITATIONS))
+    # A few will be refused, for a name that the oracle takes for unique and is not.
+    cited = set(chance.sample(range(FILES), CITATIONS + 100))
     tree, citations = {}, []
     for number, (path, text, named) in zip(range(FILES), itertools.cycle(originals)):
         copy = number // len(originals)
@@ -55,22 +58,34 @@ def refactored(tree: Tree, citations: list[Citation]) -> Tree:
     return result
 
 
-def medians(project: Project, commands: list[list[str]], runs: int) -> list[float]:
-    """Milliseconds for each command, run in turn so that all meet the same load."""
+class Cost(NamedTuple):
+    """Milliseconds on the clock, and of processor time on all cores."""
 
-    def once(command: list[str]) -> float:
-        start = time.perf_counter()
-        subprocess.run(
-            command,
-            cwd=project.root,
-            env=ENVIRONMENT,
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-        return 1000 * (time.perf_counter() - start)
+    wall: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:,.0f} ms | {self.processor:,.0f} ms"
+
+
+def medians(project: Project, commands: list[list[str]], runs: int) -> list[Cost]:
+    """The commands are run in turn, so that all meet the same load."""
+
+    def clocks() -> Cost:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return Cost(1000 * time.perf_counter(), 1000 * (usage.ru_utime + usage.ru_stime))
+
+    def once(command: list[str]) -> Cost:
+        start = clocks()
+        subprocess.run(command, cwd=project.root, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+        end = clocks()
+        return Cost(end.wall - start.wall, end.processor - start.processor)
 
     rounds = [[once(command) for command in commands] for _ in range(runs)]
-    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+    return [
+        Cost(statistics.median(c.wall for c in costs), statistics.median(c.processor for c in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
 
 
 def run(binary: Path, cache: Path) -> bool:
@@ -80,8 +95,8 @@ def run(binary: Path, cache: Path) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         project = Project(Path(folder), binary)
         project.commit(tree)
-        count = len(project.cite(citations))
-        project.commit({**tree})
+        count = len(project.cite(citations, CITATIONS))
+        project.commit_changes()
         # Git reads a file again for as long as it is no older than the index.
         time.sleep(3)
         project.run("git", "status")
@@ -91,8 +106,8 @@ def run(binary: Path, cache: Path) -> bool:
         [after] = medians(project, [judge], 3)
         states = Counter(item["drift"] for item in project.judge().values())
     megabytes = sum(map(len, tree.values())) / 1e6
-    print(f"{count} citations in {len(tree)} files of {megabytes:.0f} MB\n\n| | Median |\n|---|---|")
-    print(f"| `git status` | {status:.1f} ms |")
-    print(f"| Judging, nothing changed | {unchanged:.1f} ms ({unchanged / status:.1f} times `git status`) |")
-    print(f"| Judging after the refactoring | {after / 1000:.2f} s |\n\n{dict(states)}")
-    return unchanged <= 5 * status and after < 5000
+    print(f"{count} citations in {len(tree)} files of {megabytes:.0f} MB\n")
+    print(f"| Median | Wall time | Processor time |\n|---|---|---|\n| `git status` | {status} |")
+    print(f"| Judging, nothing changed | {unchanged} |\n| Judging after the refactoring | {after} |\n")
+    print(f"{unchanged.wall / status.wall:.1f} times `git status`. After the refactoring: {dict(states)}")
+    return unchanged.wall <= 5 * status.wall and after.wall < 5000
