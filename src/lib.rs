@@ -1,5 +1,23 @@
 //! A project's memory for coding agents and the people who work with them.
-#![allow(dead_code, unused_imports)]
+//!
+//! Agents record decisions, claims and findings. Each write is an event in a log that git carries, every
+//! citation is checked against the code, and every answer says when that code has moved on.
+//!
+//! The library offers what the `fieldbook` command and its MCP server do, by the same names:
+//!
+//! ```
+//! use fieldbook::{Fieldbook, Options};
+//! use serde_json::json;
+//!
+//! # let project = tempfile::tempdir()?;
+//! let fieldbook = Fieldbook::open(Options::new(project.path()))?;
+//! let input = json!({"slug": "use-sqlite", "title": "Use SQLite", "why": "It needs no server."});
+//! fieldbook.call("kb_write_decision", json!({"input": input}))?;
+//!
+//! let reply = fieldbook.call("kb_query", json!({"text": "why sqlite?"}))?;
+//! assert_eq!(reply.json().unwrap()[0]["conceptId"], "decision.use-sqlite");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod base;
 mod cli;

@@ -1,5 +1,4 @@
 //! Tests through the real binary, real git and real SQLite files.
-#![allow(dead_code)]
 
 mod adr;
 mod commit;

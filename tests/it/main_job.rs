@@ -164,3 +164,17 @@ fn a_value_may_start_with_a_hyphen_and_stdin_may_be_slow() {
     let slow = format!("(sleep 1; echo '{{\"limt\": 1}}') | '{BINARY}' get-storage-history");
     repo.finish(repo.command("sh").args(["-c", &slow]), b"").refused("invalid_input");
 }
+
+#[test]
+fn the_first_five_minutes_run_as_printed() {
+    let repo = Repo::new();
+    let folder = std::path::Path::new(BINARY).parent().unwrap();
+    let repo = repo.with_env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    let blocks = include_str!("../../docs/first-five-minutes.md").split("```sh\n").skip(1);
+    let blocks: Vec<&str> = blocks.map(|block| block.split("```").next().unwrap()).collect();
+    let run = |block: &str| repo.finish(repo.command("sh").args(["-e", "-c", block]), b"").ok().stdout;
+    let (last, earlier) = blocks.split_last().unwrap();
+    assert!(earlier.iter().all(|block| !run(block).contains("\"drifted\"")));
+    repo.put("src/lib.rs", "pub fn add(a: u32, b: u32) -> u32 {\n    a.saturating_add(b)\n}\n");
+    assert!(run(last).contains("\"drifted\""));
+}
