@@ -27,10 +27,9 @@ mod tokens;
 mod words;
 mod workspace;
 
-pub use anchors::{AnchorDrift, Baselines, baselines_of, drift_warning};
+pub use anchors::{AnchorDrift, baselines_of, drift_warning};
 pub use language::Language;
 pub use source::Source;
-pub use symbols::Definition;
 pub use words::{FileWords, cited_words};
 pub use workspace::Workspace;
 

@@ -43,11 +43,6 @@ impl<'a> Context<'a> {
         self.settings().notes.borrow_mut().push(note.into());
     }
 
-    /// The base that the caller named, as it was given.
-    pub fn bundle(&self) -> Option<&Path> {
-        self.bundle.as_deref()
-    }
-
     /// Binds a server that was started outside any project.
     pub fn bind(&self, directory: &Path) -> Result<()> {
         self.host.bind(directory)

@@ -64,7 +64,7 @@ fn read_table(conn: &Connection, sql: &str, max_rows: usize) -> rusqlite::Result
         return Err(rusqlite::Error::InvalidQuery);
     }
     let mut columns: Vec<String> = Vec::new();
-    for (index, name) in statement.column_names().into_iter().enumerate() {
+    for (index, name) in statement.column_names().enumerate() {
         let mut name = name.to_owned();
         while columns.contains(&name) {
             name = format!("{name}:{}", index + 1);

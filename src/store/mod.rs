@@ -23,12 +23,11 @@ pub mod survey;
 
 use rusqlite::Connection;
 
-pub use adhoc::Table;
 pub use batch::Batch;
 pub use checkpoint::Checkpointed;
 pub use files::{FileFault, FileRow, KnownFile};
 pub use lock::Lock;
-pub use log::{HiddenEvent, LogFault, LogFilter, LogHealth, read_lines};
+pub use log::{HiddenEvent, LogFilter, read_lines};
 pub use migrate::{MigrationStep, SCHEMA_VERSION, StepState, migration_steps};
 pub use open::{is_damaged, salvage};
 pub use record_queries::{RecordFilter, Ref, RefKind};
