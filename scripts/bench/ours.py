@@ -132,9 +132,10 @@ def pulls(binary: Path, clone: Path, corpus: Corpus, results: Results) -> None:
         os.sync()
         new = corpus.new_record(2009 + 10 * pull)
         if pull < PULLS:
-            shown = json.dumps(server.call("kb_show", conceptId=new.id))
+            shown = server.call("kb_show", conceptId=new.id)
             results.add("pull", server.elapsed)
         else:
             with results.timed("cli pull"):
-                shown = run(clone, binary, "show", new.id).decode()
-        expect("Added later." in shown and '"working' not in shown, "a pulled record")
+                printed = run(clone, binary, "show", new.id)
+            shown = json.loads(printed)
+        expect(shown["description"] == "Added later." and not shown["workingCopy"], "a pulled record")
