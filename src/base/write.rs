@@ -184,7 +184,7 @@ impl<'a> Tx<'a> {
         let mut event = Event {
             at: self.at.clone(),
             by: self.actor(),
-            id: ids::event_id(self.now),
+            id: ids::event_id(self.now, self.lines.borrow().len()),
             store: Some(self.store.generation().to_owned()),
             parents: Vec::new(),
             concept_id: subject.to_string(),

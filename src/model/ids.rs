@@ -85,20 +85,25 @@ pub fn new_generation() -> String {
     sha256([*Uuid::new_v4().as_bytes(), *Uuid::new_v4().as_bytes()].concat())[..32].to_owned()
 }
 
-/// A UUIDv7 for an event written at `at`.
-pub fn event_id(at: Timestamp) -> String {
-    uuid_v7(at.as_millisecond().unsigned_abs(), Uuid::new_v4().as_bytes())
+/// A UUIDv7 for an event written at `at`. The events of one write sort by their `ordinal`.
+pub fn event_id(at: Timestamp, ordinal: usize) -> String {
+    let mut bits = uuid_bits(Uuid::new_v4().as_bytes());
+    bits[..2].copy_from_slice(&(ordinal.min(0xFFF) as u16).to_be_bytes());
+    uuid_v7(at.as_millisecond().unsigned_abs(), &bits)
 }
 
 /// A UUIDv7 made from content alone, for an event that every clone must write alike.
 pub fn derived_event_id(content: &str) -> String {
-    uuid_v7(0, content.as_bytes())
+    uuid_v7(0, &uuid_bits(content.as_bytes()))
 }
 
-fn uuid_v7(millis: u64, seed: &[u8]) -> String {
+fn uuid_bits(seed: &[u8]) -> [u8; 10] {
     let digest = Sha256::digest(seed);
-    let bits = std::array::from_fn(|index| digest[index]);
-    Builder::from_unix_timestamp_millis(millis, &bits).into_uuid().to_string()
+    std::array::from_fn(|index| digest[index])
+}
+
+fn uuid_v7(millis: u64, bits: &[u8; 10]) -> String {
+    Builder::from_unix_timestamp_millis(millis, bits).into_uuid().to_string()
 }
 
 /// The SHA-256 of `bytes`, in hex.
@@ -131,6 +136,11 @@ mod tests {
         for id in refused.into_iter().chain(["t/log", "findings/x", "Survey/x", ".git/config"]) {
             assert!(!is_record_id(id), "{id}");
         }
+    }
+
+    #[test]
+    fn the_ids_of_one_write_sort_in_its_order() {
+        assert!((0..300).map(|ordinal| event_id(Timestamp::UNIX_EPOCH, ordinal)).is_sorted());
     }
 
     #[test]
