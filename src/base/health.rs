@@ -241,8 +241,7 @@ impl Base {
                 repair,
             ));
         }
-        let mut missing = self.store.records_without_file()?;
-        missing.retain(|id| !self.is_untracked_record(id));
+        let missing = self.records_missing_files()?;
         if !missing.is_empty() {
             let names: Vec<String> = missing.iter().map(|id| file_name(id)).collect();
             let problem = format!("the log holds records whose files are missing: {}", offenders(&names));

@@ -84,6 +84,13 @@ impl Base {
         id == NO_DECISION && LogLayout::of(self.dir()) == LogLayout::Segments
     }
 
+    /// The records of the log that should have a file and have none, by id.
+    pub fn records_missing_files(&self) -> Result<Vec<String>> {
+        let mut missing = self.store.records_without_file()?;
+        missing.retain(|id| !self.is_untracked_record(id));
+        Ok(missing)
+    }
+
     fn suspects_among(&self, mut names: BTreeSet<String>) -> Result<Suspects> {
         names.insert(LOG.to_owned());
         let mut suspects = Suspects::default();

@@ -25,9 +25,16 @@ pub struct AnchorDrift {
     pub anchor: Anchor,
     #[serde(flatten)]
     pub drift: Drift,
-    /// Without one the drift is `unknown`, and no warning is given.
+    /// Without one the drift is `gone` if the file is absent, and otherwise `unknown`.
     #[serde(skip)]
     pub baseline: Option<Cited>,
+}
+
+impl AnchorDrift {
+    /// Whether the drift says anything about the code. That a baseline is lacking does not.
+    pub fn is_telling(&self) -> bool {
+        self.baseline.is_some() || self.drift.state.needs_look()
+    }
 }
 
 /// The baselines that a record keeps for the anchors that it has now.
@@ -82,24 +89,38 @@ impl Workspace {
         let judged = |(anchor, baseline): (Anchor, Option<Cited>)| {
             let drift = match &baseline {
                 Some(cited) => self.judge(cited),
-                None => Drift::nowhere(
-                    DriftState::Unknown,
-                    "the anchor has no baseline; `verify` or `reanchor` takes one",
-                ),
+                None => self.judge_without_baseline(&anchor.file),
             };
             AnchorDrift { anchor, drift, baseline }
         };
         baselines_of(record).into_iter().map(judged).collect()
     }
 
+    /// All that can be said of an anchor without a baseline: whether its file or folder is there.
+    pub fn judge_without_baseline(&self, file: &str) -> Drift {
+        let is_absent = |path: &String| {
+            !self.is_file(path) && !self.is_folder(path) && self.is_left_out(path).is_ok_and(|is| !is)
+        };
+        match self.contain(file).ok().filter(|path| !path.contains('*')).filter(is_absent) {
+            Some(path) => Drift::nowhere(
+                DriftState::Gone,
+                format!("{path} does not exist, and the anchor has no baseline to follow it by"),
+            ),
+            None => Drift::nowhere(
+                DriftState::Unknown,
+                "the anchor has no baseline; `verify` or `reanchor` takes one",
+            ),
+        }
+    }
+
     /// The record's [`drift_warning`]. A superseded or rejected record never has one.
     pub fn record_warning(&self, record: &Record) -> Option<Value> {
-        if !record.fields.contains_key(BASELINES) || !record.standing().is_live() {
+        if !record.standing().is_live() {
             return None;
         }
         let drifts = self.anchor_drifts(record);
         drift_warning(
-            drifts.iter().filter(|one| one.baseline.is_some()).map(|one| (one.anchor.label(), &one.drift)),
+            drifts.iter().filter(|one| one.is_telling()).map(|one| (one.anchor.label(), &one.drift)),
         )
     }
 }

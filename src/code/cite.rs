@@ -22,6 +22,7 @@ impl Workspace {
     /// Checks `citation` at its `ref_sha`, or else against the file on disk.
     pub fn cite(&self, citation: &Citation) -> Result<Cited> {
         let path = self.contain(&citation.file_path)?;
+        self.refuse_other_base(&path)?;
         let (mut cited, content) = match given(&citation.ref_sha) {
             Some(revision) => self.file_at_revision(path, revision)?,
             None => self.file_on_disk(path)?,

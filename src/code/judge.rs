@@ -24,6 +24,9 @@ impl Workspace {
         if blob.as_ref() == Some(&cited.blob) {
             return Ok(Drift::at(Intact, cited.location()));
         }
+        if blob.is_none() && self.is_left_out(&path)? {
+            return Ok(Drift::nowhere(Unknown, format!("{path} is outside the sparse checkout")));
+        }
         let Some(marks) = &cited.marks else { return self.judge_opaque(cited, blob.is_some()) };
         let Some(target) = Target::new(marks, cited.text.as_deref()) else {
             return Ok(Drift::nowhere(Unknown, "this release cannot read the citation's digests"));

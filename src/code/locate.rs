@@ -1,5 +1,6 @@
 //! Finds cited code in one file, and tells it from its twins.
 
+use super::language::Language;
 use super::source::Source;
 use super::successor::{self, Successor};
 use super::target::{NEIGHBOUR, Occurrence, SAME_SCOPE, Target, is_cut_short};
@@ -42,6 +43,7 @@ pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Foun
     match (chosen.as_slice(), successor) {
         ([], None) => Found::Missing,
         ([], Some(successor)) => Found::Altered(successor),
+        ([one], Some(successor)) if is_overload(target, source, one, successor) => Found::Same(*one),
         // A twin elsewhere does not excuse a change in place.
         ([best, ..], Some(successor)) if successor.in_place && successor.fit > best.fit => {
             Found::Altered(successor)
@@ -49,6 +51,19 @@ pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Foun
         ([one], _) => Found::Same(*one),
         _ => Found::Several(chosen),
     }
+}
+
+/// Whether `other` merely shares its name with a cited definition that still stands in its own scope.
+/// In Python and JavaScript a namesake replaces the definition, whatever its signature.
+fn is_overload(target: &Target, source: &Source, cited: &Occurrence, other: Successor) -> bool {
+    let signature =
+        |lines| source.slice(lines).chars().take_while(|c| *c != '{').filter(|c| !c.is_whitespace());
+    let family = Language::of(source.path()).map(Language::family);
+    target.marks.definition
+        && target.marks.twins.is_none()
+        && cited.fit >= SAME_SCOPE
+        && matches!(family, Some(Language::Java | Language::C | Language::Rust))
+        && signature(cited.lines).ne(signature(other.lines))
 }
 
 /// Compares a whole file with the one that was cited.

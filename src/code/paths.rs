@@ -10,6 +10,10 @@ use crate::model::{Code, Error, Result};
 /// Folders that a walk outside git leaves out, where no ignore file says so.
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
 const MAX_WALKED_FILES: usize = 100_000;
+/// A folder of any name is a base if it has all the files of one of these sets.
+const SIGNS_OF_A_BASE: [&[&str]; 3] =
+    [&["log.jsonl", "INDEX.md"], &["log.jsonl", ".gitattributes"], &[".log-layout"]];
+const OWN_FILES: &str = "Cite the project's own files, and refer to a record by its id.";
 
 impl Workspace {
     /// The path from the root, with links followed, unless it is one that may not be cited. It need not exist.
@@ -43,10 +47,7 @@ impl Workspace {
             return refuse("goes through a link that leaves the workspace", "Cite a file of this project.");
         };
         if self.is_private(&parts.join("/")) || self.is_private(&path) {
-            return refuse(
-                "is inside `.git` or a base",
-                "Cite the project's own files, and refer to a record by its id.",
-            );
+            return refuse("is inside `.git` or a base", OWN_FILES);
         }
         Ok(path)
     }
@@ -61,6 +62,31 @@ impl Workspace {
             }
         }
         self.base_path().is_some_and(|base| !base.is_empty() && Path::new(path).starts_with(base))
+    }
+
+    /// Refuses a path in a base that [`Workspace::is_private`] cannot tell by its name.
+    pub(super) fn refuse_other_base(&self, path: &str) -> Result<()> {
+        let is_base = |folder: &&str| {
+            let has = |name: &&str| self.root().join(folder).join(name).exists();
+            SIGNS_OF_A_BASE.iter().any(|names| names.iter().all(has))
+        };
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        folders.find(is_base).map_or(Ok(()), |base| {
+            Err(Error::new(Code::PathRefused, format!("{path:?} is inside the base {base}"), OWN_FILES))
+        })
+    }
+
+    /// Whether a sparse checkout leaves out this file, or files of this folder. They are not deleted.
+    pub fn is_left_out(&self, path: &str) -> Result<bool> {
+        let Some(git) = self.git().filter(|_| !self.is_pinned()) else { return Ok(false) };
+        let mut seen = self.seen.borrow_mut();
+        let left_out = match &mut seen.left_out {
+            Some(known) => known,
+            unknown => unknown.insert(git.files_left_out()?),
+        };
+        let folder = format!("{path}/");
+        Ok(left_out.contains(path)
+            || left_out.range(folder.clone()..).next().is_some_and(|file| file.starts_with(&folder)))
     }
 
     fn follow_links(&self, parts: &[&str]) -> Option<String> {

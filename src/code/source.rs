@@ -91,6 +91,12 @@ impl Source {
         self.definitions().iter().rfind(|outer| outer.with_comments().contains(lines))
     }
 
+    /// Whether these lines and those of `other` differ in layout at most. Never where nothing is parsed.
+    pub fn has_same_tokens(&self, lines: LineRange, other: &Source, other_lines: LineRange) -> bool {
+        (self.syntax().zip(other.syntax()))
+            .is_some_and(|(ours, theirs)| ours.tokens.digest(lines) == theirs.tokens.digest(other_lines))
+    }
+
     /// Whether symbols are definitions here, rather than words that occur.
     pub(super) fn has_grammar(&self) -> bool {
         Language::of(&self.path).is_some_and(|language| language != Language::Json) && self.syntax().is_some()

@@ -1,7 +1,7 @@
 //! The project's files, on disk and at any commit.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,6 +36,7 @@ pub struct Workspace {
 pub(super) struct Seen {
     pub real_folders: HashSet<String>,
     pub ignored: HashMap<String, bool>,
+    pub left_out: Option<BTreeSet<String>>,
     files: Option<Rc<[String]>>,
     /// By `<commit>:<path>`.
     versions: HashMap<String, Option<(String, Content)>>,

@@ -1,6 +1,6 @@
 //! Questions about revisions, trees and the index. None of them changes anything.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::Head;
 use super::{Git, failure, literal, split_entries};
@@ -64,6 +64,15 @@ impl Git {
         files.sort_unstable();
         files.dedup();
         Ok(files)
+    }
+
+    /// The tracked files that a sparse checkout keeps off the disk. In any other, git is not started.
+    pub fn files_left_out(&self) -> Result<BTreeSet<String>> {
+        if !self.layout.git_dir.join("info/sparse-checkout").exists() {
+            return Ok(BTreeSet::new());
+        }
+        let listing = self.run(&["ls-files", "-z", "-t"])?;
+        Ok(split_entries(&listing).filter_map(|entry| entry.strip_prefix("S ")).map(str::to_owned).collect())
     }
 
     /// The tracked files at or under `path`, in any letter case.

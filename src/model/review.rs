@@ -58,7 +58,8 @@ pub enum FailOn {
 impl Review {
     pub fn meets(&self, condition: FailOn) -> bool {
         match condition {
-            FailOn::Drifted => !self.in_doubt.is_empty(),
+            // Evidence that nothing uses misleads nobody, and cannot be retired.
+            FailOn::Drifted => self.in_doubt.iter().any(|one| one.kind != Kind::Evidence),
             FailOn::Contested => !self.contested.is_empty(),
             FailOn::Unsynced => !self.unsynced.is_empty(),
         }

@@ -1,6 +1,7 @@
 //! What an agent is told of the pinned bases before it has asked anything.
 
 use super::load::Plan;
+use super::standing::Standings;
 use crate::base::{Base, DEFAULT_FOLDER};
 use crate::model::Result;
 use crate::model::record::estimate_tokens;
@@ -53,12 +54,7 @@ impl Excerpt {
         if totals.records * LEAST_LINE_TOKENS > limits.budget {
             return Ok(excerpt);
         }
-        let mut lines = Vec::new();
-        base.store().each_record(|record| {
-            lines.push(index_page::line(&(&record).into()));
-            Ok(())
-        })?;
-        excerpt.index = Some(Content::Index(lines));
+        excerpt.index = index(base, limits)?;
         let room = match mode {
             Some(Mode::Full) => limits.budget,
             Some(Mode::Index) => 0,
@@ -70,6 +66,25 @@ impl Excerpt {
         }
         Ok(excerpt)
     }
+}
+
+/// The base's index with its drift warnings. No code is read for one that is over the budget without them.
+fn index(base: &Base, limits: Limits) -> Result<Option<Content>> {
+    let (mut records, mut lines) = (Vec::new(), Vec::new());
+    base.store().each_record(|record| {
+        lines.push(index_page::line(&(&record).into()));
+        records.push(record);
+        Ok(())
+    })?;
+    if estimate_tokens(&lines.concat()) > limits.budget {
+        return Ok(None);
+    }
+    Standings::new(base).prepare(&records);
+    for (line, record) in lines.iter_mut().zip(&records) {
+        let warning = base.workspace().record_warning(record).unwrap_or_default();
+        line.extend(warning["kind"].as_str().map(context_block::warning_mark));
+    }
+    Ok(Some(Content::Index(lines)))
 }
 
 /// The fullest block that fits: as pinned, else as indexes, else only the sizes. Empty without a base.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::code::Source;
 use crate::model::cited::LineRange;
 use crate::model::limits::MAX_CITED_BYTES;
 use crate::model::survey::FixedFile;
@@ -28,6 +29,13 @@ impl Hunk {
             ranges.iter().any(|lines| lines.overlaps(numbered(span)))
         };
         meets(&self.old, old) || meets(&self.new, new)
+    }
+
+    /// Whether it puts the same code in another layout.
+    pub fn only_reformats(&self, old: &Source, new: &Source) -> bool {
+        !self.old.is_empty()
+            && !self.new.is_empty()
+            && old.has_same_tokens(numbered(&self.old), new, numbered(&self.new))
     }
 
     /// Its lines in the new text, or those around it if it only removes.

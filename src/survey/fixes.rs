@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::entry::{Entry, Evidence};
 use super::fix_marks::{self, Hunk};
+use super::renames::Renames;
 use super::tree;
 use crate::base::{Base, Tx};
 use crate::code::Source;
@@ -23,10 +24,11 @@ struct Version {
 }
 
 impl Version {
-    /// At a commit, or else on disk.
+    /// At a commit, or else on disk. What a sparse checkout leaves out is as HEAD has it.
     fn of(base: &Base, commit: Option<&str>, path: &str) -> Result<Self> {
         let workspace = base.workspace();
-        Ok(match commit {
+        let head = if commit.is_none() && workspace.is_left_out(path)? { tree::head(base)? } else { None };
+        Ok(match commit.or(head.as_deref()) {
             Some(commit) => {
                 Self { blob: workspace.blob_id_at(commit, path)?, source: workspace.source_at(commit, path)? }
             }
@@ -74,7 +76,8 @@ pub fn find(
         }
         _ => tree::head(tx)?,
     };
-    let places = places(tx, finding, &defective, location)?;
+    let renames = Renames::between(tx, parent.as_deref(), sha.as_deref(), &defective);
+    let places = places(tx, finding, &defective, &renames, location)?;
     let (mut files, mut citations) = (Vec::new(), Vec::new());
     for place in &places {
         let (path, part) = place
@@ -82,12 +85,18 @@ pub fn find(
             .filter(|_| location.is_some())
             .map_or((&**place, None), |(path, part)| (path, Some(part)));
         let path = tx.workspace().check_path(path)?;
+        if renames.has_left(&path) {
+            continue;
+        }
         let before = parent
             .as_deref()
-            .map(|parent| Version::of(tx, Some(parent), &path))
+            .map(|parent| Version::of(tx, Some(parent), renames.earlier_name(&path)))
             .transpose()?
             .unwrap_or_default();
         let after = Version::of(tx, sha.as_deref(), &path)?;
+        if defective.iter().any(|cited| Some(&cited.blob) == after.blob.as_ref()) {
+            continue;
+        }
         let cited: Vec<&Cited> = defective.iter().filter(|cited| cited.file_path == path).collect();
         let Some(hunks) = change(tx, &before, &after, &cited, part, sha.is_none()) else { continue };
         let cite = |lines| Citation { line_range: lines, ref_sha: sha.clone(), ..Citation::of(&path) };
@@ -121,9 +130,6 @@ fn change(
     part: Option<&str>,
     on_disk: bool,
 ) -> Option<Vec<Hunk>> {
-    if cited.iter().any(|cited| Some(&cited.blob) == after.blob.as_ref()) {
-        return None;
-    }
     if before.blob == after.blob {
         // The defect was itself never committed, so undoing it leaves nothing to tell from HEAD.
         let is_undone =
@@ -138,7 +144,11 @@ fn change(
         let (old, new) = (before.lines_of(part), after.lines_of(part));
         hunks.retain(|hunk| hunk.touches(&old, &new));
     }
-    Some(hunks).filter(|hunks| !hunks.is_empty())
+    let is_layout = before.source.as_ref().zip(after.source.as_ref()).is_some_and(|(old, new)| {
+        old.has_same_tokens(old.whole(), new, new.whole())
+            || hunks.iter().all(|hunk| hunk.only_reformats(old, new))
+    });
+    Some(hunks).filter(|hunks| !hunks.is_empty() && !is_layout)
 }
 
 /// The finding's evidence as it was recorded, whatever `reanchor` has made of it since.
@@ -151,12 +161,19 @@ fn as_first_cited(base: &Base, finding: &Entity) -> Result<Vec<Cited>> {
 }
 
 /// The places that the caller named, or else the cited files under their old and their present names.
-fn places(base: &Base, finding: &Entity, defective: &[Cited], location: Option<&str>) -> Result<Vec<String>> {
+fn places(
+    base: &Base,
+    finding: &Entity,
+    defective: &[Cited],
+    renames: &Renames,
+    location: Option<&str>,
+) -> Result<Vec<String>> {
     let mut places = BTreeSet::new();
     if let Some(location) = location {
         places.extend(location.split(',').map(|place| place.trim().to_owned()));
     } else {
         places.extend(defective.iter().map(|cited| cited.file_path.clone()));
+        places.extend(renames.new_names().map(str::to_owned));
         for Evidence { cited, .. } in Evidence::load(base, finding.fields.texts("evidence_ids"))? {
             places.extend(base.workspace().judge(&cited).location.map(|now| now.file_path));
         }

@@ -25,6 +25,7 @@ pub mod notes;
 pub mod reader;
 pub mod reanchor;
 pub mod reconcile;
+mod renames;
 pub mod review;
 pub mod sarif;
 pub mod seams;

@@ -90,33 +90,43 @@ fn everything(tx: &Tx) -> Result<Vec<Key>> {
 fn named(tx: &Tx, ids: &[String]) -> Result<Vec<Key>> {
     let (mut keys, mut errors) = (Vec::new(), Vec::new());
     for typed in ids {
-        let mut found = None;
-        for kind in KINDS {
-            let id = typed.trim().strip_prefix(&format!("{kind}:")).unwrap_or(typed.trim());
-            found = match kind {
-                _ if found.is_some() => break,
-                Kind::Record => tx.store().record(id)?.map(|_| vec![Key::record(id)]),
-                Kind::Evidence => tx.store().entity(kind, id)?.map(|_| vec![Key::new(kind, id)]),
-                _ => tx.store().entity(kind, id)?.map(|entity| {
-                    judged_evidence(kind, &entity.fields)
-                        .into_iter()
-                        .map(|id| Key::new(Kind::Evidence, id))
-                        .collect()
-                }),
-            };
-        }
-        match found {
-            Some(found) => keys.extend(found),
-            None => errors.push(Error::new(
+        match meanings(tx, typed.trim())?.as_mut_slice() {
+            [(_, found)] => keys.append(found),
+            [] => errors.push(Error::new(
                 Code::NotFound,
                 format!("no evidence, record, claim or finding has the id {typed:?}"),
                 "`get_next_steps` lists what has drifted, with its ids.",
             )),
+            several => {
+                let names: Vec<&String> = several.iter().map(|(name, _)| name).collect();
+                errors.push(Error::invalid(
+                    format!("the id {typed:?} names more than one thing"),
+                    format!("Name one of: {}.", offenders(&names)),
+                ));
+            }
         }
     }
     keys.sort();
     keys.dedup();
     Error::gather(errors).map(|()| keys)
+}
+
+/// Each thing that has this id, as `<kind>:<id>`, with the evidence or record that it stands for.
+fn meanings(tx: &Tx, typed: &str) -> Result<Vec<(String, Vec<Key>)>> {
+    let mut meanings = Vec::new();
+    for kind in KINDS {
+        let id = typed.strip_prefix(&format!("{kind}:")).unwrap_or(typed);
+        let keys = match kind {
+            Kind::Record => tx.store().record(id)?.map(|_| vec![Key::record(id)]),
+            Kind::Evidence => tx.store().entity(kind, id)?.map(|_| vec![Key::new(kind, id)]),
+            _ => tx.store().entity(kind, id)?.map(|entity| {
+                let evidence = judged_evidence(kind, &entity.fields);
+                evidence.into_iter().map(|id| Key::new(Kind::Evidence, id)).collect()
+            }),
+        };
+        meanings.extend(keys.map(|keys| (format!("{kind}:{id}"), keys)));
+    }
+    Ok(meanings)
 }
 
 struct Mover<'a> {
@@ -211,10 +221,10 @@ impl Mover<'_> {
         let (mut baselines, steps_before) = (serde_json::Map::new(), self.outcome.reanchored.len());
         for (index, one) in judged.iter().enumerate() {
             let own = Citation { symbol: one.anchor.symbol.clone(), ..Citation::of(&one.anchor.file) };
-            let given = match (meant, &one.baseline) {
-                (Some(meant), _) => (meant == index).then_some(self.input.citation.as_ref()),
-                (None, None) => self.tx.workspace().baseline(&one.anchor).ok().map(|_| Some(&own)),
-                (None, Some(_)) => Some(None),
+            let given = match meant {
+                Some(meant) => (meant == index).then_some(self.input.citation.as_ref()),
+                None if one.is_telling() => Some(None),
+                None => self.tx.workspace().baseline(&one.anchor).ok().map(|_| Some(&own)),
             };
             let new =
                 given.and_then(|given| self.follow(&record.id, one.baseline.as_ref(), &one.drift, given));

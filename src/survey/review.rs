@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::Evidence;
 use crate::base::Base;
-use crate::code::{Cited, Drift, DriftState, Location, Workspace, baselines_of};
+use crate::code::{Cited, Drift, Location, Workspace, baselines_of};
 use crate::git::Git;
 use crate::model::review::{FailOn, Knowledge, Review, Reviewed};
 use crate::model::{Code, Error, Key, Kind, Result};
@@ -131,7 +131,7 @@ impl Diff<'_> {
             files_changed: self.changed.len(),
             added: self.added.iter().map(|key| self.describe(key, Vec::new())).collect::<Result<_>>()?,
             contested: store.contested()?.iter().map(Key::to_string).collect(),
-            unsynced: unclean.chain(store.records_without_file()?).collect(),
+            unsynced: unclean.chain(self.knowledge.records_missing_files()?).collect(),
             ..Review::default()
         };
         for (key, citations) in touched {
@@ -181,7 +181,10 @@ impl Diff<'_> {
         let Some(cited) = &cite.cited else {
             let place = Location { file_path: cite.file.clone(), line_range: None };
             return is_in_changed.then(|| {
-                (reviewed(place, Drift::nowhere(DriftState::Unknown, "the anchor has no baseline")), false)
+                let now = self.after.judge_without_baseline(&cite.file);
+                let is_deleted = now.state.needs_look()
+                    && self.before.is_some_and(|before| before.judge_without_baseline(&cite.file) != now);
+                (reviewed(place, now), is_deleted)
             });
         };
         let now = self.after.judge(cited);

@@ -52,5 +52,11 @@ pub fn standing(base: &Base, row: &LedgerRow) -> FileStanding {
         exempt if exempt.is_exempt() => None,
         _ => base.workspace().is_file(&row.file_path).then(String::new),
     };
-    row.standing(present.as_deref())
+    row.standing(present.or_else(|| left_out_blob(base, &row.file_path)).as_deref())
+}
+
+/// HEAD's blob of a file that a sparse checkout keeps off the disk.
+fn left_out_blob(base: &Base, path: &str) -> Option<String> {
+    base.workspace().is_left_out(path).ok().filter(|is_left_out| *is_left_out)?;
+    base.workspace().blob_id_at(&head(base).ok()??, path).ok()?
 }

@@ -51,6 +51,11 @@ pub fn render(bases: &[(&Size, &Content)]) -> String {
     text
 }
 
+/// What ends the index line of a record that has this warning.
+pub fn warning_mark(kind: &str) -> String {
+    format!(" · **{kind}**")
+}
+
 /// What stands in for a block that is over its budget. Part of an index would read as all of it.
 pub fn overview(bases: &[&Size], budget: usize) -> String {
     let mut text =

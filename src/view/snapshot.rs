@@ -144,7 +144,7 @@ impl<'a> Snapshot<'a> {
         if !record.standing().is_live() {
             return Vec::new();
         }
-        self.anchors(record).iter().filter(|one| one.baseline.is_some()).map(|one| one.drift.state).collect()
+        self.anchors(record).iter().filter(|one| one.is_telling()).map(|one| one.drift.state).collect()
     }
 
     /// A file of the working tree as highlighted lines; none if it cannot be read or git ignores it.

@@ -26,6 +26,19 @@ fn a_new_twin_does_not_excuse_a_change_in_place() {
 }
 
 #[test]
+fn a_new_overload_is_not_the_cited_method() {
+    let before = "class A {\n  int size(int a) {\n    return a + 1;\n  }\n}\n";
+    let above =
+        |method: &str| before.replace("A {\n", &format!("A {{\n  {method} {{\n    return 0;\n  }}\n"));
+    for path in ["A.java", "a.cpp"] {
+        let after = |text: &str| verdict(path, before, symbol("A.size"), text);
+        assert_eq!(after(&above("int size()")), format!("moved {path}:5-7"));
+        assert_eq!(after(&above("int size(int a)")), format!("changed {path}:2-4"));
+        assert_eq!(after(&before.replace("int a", "long a")), format!("changed {path}:2-4"));
+    }
+}
+
+#[test]
 fn twins_with_the_same_surroundings_are_told_apart_by_their_order() {
     let block = "a 1\nb 2\nc 3\nd 4\nretry three times\ne 5\nf 6\ng 7\nh 8\n";
     let before = block.repeat(2);

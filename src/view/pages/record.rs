@@ -81,6 +81,11 @@ fn anchor(snapshot: &Snapshot, anchor: &AnchorDrift) -> Result<Exhibit> {
     let path = anchor.drift.location.as_ref().map_or(&anchor.anchor.file, |now| &now.file_path);
     let place = Link { title: anchor.anchor.label(), href: snapshot.tree()?.href(path) };
     let Some(cited) = &anchor.baseline else {
+        if anchor.is_telling() {
+            let mut exhibit = Exhibit::bare(place, anchor.drift.reason.clone());
+            exhibit.badges.push(anchor.drift.state.into());
+            return Ok(exhibit);
+        }
         let is_folder = snapshot.tree()?.folders.contains_key(path.trim_end_matches('/'));
         let remark = "Changes here are not watched yet. `fieldbook verify` or `reanchor` starts that.";
         return Ok(Exhibit::bare(place, (!is_folder).then(|| remark.to_owned())));

@@ -11,7 +11,7 @@ fn anchors(repo: &Repo) -> Vec<String> {
 
 #[test]
 fn the_warning_comes_wherever_knowledge_is_served_and_only_for_a_change() {
-    let reads: [&[&str]; 13] = [
+    let reads: [&[&str]; 14] = [
         &["load"],
         &["show", "decision.fifo"],
         &["pack", "decision.fifo"],
@@ -19,6 +19,7 @@ fn the_warning_comes_wherever_knowledge_is_served_and_only_for_a_change() {
         &["search", "oldest"],
         &["search", "blocks"],
         &["search", "hot entries"],
+        &["context"],
         &["context", "--full-under", "4000"],
         &["why", "src/cache.rs"],
         &["get-brief", "--task", "evict"],
@@ -91,4 +92,31 @@ fn a_renamed_definition_is_followed_with_a_note() {
     repo.run(&["reanchor", "decision.fifo"]).refused("invalid_input");
     repo.run(&["reanchor", "decision.fifo", "--note", "Only the name changed."]).ok();
     assert_eq!(anchors(&repo), ["src/cache.rs shrink intact"]);
+}
+
+#[test]
+fn an_anchor_without_a_baseline_warns_only_when_its_file_is_absent() {
+    let repo = project();
+    let anchors = "[{file: src/cache.rs, symbol: evict}, {file: src/}, {file: 'src/*.rs'}]";
+    let text = format!("---\ntype: decision\ntitle: Oldest first\nstrauss_anchors: {anchors}\n---\nTyped.\n");
+    repo.put(".fieldbook/decision.fifo.md", text);
+    repo.commit_all("Type a record");
+    let reads: [&[&str]; 5] =
+        [&["show", "decision.fifo"], &["query", "oldest"], &["why", "src/cache.rs"], &["context"], &["next"]];
+    let saying = |word: &str| reads.iter().filter(|read| repo.run(read).ok().stdout.contains(word)).count();
+
+    edit(&repo, "src/cache.rs", "first", "last");
+    assert_eq!((saying("drifted"), saying("drift-unknown")), (0, 0));
+    repo.run(&["review", "--fail-on", "drifted"]).ok();
+
+    repo.git(&["mv", "src/cache.rs", "src/lru.rs"]);
+    assert_eq!(saying("drifted"), reads.len());
+    assert_eq!(repo.run(&["review", "--fail-on", "drifted"]).status, Some(1));
+    repo.commit_all("Rename");
+    assert_eq!(each(&repo.json(&["review", "HEAD~1"])["in_doubt"], "id"), ["decision.fifo"]);
+
+    repo.run(&["reanchor", "decision.fifo"]).refused("evidence_required");
+    let citation = json!({"file_path": "src/lru.rs", "symbol": "evict"});
+    repo.pipe(&["reanchor"], json!({"ids": ["decision.fifo"], "citation": citation})).ok();
+    assert_eq!(saying("drifted"), 0);
 }

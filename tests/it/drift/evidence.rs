@@ -147,3 +147,16 @@ fn no_git_is_started_for_each_citation() {
     let calls = fs::read_to_string(log).unwrap();
     assert!((1..=10).contains(&calls.lines().count()), "{calls}");
 }
+
+#[test]
+fn a_file_of_another_base_cannot_be_cited() {
+    let repo = project();
+    repo.put("docs/guide.md", "Read me.\n");
+    repo.pipe(&["write", "fact", "--bundle", "docs/kb"], json!({"slug": "z", "title": "Z", "why": "So."}))
+        .ok();
+    repo.commit_all("Add a second base");
+    for repo in [&repo, &repo.clone_as("clone")] {
+        repo.run(&["add-evidence", "--file-path", "docs/kb/fact.z.md"]).refused("path_refused");
+        repo.run(&["add-evidence", "--file-path", "docs/guide.md"]).ok();
+    }
+}

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{EVICT, SIZE, claim, drifts, each, edit, project};
+use super::{EVICT, SIZE, claim, drifts, each, edit, finding, project};
 
 #[test]
 fn by_default_what_moved_is_recorded_and_what_changed_is_left() {
@@ -65,4 +65,15 @@ fn one_wrong_id_records_nothing() {
     repo.run(&["reanchor", "size-claim", "nothing"]).refused("not_found");
     repo.pipe(&["reanchor"], json!({"citation": {"file_path": "src/cache.rs"}})).refused("invalid_input");
     assert_eq!(drifts(&repo), ["moved src/cache.rs 1-3"]);
+}
+
+#[test]
+fn an_id_that_two_things_share_needs_its_kind() {
+    let repo = project();
+    claim(&repo, "evict");
+    finding(&repo, "evict-claim", json!([{"file_path": "src/lib.rs"}]));
+    edit(&repo, "src/cache.rs", "first", "front");
+    let refusal = repo.run(&["reanchor", "evict-claim", "--note", "The same."]).refused("invalid_input");
+    assert!(refusal.contains("finding:evict-claim") && refusal.contains("claim:evict-claim"), "{refusal}");
+    assert_eq!(repo.json(&["reanchor", "claim:evict-claim", "--note", "The same."])["total"], 1);
 }

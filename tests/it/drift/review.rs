@@ -159,3 +159,21 @@ fn a_long_review_is_paged_with_the_doubts_first() {
     assert_eq!(ids(&first), ["evict-claim", "evict-claim", ""]);
     assert_eq!(ids(&rest), ["", "size-claim", "hot-entries"]);
 }
+
+#[test]
+fn a_record_whose_file_git_ignores_is_not_unsynced_in_a_clone() {
+    let repo = project();
+    repo.run(&["init", "--log", "segments"]).ok();
+    repo.run(&["no-decision", "Only a typo."]).ok();
+    repo.commit_all("No decision");
+    repo.clone_as("ci").run(&["review", "--fail-on", "unsynced"]).ok();
+}
+
+#[test]
+fn evidence_that_nothing_uses_is_listed_and_fails_no_check() {
+    let repo = project();
+    repo.run(&["add-evidence", "--file-path", "src/cache.rs"]).ok();
+    repo.commit_all("Cite");
+    repo.git(&["rm", "-q", "src/cache.rs"]);
+    assert_eq!(each(&repo.json(&["review", "--fail-on", "drifted"])["in_doubt"], "kind"), ["evidence"]);
+}

@@ -166,3 +166,55 @@ fn deleting_the_file_is_a_fix() {
     survey.refuses("verify_finding_fix", verified(json!({"ref_sha": "HEAD"})), "fix_not_shown");
     survey.call("verify_finding_fix", verified(json!({})));
 }
+
+#[test]
+fn a_rename_is_no_fix_unless_the_code_changes_with_it() {
+    let mut survey = with_finding();
+    survey.edit("> 8", "> 9");
+    survey.repo.commit_all("Meanwhile");
+    for (from, to) in [("src/cache.rs", "src/lru.rs"), ("src/lru.rs", "src/fifo.rs")] {
+        survey.repo.git(&["mv", from, to]);
+        for more in [json!({}), json!({"fix_location": from}), json!({"fix_location": to})] {
+            survey.refuses("update_finding_status", fixed(more), "fix_not_shown");
+        }
+        survey.repo.commit_all("Rename");
+        survey.refuses("update_finding_status", fixed(json!({"fix_sha": "HEAD"})), "fix_not_shown");
+    }
+    survey.repo.git(&["mv", "src/fifo.rs", "src/queue.rs"]);
+    survey.repo.put("src/queue.rs", survey.repo.read("src/queue.rs").replace("remove(0)", "pop()"));
+    survey.call("update_finding_status", fixed(json!({})));
+    survey.refuses("verify_finding_fix", verified(json!({"ref_sha": "HEAD"})), "fix_not_shown");
+    survey.call("verify_finding_fix", verified(json!({})));
+}
+
+#[test]
+fn a_change_of_layout_is_no_fix() {
+    let mut survey = with_finding();
+    survey.edit("remove(0)", "remove( 0 )");
+    survey.refuses("update_finding_status", fixed(json!({})), "fix_not_shown");
+    survey.edit("> 8", "> 9");
+    let in_evict = fixed(json!({"fix_location": "src/cache.rs:evict"}));
+    survey.refuses("update_finding_status", in_evict, "fix_not_shown");
+    survey.call("update_finding_status", fixed(json!({})));
+}
+
+#[test]
+fn a_file_outside_a_sparse_checkout_is_not_deleted() {
+    let mut survey = Survey::named();
+    survey.finding("empty", json!({}));
+    let files =
+        json!([{"file_path": "src/cache.rs", "classification": "examined"}, {"file_path": "src/lib.rs"}]);
+    survey.call("add_files_to_scope", json!({"subsystem_id": "cache", "files": files}));
+    survey
+        .repo
+        .put(".fieldbook/fact.typed.md", "---\ntype: fact\nstrauss_anchors: [{file: src}]\n---\nTyped.\n");
+    survey.repo.commit_all("Survey");
+    survey.repo.git(&["sparse-checkout", "set", ".fieldbook"]);
+    assert!(!survey.repo.path("src").exists());
+
+    assert_eq!(warnings(&survey.item("findings", "empty")), ["drift-unknown"]);
+    assert_eq!(survey.repo.json(&["show", "fact.typed"])["anchors"][0]["drift"], "unknown");
+    let counts = survey.call("detect_changes", json!({}))["counts"].take();
+    assert_eq!([&counts["absent"], &counts["changed"]], [0, 0]);
+    survey.refuses("update_finding_status", fixed(json!({})), "fix_not_shown");
+}
