@@ -23,11 +23,18 @@ pub fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value>> {
         return Err(json::too_deep("the input"));
     }
     let arguments = if arguments.is_null() { Value::Object(Map::new()) } else { arguments };
+    SCHEMAS.with_borrow_mut(|schemas| {
+        check_against(
+            schemas.entry(entry.spec.tool).or_insert_with(|| entry.input_schema().into()),
+            arguments,
+        )
+    })
+}
+
+/// The same, for a schema that is not a whole command's.
+pub fn check_against(schema: &Value, arguments: Value) -> Result<Map<String, Value>> {
     let mut faults = Vec::new();
-    let clean = SCHEMAS.with_borrow_mut(|schemas| {
-        let schema = schemas.entry(entry.spec.tool).or_insert_with(|| entry.input_schema().into());
-        conform(schema, arguments, "", &mut faults)
-    });
+    let clean = conform(schema, arguments, "", &mut faults);
     Error::gather(faults)?;
     Ok(if let Value::Object(clean) = clean { clean } else { Map::new() })
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::commands::{Command, Context, Entry, Reply, Spec, Stdin, arguments, schema};
+use crate::commands::{Command, Context, Reply, Spec, Stdin, arguments, schema};
 use crate::model::Result;
 use crate::records::edit::{self, EditInput};
 
@@ -39,8 +39,9 @@ impl Command for Edit {
 
     fn run(self, cx: &Context) -> Result<Reply> {
         let Self { concept_id, input, unset, reason } = &self;
-        let whole = Entry { schema: schema::plain::<Checked>, ..Entry::of::<Self>() };
-        let Checked { input } = &arguments::read(arguments::check(&whole, json!({"input": input}))?.into())?;
+        let whole = schema::plain::<Checked>().into();
+        let Checked { input } =
+            &arguments::read(arguments::check_against(&whole, json!({"input": input}))?.into())?;
         Reply::of(cx.write(|tx| edit::edit(tx, concept_id, input, unset, reason.as_deref()))?)
     }
 }
