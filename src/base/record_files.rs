@@ -1,5 +1,7 @@
 //! How a record's file stands to the log, and writing it so that nobody's edit is lost.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs::Metadata;
 use std::path::Path;
 
@@ -7,7 +9,7 @@ use super::Base;
 use super::disk::{self, Durability, if_found, signature};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
-use crate::model::{Fields, IoContext, Kind, Result, Side};
+use crate::model::{Fields, History, IoContext, Kind, Result, Side};
 use crate::store::{Batch, FileFault, FileRow, KnownFile};
 use crate::text::record_file;
 
@@ -70,6 +72,18 @@ fn is_mix_of_sides(in_file: &Fields, logged: &Fields, sides: &[Side]) -> bool {
     }
     mixed.retain(|_, value| !value.is_null());
     is_same(in_file, &mixed)
+}
+
+/// Whether merges by union could have made this text. A rebase can mix the states of a straight history.
+fn may_be_a_union(bytes: &[u8], history: &History) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let unseen = RefCell::new(text.lines().collect::<HashSet<_>>());
+    !history.is_straight()
+        || history.ever_was(|earlier| {
+            let (earlier, mut unseen) = (record_file::render(earlier), unseen.borrow_mut());
+            unseen.retain(|line| !earlier.lines().any(|known| known == *line));
+            unseen.is_empty()
+        })
 }
 
 /// A record's file as it is on disk.
@@ -141,7 +155,7 @@ impl Base {
         }
         let history = self.store.history(Kind::Record, id)?;
         // Git merges this one file by union, and what that makes of it is nobody's edit.
-        if id == NO_DECISION && logged.is_some() && !history.is_straight() {
+        if id == NO_DECISION && logged.is_some() && may_be_a_union(bytes, &history) {
             return Ok(Verdict::plain(FileState::Stale));
         }
         let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.str(BODY));

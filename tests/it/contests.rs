@@ -131,6 +131,18 @@ fn a_file_that_git_merged_cleanly_does_not_decide_a_contest() {
 }
 
 #[test]
+fn what_a_union_makes_of_the_no_decision_file_is_no_edit() {
+    let (repo, path) = (started("single"), ".fieldbook/decision.none.md");
+    repo.json(&["no-decision", "First."]);
+    repo.json(&["answer", "decision.none", "Once."]);
+    repo.json(&["no-decision", "Second."]);
+    repo.append(path, "\n## Answer\n\nOnce.\n");
+    assert_eq!(repo.json(&["sync"])["adopted"], 0);
+    repo.append(path, "\nTyped by hand.\n");
+    assert_eq!(repo.json(&["sync"])["adopted"], 1);
+}
+
+#[test]
 fn a_survey_entity_is_contested_and_resolved_like_a_record() {
     let repo = started("single");
     repo.pipe(&["add-finding"], finding("F-1")).ok();
