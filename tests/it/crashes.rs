@@ -28,7 +28,9 @@ impl Scenario {
 
     fn run_on_a_copy(&self, variable: &str, value: &str) -> (Repo, Run) {
         let repo = self.start.copy_as("copy").at_time(NOW);
+        let_files_age();
         (self.prepare)(&repo);
+        let_files_age();
         let run = repo.with_env(variable, value).pipe(self.command, &self.input);
         (repo, run)
     }
@@ -73,6 +75,12 @@ impl Scenario {
         let unpassed: Vec<_> = expected_points.iter().filter(|point| !passes.contains_key(**point)).collect();
         assert!(unpassed.is_empty(), "{unpassed:?} are not in:\n{trace}");
     }
+}
+
+/// A file that is read within a tick of its last change is read again by the next call. Without this
+/// wait, which points a command passes would depend on the speed of the machine.
+fn let_files_age() {
+    std::thread::sleep(std::time::Duration::from_millis(20));
 }
 
 /// The records and findings that are served.
