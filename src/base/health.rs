@@ -76,7 +76,7 @@ pub fn check_store(location: &Location, settings: &Rc<Settings>, fix: bool) -> R
     let mut problems = Vec::new();
     let mut opened = open_sound(location, settings);
     if let Some(error) = opened.as_ref().err().filter(|error| fix && store::is_damaged(error)) {
-        let _lock = store::Lock::take(&location.dir, &location.local().join("writer.lock"))?;
+        let _lock = location.lock()?;
         let (aside, is_whole) = store::salvage(&location.database())?;
         let lost = if is_whole {
             ""

@@ -73,10 +73,10 @@ impl Base {
 
     /// `None` if the store is up to date.
     fn notice(&self) -> Result<Option<Suspects>> {
-        let digest = self.store.files_digest()?;
         if !self.exists() {
             return Ok(None);
         }
+        let digest = self.store.files_digest()?;
         self.guard.check(&self.location, &self.settings.git)?;
         let suspects = self.suspects(digest).inspect_err(|_| self.watch.borrow_mut().lose_track())?;
         Ok(Some(suspects).filter(|suspects| !suspects.is_empty() || digest.is_none()))

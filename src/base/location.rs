@@ -108,6 +108,11 @@ impl Location {
         self.local().join("memory.db")
     }
 
+    /// Takes the writer lock.
+    pub(super) fn lock(&self) -> Result<store::Lock> {
+        store::Lock::take(&self.dir, &self.local().join("writer.lock"))
+    }
+
     pub fn is_independent(&self) -> bool {
         self.dir.join(STORAGE_MODE).exists()
     }

@@ -236,9 +236,7 @@ impl Base {
 
     /// The writer lock. A store in memory is this process's alone, and needs none.
     fn lock(&self) -> Result<Option<Lock>> {
-        self.is_on_disk()
-            .then(|| Lock::take(self.dir(), &self.location.local().join("writer.lock")))
-            .transpose()
+        self.is_on_disk().then(|| self.location.lock()).transpose()
     }
 }
 

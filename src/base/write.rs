@@ -132,9 +132,10 @@ impl<'a> Tx<'a> {
         Ok(())
     }
 
-    /// Turns a record's working copy, if it has one, into an event. Says whether it had.
-    pub(super) fn adopt(&self, id: &str) -> Result<bool> {
-        let state = self.store.known_file(id)?.map(|file| file.state);
+    /// Turns a record's working copy, if it has one, into an event.
+    pub(super) fn adopt(&self, id: &str) -> Result<()> {
+        let known = self.store.known_file(id)?;
+        let state = known.map(|file| file.state);
         let logged = || self.store.entity(Kind::Record, id);
         if matches!(state, Some(FileState::Unreadable | FileState::Conflicted)) && logged()?.is_none() {
             return Err(Error::new(
@@ -144,9 +145,9 @@ impl<'a> Tx<'a> {
             ));
         }
         if state != Some(FileState::Working) {
-            return Ok(false);
+            return Ok(());
         }
-        let Some(working) = self.store.record(id)? else { return Ok(false) };
+        let Some(working) = self.store.record(id)? else { return Ok(()) };
         match logged()? {
             Some(logged) => {
                 let change = difference(Change::update(Kind::Record, id), &logged.fields, &working.fields);
@@ -162,14 +163,14 @@ impl<'a> Tx<'a> {
             }
         }
         // From here the log's version is the one to serve, so that later events show.
-        let (mut batch, known) = (self.store.batch(), self.store.known_file(id)?);
+        let mut batch = self.store.batch();
         let clean = known.map(|known| FileRow {
             known: KnownFile { state: FileState::Clean, recheck: true, ..known },
             fault: None,
             working: None,
         });
         batch.set_file(id, known, clean)?;
-        batch.finish().map(|()| true)
+        batch.finish()
     }
 
     /// A derived event takes its time and actor from the record that it adopts, if any.
