@@ -1,0 +1,1 @@
+"""Runs real agent hosts against a stand-in for their model."""
