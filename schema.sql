@@ -168,7 +168,7 @@ CREATE TABLE records (
   generated_by TEXT,
   verifications INTEGER NOT NULL,
   tokens INTEGER NOT NULL
-) WITHOUT ROWID;
+, file_digest INTEGER) WITHOUT ROWID;
 
 -- table record_refs
 CREATE TABLE record_refs (
@@ -187,14 +187,6 @@ CREATE INDEX record_refs_by_target ON record_refs (kind, target);
 
 -- table search_index
 CREATE VIRTUAL TABLE search_index USING fts5 (title, summary, body, facets, tokenize = 'porter ascii');
-
--- table search_words
-CREATE TABLE search_words (row INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
-
--- table search_grams
-CREATE VIRTUAL TABLE search_grams USING fts5 (
-  grams, content = '', detail = none, columnsize = 0, tokenize = 'porter ascii'
-);
 
 -- view records_current
 CREATE VIEW records_current AS
@@ -518,6 +510,15 @@ CREATE TABLE cited_words (
 
 -- index cited_words_by_entity
 CREATE INDEX cited_words_by_entity ON cited_words (id, kind);
+
+-- table search_words
+CREATE TABLE search_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- table search_word_blocks
+CREATE TABLE search_word_blocks (
+  row INTEGER PRIMARY KEY, -- the length of the words, in the upper half
+  words TEXT NOT NULL -- each followed by a space
+);
 
 -- table refinery_schema_history
 CREATE TABLE refinery_schema_history(

@@ -1,21 +1,24 @@
 //! Taking in changed text, so that the store answers as a fresh clone would. It changes no file that
 //! git sees.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 
-use super::ahead::read_ahead;
 use super::disk::{self, if_found, signature};
 use super::record_files::FoundFile;
-use super::scan::Suspects;
+use super::scan::{Role, Suspects, role};
 use super::{Base, trust};
+use crate::model::ahead::read_ahead;
 use crate::model::{IoContext, Result, fault, ids};
 use crate::store::Batch;
 use crate::text::log::{self, Line, Lines};
 
 /// From this much on, a second thread reads ahead.
 const MUCH_BYTES: u64 = 256 << 10;
-const MUCH_FILES: u64 = 200;
+const MUCH_FILES: usize = 200;
+
+/// How many names of record files a rebuild holds. Sorted, they reach the database's pages in order.
+const NAMES_AT_ONCE: usize = 8192;
 
 /// A line that its log file did not hold as an event before.
 struct NewLine {
@@ -108,19 +111,37 @@ impl Base {
         batch.settle()?;
         step("intake:files")?;
         suspects.records.extend(self.store.files_to_recheck()?);
-        let (dir, total) = (self.dir(), suspects.records.len() as u64);
-        let files = (0..).zip(suspects.records).map(|(done, id)| {
-            let found = FoundFile::read(dir, &id);
-            let size = found.as_ref().ok().and_then(Option::as_ref).map_or(0, FoundFile::size);
-            ((done, id, found), size)
-        });
-        read_ahead(total > MUCH_FILES, files, |(done, id, found)| {
-            self.progress("Reading records", done, total);
-            self.take_in_found_file(&mut batch, &id, found?)
-        })?;
+        self.take_in_records(&mut batch, suspects)?;
         batch.finish()?;
         step("intake:commit")?;
         transaction.commit()
+    }
+
+    fn take_in_records(&self, batch: &mut Batch, suspects: Suspects) -> Result<()> {
+        let Suspects { records: mut ids, unnamed_records, .. } = suspects;
+        let (dir, total, mut done) = (self.dir(), (ids.len() + unnamed_records) as u64, 0);
+        let mut take_in = |ids: BTreeSet<String>| {
+            let is_much = ids.len() > MUCH_FILES;
+            let files = ids.into_iter().map(|id| {
+                let found = FoundFile::read(dir, &id);
+                let size = found.as_ref().ok().and_then(Option::as_ref).map_or(0, FoundFile::size);
+                ((id, found), size)
+            });
+            read_ahead(is_much, files, |(id, found)| {
+                self.progress("Reading records", done.min(total), total);
+                done += 1;
+                self.take_in_found_file(batch, &id, found?)
+            })
+        };
+        if unnamed_records > 0 {
+            self.each_file(|name| {
+                if let Some(Role::Record(id)) = role(&name) {
+                    ids.insert(id.to_owned());
+                }
+                if ids.len() < NAMES_AT_ONCE { Ok(()) } else { take_in(std::mem::take(&mut ids)) }
+            })?;
+        }
+        take_in(ids)
     }
 
     /// Compares a log file with what it held before, line by line. Only new lines are parsed.

@@ -4,7 +4,6 @@
 //! indexes that text: every call first notices what changed ([`Base::refresh`]), and every write is
 //! in the log before it is acknowledged ([`Base::write`]).
 
-mod ahead;
 mod append;
 mod archive;
 mod as_of;
@@ -14,6 +13,7 @@ mod disk;
 mod export;
 mod health;
 mod intake;
+mod listing;
 mod location;
 mod mend;
 mod pages;
@@ -41,7 +41,7 @@ pub use write::Tx;
 use crate::code::Workspace;
 use crate::git::{self, Git};
 use crate::model::{Code, Result, offenders};
-use crate::store::{Lock, Store};
+use crate::store::{self, Lock, Store};
 use disk::Identity;
 
 /// Told of long work: what it is, how much is done, and how much there is.
@@ -69,8 +69,8 @@ pub struct Settings {
 enum Residence {
     /// There is no base yet, and the store is empty.
     Absent,
-    /// The store is in memory, because `.local/` cannot be written.
-    Memory,
+    /// The store is this process's alone: a draft, or in memory because `.local/` cannot be written.
+    Private,
     /// The store is this `memory.db`.
     Disk(Identity),
 }
@@ -104,14 +104,29 @@ impl Base {
         let guard = trust::Guard::default();
         guard.check(&location, &settings.git)?;
         create::local_folder(&location)?;
+        if !location.database().exists() {
+            Self::make_database(&location, &settings)?;
+        }
         let store = Store::open(&location.database())?;
         let residence = Residence::Disk(Identity::of(&location.database()));
         Ok(Self { guard, ..Self::with_store(location, settings, store, residence)? })
     }
 
+    /// Reads the text into a new database, unless another process has done so while this one waited.
+    fn make_database(location: &Location, settings: &Rc<Settings>) -> Result<()> {
+        let _lock = location.lock()?;
+        if location.database().exists() {
+            return Ok(());
+        }
+        let (draft, store) = store::Draft::begin(&location.database())?;
+        let base = Self::with_store(location.clone(), settings.clone(), store, Residence::Private)?;
+        base.refresh()?;
+        draft.put_in_place(base.store)
+    }
+
     /// Opens a base for reading only, with a store that is built in memory.
     pub fn open_in_memory(location: Location, settings: Rc<Settings>) -> Result<Self> {
-        Self::with_store(location, settings, Store::in_memory()?, Residence::Memory)
+        Self::with_store(location, settings, Store::in_memory()?, Residence::Private)
     }
 
     fn with_store(
@@ -132,7 +147,7 @@ impl Base {
         location.is_same(&self.location)
             && match self.residence {
                 Residence::Absent => !location.exists(),
-                Residence::Memory => location.exists(),
+                Residence::Private => location.exists(),
                 Residence::Disk(database) => {
                     location.exists()
                         && database == Identity::of(&location.database())
@@ -234,7 +249,7 @@ impl Base {
         Ok(warnings)
     }
 
-    /// The writer lock. A store in memory is this process's alone, and needs none.
+    /// The writer lock. A private store needs none.
     fn lock(&self) -> Result<Option<Lock>> {
         self.is_on_disk().then(|| self.location.lock()).transpose()
     }

@@ -143,6 +143,9 @@ impl Base {
     }
 
     fn judge(&self, id: &str, bytes: &[u8]) -> Result<Verdict> {
+        if self.store.is_file_of_record(id, bytes)? {
+            return Ok(Verdict::plain(FileState::Clean));
+        }
         let entity = self.store.entity(Kind::Record, id)?;
         let (logged, sides) = entity.map(|entity| (Some(entity.fields), entity.sides)).unwrap_or_default();
         if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {

@@ -1,21 +1,16 @@
 //! Noticing which of a base's files have changed, as git does: by their signatures.
 
 use std::collections::BTreeSet;
-use std::fs::{self, DirEntry};
-use std::path::Path;
 
-use super::disk::{if_found, signature};
+use super::disk::signature;
 use super::watch::Changes;
 use super::{Base, LogLayout};
 use crate::model::record::NO_DECISION;
-use crate::model::{IoContext, Result, ids};
+use crate::model::{Result, ids};
 
 pub const LOG: &str = "log.jsonl";
 /// The folder of the segments layout.
 pub const SEGMENTS: &str = "log";
-
-/// How many entries of a folder are held at once. A full batch is worth a second thread.
-const BATCH: usize = 512;
 
 /// What a file of the base is to us, by its path from the base's folder.
 pub enum Role<'a> {
@@ -38,11 +33,13 @@ pub struct Suspects {
     pub logs: BTreeSet<String>,
     /// Ids.
     pub records: BTreeSet<String>,
+    /// If not 0, every record file is a suspect, and there are about this many.
+    pub unnamed_records: usize,
 }
 
 impl Suspects {
     pub fn is_empty(&self) -> bool {
-        self.logs.is_empty() && self.records.is_empty()
+        self.logs.is_empty() && self.records.is_empty() && self.unnamed_records == 0
     }
 
     fn add(&mut self, name: &str) {
@@ -58,9 +55,10 @@ impl Base {
     /// `digest` is that of the files as the store has them; `None` if it has none.
     pub(super) fn suspects(&self, digest: Option<i64>) -> Result<Suspects> {
         let changes = self.watch.borrow_mut().changes();
-        let mut suspects = match changes {
-            Changes::Only(names) if digest.is_some() => self.suspects_among(names)?,
-            _ => self.suspects_among_all(digest)?,
+        let mut suspects = match (digest, changes) {
+            (None, _) => self.suspect_everything()?,
+            (Some(_), Changes::Only(names)) => self.suspects_among(names)?,
+            (Some(digest), Changes::Unknown) => self.suspects_among_all(digest)?,
         };
         suspects.records.extend(self.store.files_to_recheck()?);
         Ok(suspects)
@@ -102,21 +100,31 @@ impl Base {
         Ok(suspects)
     }
 
-    fn suspects_among_all(&self, digest: Option<i64>) -> Result<Suspects> {
-        let mut files = Vec::new();
+    /// For a store that knows no file. It keeps no record's name, so that a rebuild's memory does not grow.
+    fn suspect_everything(&self) -> Result<Suspects> {
+        let mut suspects = Suspects::default();
         self.watch.borrow_mut().restart(self.dir());
-        self.list("", &mut files)?;
+        self.each_file(|name| {
+            match role(&name) {
+                Some(Role::Record(_)) => suspects.unnamed_records += 1,
+                _ => suspects.add(&name),
+            }
+            Ok(())
+        })?;
+        Ok(suspects)
+    }
+
+    fn suspects_among_all(&self, digest: i64) -> Result<Suspects> {
+        self.watch.borrow_mut().restart(self.dir());
+        let mut files = self.signed_files()?;
         if self.is_untracked_record(NO_DECISION) {
             files.retain(|(name, _)| name.strip_suffix(".md") != Some(NO_DECISION));
         }
         let mut suspects = Suspects::default();
-        if digest == Some(files.iter().fold(0, |all, (_, signature)| all ^ signature)) {
+        if digest == files.iter().fold(0, |all, (_, signature)| all ^ signature) {
             return Ok(suspects);
         }
-        let (mut logs, mut records) = match digest {
-            Some(_) => (self.store.log_signatures()?, self.store.file_signatures()?),
-            None => Default::default(),
-        };
+        let (mut logs, mut records) = (self.store.log_signatures()?, self.store.file_signatures()?);
         for (name, signature) in files {
             if records.remove(&signature).or_else(|| logs.remove(&signature)).is_none() {
                 suspects.add(&name);
@@ -126,61 +134,4 @@ impl Base {
         suspects.records.extend(records.into_values());
         Ok(suspects)
     }
-
-    /// Adds the name and signature of each log and record file at or below `prefix`, which is empty
-    /// or ends in `/`.
-    fn list(&self, prefix: &str, files: &mut Vec<(String, i64)>) -> Result<()> {
-        let path = self.dir().join(prefix);
-        self.watch.borrow_mut().add(&path, prefix);
-        let mut folders = Vec::new();
-        list_folder(&path, prefix, files, &mut folders).context("list", &path)?;
-        folders.iter().try_for_each(|folder| self.list(folder, files))
-    }
-}
-
-/// One thread reads the folder while another asks for the signatures; at the end both ask.
-fn list_folder(
-    path: &Path,
-    prefix: &str,
-    files: &mut Vec<(String, i64)>,
-    folders: &mut Vec<String>,
-) -> std::io::Result<()> {
-    let Some(entries) = if_found(fs::read_dir(path))? else { return Ok(()) };
-    let (sender, receiver) = std::sync::mpsc::channel::<Vec<(String, DirEntry)>>();
-    let receiver = std::sync::Mutex::new(receiver);
-    let sign = || {
-        let next = || receiver.lock().ok()?.recv().ok();
-        let signed =
-            |(name, entry): (String, DirEntry)| Some((signature(&name, &entry.metadata().ok()?), name));
-        std::iter::from_fn(next)
-            .flatten()
-            .filter_map(signed)
-            .map(|(signature, name)| (name, signature))
-            .collect::<Vec<_>>()
-    };
-    std::thread::scope(|scope| {
-        let (sender, mut helper, mut batch) = (sender, None, Vec::new());
-        for entry in entries {
-            let entry = entry?;
-            let Ok(mut name) = entry.file_name().into_string() else { continue };
-            name.insert_str(0, prefix);
-            if entry.file_type()?.is_dir() {
-                name.push('/');
-                let may_hold_ours =
-                    role(&format!("{name}x.md")).or(role(&format!("{name}x.jsonl"))).is_some();
-                folders.extend(may_hold_ours.then_some(name));
-            } else if role(&name).is_some() {
-                batch.push((name, entry));
-            }
-            if batch.len() == BATCH {
-                helper = helper.or_else(|| std::thread::Builder::new().spawn_scoped(scope, sign).ok());
-                let _ = sender.send(std::mem::take(&mut batch));
-            }
-        }
-        let _ = sender.send(batch);
-        drop(sender);
-        files.append(&mut sign());
-        files.extend(helper.and_then(|helper| helper.join().ok()).into_iter().flatten());
-        Ok(())
-    })
 }

@@ -1,9 +1,12 @@
 //! What git's own files say about a repository. Reading them costs far less than starting git.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::model::{Code, Error, Result};
+
+const INDEX_PIECE_BYTES: usize = 64 << 10;
 
 /// Where one worktree and its repository are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,18 +128,37 @@ impl Layout {
 
     /// False only if the index certainly has no path with `.local` in it.
     pub fn index_may_name_dot_local(&self) -> bool {
-        let index = match fs::read(self.git_dir.join("index")) {
-            Ok(index) => index,
-            Err(error) => return error.kind() != std::io::ErrorKind::NotFound,
-        };
-        let names_are_whole = index.starts_with(b"DIRC\0\0\0\x02") || index.starts_with(b"DIRC\0\0\0\x03");
         let is_split = || {
             let mut files = fs::read_dir(&self.git_dir).into_iter().flatten().flatten();
             files.any(|file| file.file_name().as_encoded_bytes().starts_with(b"sharedindex."))
         };
+        match fs::File::open(self.git_dir.join("index")).and_then(may_name_dot_local) {
+            Ok(may) => may || is_split(),
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        }
+    }
+}
+
+/// Reads an index piece by piece, since it grows with the base.
+fn may_name_dot_local(mut index: impl Read) -> io::Result<bool> {
+    const NAME: &[u8] = b".local";
+    let mut piece = Vec::with_capacity(INDEX_PIECE_BYTES + NAME.len());
+    let mut read_on = |piece: &mut Vec<u8>| (&mut index).take(INDEX_PIECE_BYTES as u64).read_to_end(piece);
+    read_on(&mut piece)?;
+    // Later versions leave out what a name shares with the one before.
+    if !piece.starts_with(b"DIRC\0\0\0\x02") && !piece.starts_with(b"DIRC\0\0\0\x03") {
+        return Ok(true);
+    }
+    loop {
         let names_it =
-            |dot: usize| index.get(dot..dot + 6).is_some_and(|name| name.eq_ignore_ascii_case(b".local"));
-        !names_are_whole || memchr::memchr_iter(b'.', &index).any(names_it) || is_split()
+            |dot: usize| piece.get(dot..dot + NAME.len()).is_some_and(|name| name.eq_ignore_ascii_case(NAME));
+        if memchr::memchr_iter(b'.', &piece).any(names_it) {
+            return Ok(true);
+        }
+        piece.drain(..piece.len() - NAME.len());
+        if read_on(&mut piece)? == 0 {
+            return Ok(false);
+        }
     }
 }
 
@@ -152,7 +174,20 @@ fn normalise_remote(url: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::normalise_remote;
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_in_an_index_wherever_a_piece_ends() {
+        let index = |before: usize, name: &str| {
+            [b"DIRC\0\0\0\x02".as_slice(), &vec![b'.'; before], name.as_bytes()].concat()
+        };
+        for before in [0, 2 * INDEX_PIECE_BYTES].into_iter().chain(INDEX_PIECE_BYTES - 16..INDEX_PIECE_BYTES)
+        {
+            assert!(may_name_dot_local(&*index(before, ".LOCAL")).unwrap(), "{before}");
+            assert!(!may_name_dot_local(&*index(before, ".loca")).unwrap(), "{before}");
+        }
+        assert!(may_name_dot_local(b"DIRC\0\0\0\x04".as_slice()).unwrap());
+    }
 
     #[test]
     fn every_spelling_of_a_remote_gives_one_key_without_credentials() {

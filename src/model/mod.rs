@@ -1,5 +1,6 @@
 //! Ids, vocabularies, events, and the pure folds from events to state. No I/O.
 
+pub mod ahead;
 pub mod cited;
 mod error;
 mod event;

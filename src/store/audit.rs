@@ -1,7 +1,5 @@
 //! Proofs for `doctor`: that the file is sound, and that the derived tables equal a rebuild.
 
-use std::collections::HashSet;
-
 use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -38,10 +36,7 @@ impl Store {
             }
         }
         // The word list also keeps words that have left, so it need only have all of the rebuild's.
-        let words = "SELECT word FROM search_words";
-        let [ours, needed] =
-            [self, rebuilt].map(|store| store.all::<String, HashSet<_>>(words, [], |row| row.get(0)));
-        if !ours?.is_superset(&needed?) {
+        if !self.knows_words_of(rebuilt)? {
             unlike.push("search_words");
         }
         Ok(unlike)

@@ -1,34 +1,42 @@
 //! The one way in which the derived tables change, for a write and for text that is taken in alike.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use rusqlite::params;
 
+use super::projection::{Projection, Slot};
 use super::{Store, entities};
+use crate::model::ahead::read_ahead;
 use crate::model::{Entity, Event, Key, Result, ids};
 use crate::text::log::EventLine;
 
 /// Raise this when a release would derive something else from the same text, as when it learns an
-/// operation. Every store then takes its text in afresh.
+/// operation or writes a record's file differently. Every store then takes its text in afresh.
 const DERIVATION: i64 = 1;
 
 /// How many changed entities are kept in memory before they are written out.
 const PENDING_LIMIT: usize = 1000;
+
+/// From this many on, a second thread projects them.
+const MANY_ENTITIES: usize = 100;
 
 /// Changes to what this checkout holds. It runs inside a transaction, and must be finished.
 pub struct Batch<'a> {
     pub(super) store: &'a Store,
     /// The XOR of the file signatures that came and went.
     pub(super) digest_change: i64,
-    /// Entities that every new event simply followed, with their rows and whether they are new.
-    advanced: HashMap<Key, (i64, Entity, bool)>,
+    /// Entities that every new event simply followed.
+    advanced: HashMap<Key, (Slot, Entity)>,
     /// Entities whose whole history must be folded again.
-    unsettled: BTreeSet<Key>,
+    unsettled: BTreeMap<Key, Slot>,
+    /// The highest row that was given to a new entity, while some are not saved.
+    last_reserved: Option<i64>,
 }
 
 impl Store {
     pub fn batch(&self) -> Batch<'_> {
-        Batch { store: self, digest_change: 0, advanced: HashMap::new(), unsettled: BTreeSet::new() }
+        let (advanced, unsettled, last_reserved) = Default::default();
+        Batch { store: self, digest_change: 0, advanced, unsettled, last_reserved }
     }
 
     /// The XOR of the signatures of all files as they were taken in. `None` if other rules than this
@@ -107,17 +115,14 @@ impl Batch<'_> {
         let Some(Event { id, parents, data, .. }) = line.event else { return Ok(()) };
         for change in data.changes {
             let key = change.key();
-            let (row, entity, is_new) = match self.advanced.remove(&key) {
-                Some((row, entity, is_new)) => (row, Some(entity), is_new),
-                None => self.store.claim_row(&key, change.create)?,
-            };
-            self.store.run("INSERT INTO touches VALUES (?, ?)", [row, seq])?;
-            match entity.filter(|entity| entity.is_followed_by(&parents) && !self.unsettled.contains(&key)) {
+            let (slot, entity) = self.take_out(&key, change.create)?;
+            self.store.run("INSERT INTO touches VALUES (?, ?)", [slot.row, seq])?;
+            match entity.filter(|entity| entity.is_followed_by(&parents)) {
                 Some(mut entity) => {
                     entity.advance(&id, change);
-                    self.advanced.insert(key, (row, entity, is_new));
+                    self.advanced.insert(key, (slot, entity));
                 }
-                None => drop(self.unsettled.insert(key)),
+                None => drop(self.unsettled.insert(key, slot)),
             }
         }
         if self.advanced.len() >= PENDING_LIMIT { self.save_advanced() } else { Ok(()) }
@@ -127,33 +132,52 @@ impl Batch<'_> {
         self.store.run("DELETE FROM visible WHERE seq = ?", [seq])?;
         for change in self.store.event_line(seq)?.event.into_iter().flat_map(|event| event.data.changes) {
             let key = change.key();
-            let row = self.store.row_of(&key)?;
-            self.store.run("DELETE FROM touches WHERE entity = ? AND seq = ?", params![row, seq])?;
-            self.advanced.remove(&key);
-            self.unsettled.insert(key);
+            let (slot, _) = self.take_out(&key, false)?;
+            self.store.run("DELETE FROM touches WHERE entity = ? AND seq = ?", [slot.row, seq])?;
+            self.unsettled.insert(key, slot);
         }
         Ok(())
+    }
+
+    /// An entity's row, and its state where that is known. The caller puts it among the advanced or the
+    /// unsettled. A new entity has a state, an empty one, only for an event that `creates` it.
+    fn take_out(&mut self, key: &Key, creates: bool) -> Result<(Slot, Option<Entity>)> {
+        if let Some((slot, entity)) = self.advanced.remove(key) {
+            return Ok((slot, Some(entity)));
+        }
+        if let Some(slot) = self.unsettled.remove(key) {
+            return Ok((slot, None));
+        }
+        if let Some((row, entity)) = self.store.row_and_state(key)? {
+            return Ok((Slot { row, is_new: false }, entity));
+        }
+        let row = self.last_reserved.map_or_else(|| self.store.last_row(), Ok)? + 1;
+        self.last_reserved = Some(row);
+        Ok((Slot { row, is_new: true }, creates.then(|| Entity { id: key.id.clone(), ..Entity::default() })))
     }
 
     fn save_advanced(&mut self) -> Result<()> {
         // FTS5 writes out a segment whenever a rowid is lower than the one before.
         let mut advanced: Vec<_> = self.advanced.drain().collect();
-        advanced.sort_unstable_by_key(|(_, (row, ..))| *row);
-        for (key, (row, entity, is_new)) in advanced {
-            self.store.save_entity(row, &key, Some(entity), is_new)?;
-        }
-        Ok(())
+        advanced.sort_unstable_by_key(|(_, (slot, _))| slot.row);
+        let is_much = advanced.len() >= MANY_ENTITIES;
+        let projections = advanced.into_iter().map(|(key, (slot, entity))| {
+            let projection = Projection::new(slot, key, Some(entity));
+            let size = projection.size();
+            (projection, size)
+        });
+        read_ahead(is_much, projections, |projection| self.store.save(projection))
     }
 
     /// Brings the derived tables up to date with all that was held and released so far.
     pub fn settle(&mut self) -> Result<()> {
         self.save_advanced()?;
         let mut parsed = entities::ParsedEvents::default();
-        for key in std::mem::take(&mut self.unsettled) {
-            let Some(row) = self.store.row_of(&key)? else { continue };
-            let entity = self.store.history_of_row(row, &key, &mut parsed)?.fold();
-            self.store.save_entity(row, &key, entity, false)?;
+        for (key, slot) in std::mem::take(&mut self.unsettled) {
+            let entity = self.store.history_of_row(slot.row, &key, &mut parsed)?.fold();
+            self.store.save(Projection::new(slot, key, entity))?;
         }
+        self.last_reserved = None;
         Ok(())
     }
 

@@ -2,29 +2,42 @@
 
 use rusqlite::params;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Store;
 use crate::code::{Cited, FileWords, cited_words};
 use crate::model::record::BASELINES;
-use crate::model::{Entity, Key, Kind, Result};
+use crate::model::{Fields, Key, Kind, Result};
+
+/// One citation, as a row of `cited_words`.
+pub struct CitedWords {
+    longest: u32,
+    file_path: String,
+    words: String,
+}
+
+pub fn of(kind: Kind, fields: &Fields) -> Vec<CitedWords> {
+    let citations: Vec<&Value> = match kind {
+        Kind::Evidence => vec![fields.value("cited")],
+        Kind::Record => fields.value(BASELINES).as_object().into_iter().flat_map(Map::values).collect(),
+        _ => Vec::new(),
+    };
+    let row = |cited: &Value| {
+        let cited = Cited::deserialize(cited).ok()?;
+        let (longest, words) = cited_words(&cited)?;
+        Some(CitedWords { longest, file_path: cited.file_path, words })
+    };
+    citations.into_iter().filter_map(row).collect()
+}
 
 impl Store {
-    pub(super) fn project_cited_words(&self, key: &Key, entity: Option<&Entity>, is_new: bool) -> Result<()> {
-        let field = |name| entity.map_or(&Value::Null, |entity| entity.fields.value(name));
-        let citations: Vec<&Value> = match key.kind {
-            Kind::Evidence => vec![field("cited")],
-            Kind::Record => field(BASELINES).as_object().into_iter().flat_map(|kept| kept.values()).collect(),
-            _ => return Ok(()),
-        };
-        if !is_new {
+    pub(super) fn save_cited_words(&self, key: &Key, citations: Vec<CitedWords>, is_new: bool) -> Result<()> {
+        if !is_new && matches!(key.kind, Kind::Evidence | Kind::Record) {
             self.run("DELETE FROM cited_words WHERE id = ? AND kind = ?", [&key.id, key.kind.as_str()])?;
         }
-        for cited in citations.into_iter().filter_map(|cited| Cited::deserialize(cited).ok()) {
-            if let Some((longest, words)) = cited_words(&cited) {
-                let row = params![key.kind.as_str(), key.id, longest, cited.file_path, words];
-                self.run("INSERT OR IGNORE INTO cited_words VALUES (?, ?, ?, ?, ?)", row)?;
-            }
+        for CitedWords { longest, file_path, words } in citations {
+            let row = params![key.kind.as_str(), key.id, longest, file_path, words];
+            self.run("INSERT OR IGNORE INTO cited_words VALUES (?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
     }

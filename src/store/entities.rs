@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{Row, params};
+use rusqlite::Row;
 
-use super::{Store, json_column, search, survey};
+use super::projection::Slot;
+use super::{Store, json_column};
 use crate::model::{Change, Entity, Event, History, Key, Kind, Result, Step};
 
 /// Events that change many entities, kept parsed so that folding each of those costs no more parsing.
@@ -124,56 +125,25 @@ impl Store {
         self.first(sql, [key.kind.as_str(), &key.id], |row| row.get(0))
     }
 
-    /// The row of an entity, its state and whether the row had to be made. A new row has a state, an
-    /// empty one, only for an event that `creates` the entity.
-    pub(super) fn claim_row(&self, key: &Key, creates: bool) -> Result<(i64, Option<Entity>, bool)> {
-        let names = [key.kind.as_str(), &key.id];
+    /// The row of an entity that has one, with its state if a visible event creates it.
+    pub(super) fn row_and_state(&self, key: &Key) -> Result<Option<(i64, Option<Entity>)>> {
         let sql = "SELECT id, fields, heads, sides, row FROM entities WHERE kind = ? AND id = ?";
-        if let Some((entity, row)) = self.first(sql, names, |row| Ok((read_entity(row)?, row.get(4)?)))? {
-            return Ok((row, Some(entity).filter(|entity| !entity.heads.is_empty()), false));
-        }
-        self.run("INSERT INTO entities (kind, id) VALUES (?, ?)", names)?;
-        let entity = creates.then(|| Entity { id: key.id.clone(), ..Entity::default() });
-        Ok((self.conn.last_insert_rowid(), entity, true))
+        self.first(sql, [key.kind.as_str(), &key.id], |row| {
+            Ok((row.get(4)?, Some(read_entity(row)?).filter(|entity| !entity.heads.is_empty())))
+        })
     }
 
-    /// Stores an entity's new state, and all that is derived from it.
-    pub(super) fn save_entity(
-        &self,
-        row: i64,
-        key: &Key,
-        entity: Option<Entity>,
-        is_new: bool,
-    ) -> Result<()> {
-        let state = entity.as_ref();
-        let sides = state.map(|entity| &entity.sides).filter(|sides| !sides.is_empty());
-        self.run(
-            "UPDATE entities SET subsystem_id = ?, heads = ?, sides = ?, fields = ? WHERE row = ?",
-            params![
-                state
-                    .filter(|_| key.kind != Kind::Record)
-                    .and_then(|entity| entity.fields.text("subsystem_id")),
-                state.map(|entity| entity.heads.join(" ")),
-                sides.and_then(|sides| serde_json::to_string(sides).ok()),
-                state.map(|entity| entity.fields.to_json()),
-                row
-            ],
-        )?;
-        self.project_cited_words(key, state, is_new)?;
-        if key.kind == Kind::Record {
-            return self.project_changed_record(row, &key.id, entity, is_new);
+    pub(super) fn last_row(&self) -> Result<i64> {
+        Ok(self.first("SELECT coalesce(max(row), 0) FROM entities", [], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// The row of an entity, which is entered without a state if it has none.
+    pub(super) fn claim_row(&self, key: &Key) -> Result<Slot> {
+        if let Some(row) = self.row_of(key)? {
+            return Ok(Slot { row, is_new: false });
         }
-        if !is_new {
-            survey::remove(&self.conn, key.kind, &key.id)?;
-        }
-        survey::project(&self.conn, key.kind, state)?;
-        if !is_new {
-            search::remove(self, row, key.kind);
-        }
-        match state {
-            Some(entity) => search::index(self, row, key.kind, &key.id, &entity.fields),
-            None => self.drop_row_if_unused(row),
-        }
+        self.run("INSERT INTO entities (kind, id) VALUES (?, ?)", [key.kind.as_str(), &key.id])?;
+        Ok(Slot { row: self.conn.last_insert_rowid(), is_new: true })
     }
 
     pub(super) fn drop_row_if_unused(&self, row: i64) -> Result<()> {

@@ -106,6 +106,8 @@ impl Batch<'_> {
         let mut both = before.iter().chain(&known);
         self.digest_change ^= both.clone().fold(0, |digest, file| digest ^ file.signature);
         if both.any(|file| file.state == FileState::Working) {
+            // This may enter a row, which must not be one that is reserved.
+            self.settle()?;
             self.store.project_working_copy(id)
         } else {
             Ok(())

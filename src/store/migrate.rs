@@ -15,7 +15,7 @@ use crate::model::{Code, Error, IoContext, Result, fault};
 
 /// Each step's name, SQL and checksum. A released step is never edited. The checksum is refinery's; it is
 /// written out because having refinery work it out costs a short command a millisecond.
-const STEPS: [(&str, &str, u64); 3] = [
+const STEPS: [(&str, &str, u64); 4] = [
     (
         "V1__events_and_records",
         include_str!("../../migrations/V1__events_and_records.sql"),
@@ -23,6 +23,11 @@ const STEPS: [(&str, &str, u64); 3] = [
     ),
     ("V2__survey", include_str!("../../migrations/V2__survey.sql"), 4674431882210957155),
     ("V3__cited_words", include_str!("../../migrations/V3__cited_words.sql"), 12722090980761533839),
+    (
+        "V4__word_blocks_and_file_digests",
+        include_str!("../../migrations/V4__word_blocks_and_file_digests.sql"),
+        18115414157145896181,
+    ),
 ];
 
 pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;

@@ -45,7 +45,7 @@ impl Store {
         Self::prepare(conn, None)
     }
 
-    fn prepare(mut conn: Connection, path: Option<&Path>) -> Result<Self> {
+    pub(super) fn prepare(mut conn: Connection, path: Option<&Path>) -> Result<Self> {
         migrate::to_latest(&mut conn, path)?;
         schema::check(&conn)?;
         fault::point("migrate:identity")
@@ -78,18 +78,18 @@ impl Store {
     }
 }
 
-fn migration_lock(path: &Path) -> Result<Lock> {
+pub(super) fn migration_lock(path: &Path) -> Result<Lock> {
     Lock::take(path.parent().unwrap_or(path), &path.with_extension("lock"))
 }
 
-fn connect(path: &Path) -> Result<Connection> {
+pub(super) fn connect(path: &Path) -> Result<Connection> {
     let conn = Connection::open_with_flags(path, READ_WRITE)?;
     configure(&conn)?;
     Ok(conn)
 }
 
 /// Enters WAL mode, or leaves it on a file system that has no shared memory for one.
-fn connect_choosing_journal(path: &Path) -> Result<Connection> {
+pub(super) fn connect_choosing_journal(path: &Path) -> Result<Connection> {
     use rusqlite::ffi::{SQLITE_CANTOPEN, SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN};
     let conn = Connection::open_with_flags(path, READ_WRITE)?;
     let entered = configure(&conn)
@@ -127,6 +127,15 @@ fn configure(conn: &Connection) -> rusqlite::Result<()> {
     )
 }
 
+/// The files that SQLite may keep for the database at `path`, with that one last.
+pub(super) fn files_of(path: &Path) -> [PathBuf; 4] {
+    ["-wal", "-shm", "-journal", ""].map(|suffix| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        name.into()
+    })
+}
+
 /// Whether `error` is one that [`salvage`] mends.
 pub fn is_damaged(error: &Error) -> bool {
     error.code() == Code::StoreDamaged
@@ -141,16 +150,8 @@ pub fn salvage(path: &Path) -> Result<(PathBuf, bool)> {
         .map(|number| path.with_file_name(format!("damaged-{number}.db")))
         .find(|aside| !aside.exists())
         .unwrap_or_default();
-    let with_suffix = |path: &Path, suffix: &str| {
-        let mut name = path.as_os_str().to_owned();
-        name.push(suffix);
-        PathBuf::from(name)
-    };
-    for suffix in ["-wal", "-shm", "-journal", ""] {
-        let from = with_suffix(path, suffix);
-        if from.exists() {
-            fs::rename(&from, with_suffix(&aside, suffix)).context("move", &from)?;
-        }
+    for (from, to) in files_of(path).into_iter().zip(files_of(&aside)).filter(|(from, _)| from.exists()) {
+        fs::rename(&from, to).context("move", &from)?;
     }
     drop(lock);
     let store = Store::open(path)?;

@@ -46,7 +46,7 @@ pub struct Totals {
 }
 
 impl RefKind {
-    fn as_str(self) -> &'static str {
+    pub(super) fn as_str(self) -> &'static str {
         match self {
             Self::Supersedes => "supersedes",
             Self::SupersededBy => "superseded-by",

@@ -1,11 +1,14 @@
 //! Records as they are served: the working copy where there is one, otherwise the log's version.
 
-use rusqlite::{Row, params};
+use rusqlite::types::Value;
+use rusqlite::{Row, params, params_from_iter};
 
-use super::{Store, json_column, search};
+use super::projection::Slot;
+use super::search::{self, Columns};
+use super::{RefKind, Store, json_column};
 use crate::model::record::{BASELINES, FileState, Record};
-use crate::model::{Entity, Fields, Key, Kind, Result};
-use crate::text::links;
+use crate::model::{Fields, Key, Kind, Result, ids};
+use crate::text::{links, record_file};
 
 pub const TABLES: &[&str] = &["records", "record_refs", "cited_words"];
 
@@ -38,69 +41,93 @@ impl Store {
         statement.query_map([], read_record)?.try_for_each(|record| visit(record?))
     }
 
+    /// Whether `bytes` are exactly the file of the log's version. False also where that is not known.
+    pub fn is_file_of_record(&self, id: &str, bytes: &[u8]) -> Result<bool> {
+        let sql = "SELECT count(*) FROM records WHERE concept_id = ? AND file_digest = ?";
+        Ok(self.count(sql, params![id, ids::fingerprint(bytes)])? > 0)
+    }
+
     /// Follows a change of a record in the log. Its file has to be judged again, and until then a
     /// working copy is still what is served.
-    pub(super) fn project_changed_record(
-        &self,
-        row: i64,
-        id: &str,
-        entity: Option<Entity>,
-        is_new: bool,
-    ) -> Result<()> {
+    pub(super) fn save_changed_record(&self, slot: Slot, id: &str, logged: Option<RecordRows>) -> Result<()> {
         let has_file = self.run("UPDATE record_files SET recheck = 1 WHERE concept_id = ?", [id])? > 0;
-        let record =
-            if has_file { self.record(id)? } else { entity.map(|entity| Record::new(id, entity.fields)) };
-        self.project_record(row, id, record.as_ref(), is_new)
+        if has_file && self.known_file(id)?.is_some_and(|file| file.state == FileState::Working) {
+            return self.save_record(slot, id, self.record(id)?.map(RecordRows::new));
+        }
+        self.save_record(slot, id, logged)
     }
 
     /// Follows a working copy that came, changed or went.
     pub(super) fn project_working_copy(&self, id: &str) -> Result<()> {
-        let (row, _, is_new) = self.claim_row(&Key::record(id), false)?;
-        self.project_record(row, id, self.record(id)?.as_ref(), is_new)
+        self.save_record(self.claim_row(&Key::record(id))?, id, self.record(id)?.map(RecordRows::new))
     }
 
-    fn project_record(&self, row: i64, id: &str, record: Option<&Record>, is_new: bool) -> Result<()> {
-        if !is_new && self.run("DELETE FROM records WHERE concept_id = ?", [id])? > 0 {
+    fn save_record(&self, slot: Slot, id: &str, rows: Option<RecordRows>) -> Result<()> {
+        if !slot.is_new && self.run("DELETE FROM records WHERE concept_id = ?", [id])? > 0 {
             self.run("DELETE FROM record_refs WHERE concept_id = ?", [id])?;
-            search::remove(self, row, Kind::Record);
+            search::remove(self, slot.row, Kind::Record);
         }
-        let Some(record) = record else { return self.drop_row_if_unused(row) };
-        let status = record.status();
+        let Some(RecordRows { summary, refs, columns }) = rows else {
+            return self.drop_row_if_unused(slot.row);
+        };
         self.run(
-            "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                id,
-                record.type_name(),
-                record.title(),
-                record.description(),
-                status.as_str(),
-                status.standing().as_str(),
-                record.stale_after(),
-                record.generated_at(),
-                record.generated_by(),
-                record.verified().len() as i64,
-                record.tokens() as i64,
-            ],
+            "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params_from_iter(summary),
         )?;
         let mut insert = self.conn.prepare_cached("INSERT OR IGNORE INTO record_refs VALUES (?, ?, ?, ?)")?;
-        let body_links = links::record_links(id, record.body());
-        let plain = [
-            ("supersedes", record.supersedes()),
-            ("superseded-by", record.superseded_by().into_iter().collect()),
-            ("source", record.source_ids()),
-            ("link", record.link_targets()),
-            ("link", body_links.iter().map(String::as_str).collect()),
-            ("tag", record.tags()),
-        ];
-        for (kind, targets) in plain {
-            for target in targets {
-                insert.execute([id, kind, target, ""])?;
-            }
+        for (kind, target, symbol) in refs {
+            insert.execute([id, kind.as_str(), &target, &symbol])?;
         }
-        for anchor in record.anchors() {
-            let file = anchor.file.trim_start_matches("./");
-            insert.execute([id, "anchor", file, anchor.symbol.as_deref().unwrap_or_default()])?;
-        }
-        search::index(self, row, Kind::Record, id, &record.fields)
+        columns.map_or(Ok(()), |columns| search::index(self, slot.row, columns))
     }
+}
+
+/// What `records`, `record_refs` and the search index hold for one record.
+pub struct RecordRows {
+    summary: [Value; 12],
+    /// Each with its target, and an anchor with its symbol.
+    refs: Vec<(RefKind, String, String)>,
+    columns: Option<Columns>,
+}
+
+impl RecordRows {
+    pub fn new(record: Record) -> Self {
+        let text = |text: Option<&str>| Value::from(text.map(str::to_owned));
+        let (status, is_logged) = (record.status(), record.file_state != FileState::Working);
+        let summary = [
+            text(Some(&record.id)),
+            text(Some(record.type_name())),
+            text(record.title()),
+            text(record.description()),
+            text(Some(status.as_str())),
+            text(Some(status.standing().as_str())),
+            text(record.stale_after()),
+            text(record.generated_at()),
+            text(record.generated_by()),
+            (record.verified().len() as i64).into(),
+            (record.tokens() as i64).into(),
+            is_logged.then(|| ids::fingerprint(record_file::render(&record.fields).as_bytes())).into(),
+        ];
+        let columns = search::columns(Kind::Record, &record.id, &record.fields);
+        Self { summary, refs: refs(&record), columns }
+    }
+}
+
+fn refs(record: &Record) -> Vec<(RefKind, String, String)> {
+    let body_links = links::record_links(&record.id, record.body());
+    let plain = [
+        (RefKind::Supersedes, record.supersedes()),
+        (RefKind::SupersededBy, record.superseded_by().into_iter().collect()),
+        (RefKind::Source, record.source_ids()),
+        (RefKind::Link, record.link_targets()),
+        (RefKind::Link, body_links.iter().map(String::as_str).collect()),
+        (RefKind::Tag, record.tags()),
+    ];
+    let plain = plain.into_iter().flat_map(|(kind, targets)| {
+        targets.into_iter().map(move |target| (kind, target.to_owned(), String::new()))
+    });
+    let anchors = record.anchors().into_iter().map(|anchor| {
+        (RefKind::Anchor, anchor.file.trim_start_matches("./").to_owned(), anchor.symbol.unwrap_or_default())
+    });
+    plain.chain(anchors).collect()
 }

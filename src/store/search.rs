@@ -17,10 +17,11 @@ mod words;
 
 use std::collections::HashSet;
 
+pub use document::Columns;
 use document::{Document, Facet};
 use expression::Expression;
 use foldhash::fast::RandomState;
-pub use indexing::{INDEXED_ENTITIES, Pending, clear, flush, index, remove};
+pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, flush, index, remove};
 use ranking::Tier;
 
 use super::Store;

@@ -7,6 +7,7 @@ mod rows;
 mod tests;
 mod views;
 
+use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
 
 use crate::model::{Entity, Kind, Result};
@@ -14,7 +15,7 @@ pub use listing::Filter;
 pub use queries::{Anchored, LedgerRow, Mention};
 pub use views::View;
 
-/// The tables that [`project`] fills.
+/// The tables that [`insert`] fills.
 pub const TABLES: &[&str] = &[
     "subsystems",
     "ledger",
@@ -46,14 +47,28 @@ pub fn remove(conn: &Connection, kind: Kind, id: &str) -> Result<()> {
     Ok(())
 }
 
-/// Enters the rows of an entity that has none. They depend on it alone, so the order of calls is free.
-pub fn project(conn: &Connection, kind: Kind, entity: Option<&Entity>) -> Result<()> {
-    for row in entity.map(|entity| rows::of(kind, entity)).unwrap_or_default() {
+/// One row of one of the tables.
+pub struct Insertion {
+    sql: String,
+    values: Vec<Value>,
+}
+
+/// The rows of an entity. They depend on it alone, so entities can be entered in any order.
+pub fn insertions(kind: Kind, entity: &Entity) -> Vec<Insertion> {
+    let insertion = |row: rows::Row| {
         let (table, columns, slots) =
             (row.table, row.columns.join(", "), ", ?".repeat(row.columns.len() - 1));
         // A foreign log may list one thing twice.
-        let insert = format!("INSERT INTO {table} ({columns}) VALUES (?{slots}) ON CONFLICT DO NOTHING");
-        conn.prepare_cached(&insert)?.execute(params_from_iter(row.values))?;
+        let sql = format!("INSERT INTO {table} ({columns}) VALUES (?{slots}) ON CONFLICT DO NOTHING");
+        Insertion { sql, values: row.values }
+    };
+    rows::of(kind, entity).into_iter().map(insertion).collect()
+}
+
+/// Enters the rows of an entity that has none.
+pub fn insert(conn: &Connection, insertions: Vec<Insertion>) -> Result<()> {
+    for Insertion { sql, values } in insertions {
+        conn.prepare_cached(&sql)?.execute(params_from_iter(values))?;
     }
     Ok(())
 }

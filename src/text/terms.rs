@@ -35,14 +35,6 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
-/// Every run of up to three characters that starts in `word`. A fragment of a word is made of them.
-pub fn grams(word: &str) -> impl Iterator<Item = &str> {
-    word.char_indices().map(|(start, _)| {
-        let rest = &word[start..];
-        &rest[..rest.char_indices().nth(3).map_or(rest.len(), |(end, _)| end)]
-    })
-}
-
 /// Whether `c` is of a script that is written without spaces and has a meaning for each character.
 pub fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{3005}'..='\u{3007}' | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
@@ -166,10 +158,5 @@ mod tests {
         assert_eq!(indexed("busy_timeout in C++"), "busy timeout in c cplusplus ");
         assert_eq!(indexed("Café Straße ＡＢ"), "cafe strasse ab ");
         assert_eq!(indexed("迁移用sqlx。"), "迁 移 用 sqlx ");
-    }
-
-    #[test]
-    fn grams_cover_the_end_of_a_word() {
-        assert_eq!(grams("λock").collect::<Vec<_>>(), ["λoc", "ock", "ck", "k"]);
     }
 }

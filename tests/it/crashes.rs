@@ -116,7 +116,7 @@ fn replacement() -> Value {
 
 const WRITE_POINTS: &[&str] =
     &["write:append", "write:sync", "replace:write", "replace:rename", "write:commit", "write:confirm"];
-const CREATE_POINTS: &[&str] = &["create:fill", "create:rename", "migrate:identity"];
+const CREATE_POINTS: &[&str] = &["create:fill", "create:rename", "migrate:identity", "draft:rename"];
 const EXPORT_POINTS: &[&str] =
     &["sync:checkpoint", "export:records", "export:findings", "export:pages", "commit:git"];
 const INTAKE_POINTS: &[&str] = &["intake:log", "intake:files", "intake:commit"];

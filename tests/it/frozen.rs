@@ -77,7 +77,9 @@ fn every_frozen_log_reads_whole_with_its_database_and_without() {
         );
         let found = repo.run(&["show", "fact.cache-is-per-tenant"]).ok();
         assert!(found.json()["anchors"][0]["drift"] == "intact" && found.stderr.is_empty(), "{found}");
-        assert_eq!(repo.json(&["query", "cafe"])[0]["conceptId"], "fact.cache-is-per-tenant");
+        for text in ["cafe", "afe"] {
+            assert_eq!(repo.json(&["query", text])[0]["conceptId"], "fact.cache-is-per-tenant");
+        }
         if version >= 2 {
             assert_eq!(column(&library, "SELECT finding_id FROM finding_state_current"), ["F-1"]);
             assert_eq!(column(&library, "SELECT statement FROM claims_current"), ["It adds."]);

@@ -158,10 +158,12 @@ fn doctor_proves_the_derived_tables_and_rebuilds_them() {
 #[test]
 fn doctor_notices_a_word_list_that_lost_words() {
     let repo = with_a_fact();
-    repo.database().execute_batch("DELETE FROM search_words").unwrap();
-    assert!(repo.run(&["doctor"]).stdout.contains("differ from a rebuild: search_words"));
-    repo.run(&["doctor", "--fix"]).ok();
-    assert_eq!(repo.json(&["query", "eeds"])[0]["conceptId"], "fact.a");
+    for table in ["search_words", "search_word_blocks"] {
+        repo.database().execute_batch(&format!("DELETE FROM {table}")).unwrap();
+        assert!(repo.run(&["doctor"]).stdout.contains("differ from a rebuild: search_words"), "{table}");
+        repo.run(&["doctor", "--fix"]).ok();
+        assert_eq!(repo.json(&["query", "eeds"])[0]["conceptId"], "fact.a");
+    }
 }
 
 #[test]
@@ -257,4 +259,24 @@ fn sql_runs_one_read_only_query_and_nothing_else() {
     let [csv, table] = ["csv", "table"].map(|format| repo.run(&["sql", sql, "--format", format]).ok().stdout);
     assert!(csv.starts_with("a,a:2,b,c\n'=1+1,-2,\"x,"), "{csv}");
     assert!(table.starts_with("a     a:2  b") && !table.contains('\u{1b}'), "{table}");
+}
+
+#[test]
+fn a_new_database_takes_nothing_from_the_files_that_an_old_one_left() {
+    let repo = with_a_fact();
+    let local = |name: &str| repo.path(&format!(".fieldbook/.local/{name}"));
+    let holder = repo.database();
+    holder.execute_batch("UPDATE records SET title = 'forged'; CREATE TABLE left_over (x)").unwrap();
+    let wal = std::fs::read(local("memory.db-wal")).unwrap();
+    drop(holder);
+    std::fs::remove_file(local("memory.db")).unwrap();
+    std::fs::write(local("memory.db-wal"), wal).unwrap();
+    std::fs::write(local("draft.db"), "cut short by a crash").unwrap();
+
+    assert_eq!(repo.json(&["list"])[0]["title"], "a");
+    let database = repo.database();
+    let mode: String = database.query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
+    assert_eq!((&*mode, database.table_exists(None, "left_over")), ("wal", Ok(false)));
+    assert!(!local("draft.db").exists());
+    repo.assert_sound();
 }

@@ -15,10 +15,6 @@ impl Expression {
         Self(format!("\"{}\"", words.replace('"', " ")))
     }
 
-    pub fn prefix(start: &str) -> Self {
-        Self(Self::phrase(start).0 + "*")
-    }
-
     pub fn term(term: &Term) -> Self {
         Self::join(term.0.iter().map(|phrase| Self::phrase(phrase)), " OR ")
             .unwrap_or_else(|| Self::phrase(""))
@@ -38,10 +34,6 @@ impl Expression {
 
     pub fn any_word(words: impl IntoIterator<Item = String>) -> Option<Self> {
         Self::any(words.into_iter().map(|word| Self::phrase(&word)))
-    }
-
-    pub fn without(&self, other: &Self) -> Self {
-        Self(format!("({} NOT {})", self.0, other.0))
     }
 
     /// The same, in the named columns only.

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 
 use super::document::Columns;
-use super::{Document, KINDS};
-use crate::model::{Fields, Kind, Result};
+use super::{Document, KINDS, words};
+use crate::model::{Fields, Kind, Result, ahead};
 use crate::store::Store;
 
 /// What the index holds, for comparison with a rebuild.
@@ -20,6 +20,9 @@ pub const INDEXED_ENTITIES: &str = "SELECT e.kind, e.id, s.title, s.summary, s.b
     FROM search_index s LEFT JOIN entities e ON e.row = s.rowid";
 
 const PENDING_BYTES: usize = 2 << 20;
+
+/// From this many on, a second thread gathers their words.
+const MANY_DOCUMENTS: usize = 100;
 
 /// The changes of the open transaction that the index has not seen yet.
 #[derive(Default)]
@@ -43,12 +46,13 @@ impl Pending {
     }
 }
 
+/// What the index holds for an entity. `None` if its kind is not searched.
+pub fn columns(kind: Kind, id: &str, fields: &Fields) -> Option<Columns> {
+    KINDS.contains(&kind).then(|| Document::of(kind, id, fields).columns())
+}
+
 /// Enters an entity that is new or was [removed](remove). `row` is its row in `entities`.
-pub fn index(store: &Store, row: i64, kind: Kind, id: &str, fields: &Fields) -> Result<()> {
-    if !KINDS.contains(&kind) {
-        return Ok(());
-    }
-    let columns = Document::of(kind, id, fields).columns();
+pub fn index(store: &Store, row: i64, columns: Columns) -> Result<()> {
     let is_full = {
         let mut changes = store.unindexed.0.borrow_mut();
         changes.bytes += columns.iter().map(String::len).sum::<usize>();
@@ -83,17 +87,20 @@ pub fn flush(store: &Store) -> Result<()> {
         store.run("DELETE FROM search_index WHERE rowid = ?", [row])?;
     }
     let documents = written.iter().filter_map(|(row, _, columns)| Some((row, columns.as_ref()?)));
-    for (row, [title, summary, body, facets]) in documents.clone() {
-        let sql = "INSERT INTO search_index (rowid, title, summary, body, facets) VALUES (?, ?, ?, ?, ?)";
-        store.run(sql, params![row, title, summary, body, facets])?;
-    }
-    store.learn_words(
-        documents.flat_map(|(_, [texts @ .., _facets])| texts).flat_map(|text| text.split_terminator(' ')),
-    )
+    let words = || words::distinct(documents.clone().flat_map(|(_, [texts @ .., _facets])| texts));
+    let insert = || {
+        documents.clone().try_for_each(|(row, [title, summary, body, facets])| {
+            let sql = "INSERT INTO search_index (rowid, title, summary, body, facets) VALUES (?, ?, ?, ?, ?)";
+            store.run(sql, params![row, title, summary, body, facets]).map(drop)
+        })
+    };
+    let (words, inserted) =
+        if written.len() >= MANY_DOCUMENTS { ahead::alongside(words, insert) } else { (words(), insert()) };
+    inserted.and_then(|()| store.learn_words(words))
 }
 
 pub fn clear(store: &Store) -> Result<()> {
     store.unindexed.discard();
-    let sql = "DELETE FROM search_index; DELETE FROM search_words; INSERT INTO search_grams (search_grams) VALUES ('delete-all')";
+    let sql = "DELETE FROM search_index; DELETE FROM search_words; DELETE FROM search_word_blocks";
     Ok(store.conn.execute_batch(sql)?)
 }

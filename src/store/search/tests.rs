@@ -3,14 +3,16 @@ use serde_json::{Value, json};
 use super::ranking::SCORED_ROWS;
 use super::*;
 use crate::model::Entity;
+use crate::store::projection::{Projection, Slot};
 
 /// Stores each entity, or takes it away if its fields are null.
 fn put(store: &Store, entities: impl IntoIterator<Item = (Key, Value)>) {
     let transaction = store.begin().unwrap();
     for (key, fields) in entities {
-        let (row, _, is_new) = store.claim_row(&key, true).unwrap();
+        let slot = store.claim_row(&key).unwrap();
         let entity = |fields| Entity { id: key.id.clone(), fields, ..Entity::default() };
-        store.save_entity(row, &key, serde_json::from_value(fields).ok().map(entity), is_new).unwrap();
+        let entity = serde_json::from_value(fields).ok().map(entity);
+        store.save(Projection::new(Slot { is_new: false, ..slot }, key, entity)).unwrap();
     }
     transaction.commit().unwrap();
 }
@@ -71,6 +73,20 @@ fn whatever_a_substring_would_find_is_found() {
         for (n, body) in bodies.iter().enumerate().filter(|(_, body)| body.contains(&text)) {
             assert!(hits.contains(&n.to_string()), "{text:?} is in {body:?}");
         }
+    }
+}
+
+#[test]
+fn a_fragment_is_found_in_any_block_and_at_any_length() {
+    let word = |n: usize| format!("{}w{n:04}x", "é".repeat(n % 30));
+    let store = Store::in_memory().unwrap();
+    for part in [0..1, 1..3000, 3000..3001, 3001..6000] {
+        put(&store, part.map(|n| record(n.to_string(), "", &word(n))));
+    }
+    assert!(store.count("SELECT count(*) FROM search_word_blocks WHERE row & 0xffff", []).unwrap() > 10);
+    for n in (0..6000).step_by(97).chain([3000, 5999]) {
+        assert_eq!(found(&store, &format!("{n:04}x")), [n.to_string()]);
+        assert_eq!(found(&store, word(n).trim_end_matches('x')), [n.to_string()]);
     }
 }
 

@@ -13,7 +13,7 @@ fn put(store: &Store, kind: Kind, id: &str, fields: Value) {
     let entity =
         Entity { id: id.into(), fields: serde_json::from_value(fields).unwrap(), ..Entity::default() };
     super::remove(&store.conn, kind, id).unwrap();
-    project(&store.conn, kind, Some(&entity)).unwrap();
+    insert(&store.conn, insertions(kind, &entity)).unwrap();
 }
 
 fn row_count(store: &Store) -> usize {

@@ -1,8 +1,8 @@
-//! Reading and parsing on a second thread, while this one fills the store.
+//! Work on a second thread, while this one fills the store. Where no thread is to be had, this one does it.
 
 use std::sync::{Mutex, mpsc};
 
-use crate::model::Result;
+use super::Result;
 
 /// How much text the reader hands over at once. It runs at most a few of these ahead.
 const PARCEL_BYTES: usize = 64 << 10;
@@ -33,5 +33,15 @@ pub fn read_ahead<T: Send>(
         } else {
             std::iter::from_fn(next_parcel).flatten().try_for_each(&mut consume)
         }
+    })
+}
+
+/// Runs `there` on a second thread while this one runs `here`.
+pub fn alongside<A: Send, B>(there: impl Fn() -> A + Sync, here: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (helper, ours) = (std::thread::Builder::new().spawn_scoped(scope, &there), here());
+        let joined =
+            helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        (joined.unwrap_or_else(|_| there()), ours)
     })
 }

@@ -1,0 +1,78 @@
+//! A database that is filled out of sight, and then put in place whole.
+//!
+//! Nobody reads a draft and a crash only wastes it, so it needs no write-ahead log. That spares a first
+//! read from writing and syncing every page twice.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::{Store, open};
+use crate::model::{Error, IoContext, Result, fault};
+
+/// The disk takes what has been written this often, so that little is left to wait for at the end.
+const SYNC_INTERVAL: Duration = Duration::from_millis(250);
+
+/// The caller holds the writer lock, so one name is enough, and a crash leaves at most one behind.
+pub struct Draft {
+    file: Temporary,
+    target: PathBuf,
+    /// Dropped, it has `syncer` sync once more and end.
+    is_unfinished: mpsc::Sender<()>,
+    syncer: JoinHandle<io::Result<()>>,
+}
+
+/// A database that is removed when this is dropped.
+struct Temporary(PathBuf);
+
+impl Draft {
+    /// An empty store, to become the database at `target`.
+    pub fn begin(target: &Path) -> Result<(Self, Store)> {
+        let file = Temporary(target.with_file_name("draft.db"));
+        remove_database(&file.0)?;
+        let conn = open::connect(&file.0)?;
+        conn.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
+        let (is_unfinished, finished) = mpsc::channel();
+        let opened = File::open(&file.0).context("open", &file.0)?;
+        let keep_syncing = move || {
+            while finished.recv_timeout(SYNC_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                opened.sync_data()?;
+            }
+            opened.sync_data()
+        };
+        let syncer = thread::Builder::new().spawn(keep_syncing).context("sync", &file.0)?;
+        Ok((Self { file, target: target.to_owned(), is_unfinished, syncer }, Store::prepare(conn, None)?))
+    }
+
+    /// Closes `store`, and makes it the database, unless there is one by now.
+    pub fn put_in_place(self, store: Store) -> Result<()> {
+        let Self { file, target, is_unfinished, syncer } = self;
+        drop(store);
+        drop(open::connect_choosing_journal(&file.0)?);
+        drop(is_unfinished);
+        syncer.join().map_err(|_| Error::internal("a sync panicked"))?.context("sync", &file.0)?;
+        let _lock = open::migration_lock(&target)?;
+        if target.exists() {
+            return Ok(());
+        }
+        // SQLite would apply the write-ahead log of a deleted database to this one.
+        remove_database(&target)?;
+        fault::point("draft:rename").and_then(|()| fs::rename(&file.0, &target)).context("move", &file.0)
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let _ = remove_database(&self.0);
+    }
+}
+
+fn remove_database(path: &Path) -> Result<()> {
+    open::files_of(path).into_iter().try_for_each(|file| match fs::remove_file(&file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.context("remove", &file),
+    })
+}
