@@ -9,12 +9,19 @@ use serde_json::{Map, Value};
 use super::{extras, help};
 use crate::commands::{self, Entry, Spec, Stdin};
 
-/// The parser for the command line `words`. Only the commands that it names get their flags, which
-/// saves most of a short run's time; with `None` all do.
+/// The parser for the command line `words`. Only the commands that it names get their flags, and if it
+/// starts with one the others are left out, which saves most of a short run's time. With `None` it is whole.
 pub fn parser(words: Option<&[OsString]>) -> Command {
     let is_typed = |name: &str| words.is_none_or(|words| words.iter().any(|word| word == name));
     let is_named =
         |spec: &Spec| spec.verb.split(' ').all(is_typed) || spec.short_forms.iter().copied().any(is_typed);
+    let starts = |spec: &Spec, word: &OsString| {
+        spec.verb.split(' ').take(1).chain(spec.short_forms.iter().copied()).any(|name| word == name)
+    };
+    let first = words.and_then(|words| words.get(1)).filter(|word| {
+        extras::ALL.iter().any(|extra| *word == extra.verb)
+            || commands::table().any(|entry| starts(&entry.spec, word))
+    });
     let bundle = Arg::new("bundle").long("bundle").value_name("PATH").value_parser(value_parser!(PathBuf));
     let json =
         Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print JSON, even at a terminal");
@@ -23,12 +30,14 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
         .max_term_width(110)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .override_help(help::overview())
         .args(
             [bundle.help("The base to use, instead of the nearest"), json]
                 .map(|arg| arg.global(true).display_order(900)),
         );
-    for entry in commands::table() {
+    if first.is_none() {
+        root = root.override_help(help::overview());
+    }
+    for entry in commands::table().filter(|entry| first.is_none_or(|word| starts(&entry.spec, word))) {
         let spec = &entry.spec;
         let (parent, name) = spec
             .verb
@@ -53,7 +62,9 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
     let extra = |extra: &extras::Extra| {
         (extra.flags)(Command::new(extra.verb).about(extra.summary).after_help(help::example(extra.example)))
     };
-    root.subcommands(extras::ALL.iter().map(extra))
+    root.subcommands(
+        extras::ALL.iter().filter(|extra| first.is_none_or(|word| word == extra.verb)).map(extra),
+    )
 }
 
 /// Turns `--flag v` into `--flag=v` where the parser would not take `v` for the value: text such as

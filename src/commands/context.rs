@@ -121,7 +121,8 @@ impl<'a> Context<'a> {
         }
         let outcome = base.write(rules)?;
         // The write stands whatever this finds.
-        let _ = self.host.warn_of(&base);
+        let _ = base.store().begin_snapshot().and_then(|()| self.host.warn_of(&base));
+        base.store().end_snapshot();
         Ok(outcome)
     }
 

@@ -138,6 +138,14 @@ impl Fieldbook {
         outcome
     }
 
+    /// Does what a first call would have to, if there is a base. What goes wrong is left for that call to say.
+    pub(crate) fn warm_up(&self) {
+        let _ = self.with_context(None, |cx| {
+            let location = cx.location()?;
+            location.exists().then(|| self.read_base(&location)).transpose()
+        });
+    }
+
     /// The diagnostics that have gathered since they were last taken.
     pub(crate) fn take_notes(&self) -> Vec<String> {
         self.settings.notes.take()

@@ -12,7 +12,6 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::ToolSet;
 use super::worker::{Call, Worker};
 use crate::setup::guide;
 
@@ -23,7 +22,6 @@ type Request = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
 
 pub struct Server {
-    pub tools: ToolSet,
     pub worker: Worker,
 }
 
@@ -34,8 +32,9 @@ impl ServerHandler for Server {
             .with_instructions(guide::SUMMARY)
     }
 
+    // The transport fills the list in, from text.
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.tools.tools()))
+        Ok(ListToolsResult::with_all_items(Vec::new()))
     }
 
     async fn call_tool(&self, params: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {

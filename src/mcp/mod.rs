@@ -34,11 +34,11 @@ pub struct Launch {
 pub fn serve(launch: Launch) -> Result<()> {
     let tools = launch.tools;
     let (worker, stopped) = worker::start(launch).map_err(Error::internal)?;
-    let stdio = transport::Stdio::start().map_err(Error::internal)?;
+    let stdio = transport::Stdio::start(tools).map_err(Error::internal)?;
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
-        match (handler::Server { tools, worker }).serve(stdio).await {
+        match (handler::Server { worker }).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(Error::internal(cause)),

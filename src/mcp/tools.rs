@@ -1,8 +1,11 @@
 //! The tool list, from the command table.
+//!
+//! Deriving the schemas would take a quarter of the server's start, so they are generated ahead.
 
-use rmcp::model::{Tool, ToolAnnotations};
+use crate::commands::{self, Entry, Offer};
 
-use crate::commands::{self, Effect, Entry, Offer};
+/// Each command as a tool, one on a line, in the order of the table.
+const DESCRIPTIONS: &str = include_str!("tools.jsonl");
 
 /// Which tools are listed. Any tool can be called, listed or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,18 +27,45 @@ impl ToolSet {
         }
     }
 
-    pub fn tools(self) -> Vec<Tool> {
-        commands::table().filter(|entry| self.lists(entry)).map(describe).collect()
+    /// Puts the tools into a reply whose list of them is empty.
+    pub fn fill_in(self, reply: &str) -> String {
+        let listed = commands::table().zip(DESCRIPTIONS.lines()).filter(|(entry, _)| self.lists(entry));
+        let tools: Vec<&str> = listed.map(|(_, description)| description).collect();
+        reply.replacen(r#""tools":[]"#, &[r#""tools":["#, &tools.join(","), "]"].concat(), 1)
     }
 }
 
-fn describe(entry: &Entry) -> Tool {
-    let annotations = match entry.spec.effect {
-        Effect::Reads => ToolAnnotations::new().read_only(true),
-        // A tool is taken to write, and to destroy, unless it says otherwise. Nothing is ever erased here.
-        Effect::WritesEvents | Effect::WritesFiles => {
-            ToolAnnotations::new().read_only(false).destructive(false)
-        }
-    };
-    Tool::new(entry.spec.tool, entry.spec.description(), entry.input_schema()).with_annotations(annotations)
+#[cfg(test)]
+mod tests {
+    use rmcp::model::{Tool, ToolAnnotations};
+
+    use super::*;
+    use crate::commands::Effect;
+
+    fn describe(entry: &Entry) -> Tool {
+        let annotations = match entry.spec.effect {
+            Effect::Reads => ToolAnnotations::new().read_only(true),
+            // A tool is taken to write, and to destroy, unless it says otherwise. Nothing is ever erased here.
+            Effect::WritesEvents | Effect::WritesFiles => {
+                ToolAnnotations::new().read_only(false).destructive(false)
+            }
+        };
+        Tool::new(entry.spec.tool, entry.spec.description(), entry.input_schema())
+            .with_annotations(annotations)
+    }
+
+    #[test]
+    fn generated_tool_descriptions() {
+        let line = |entry| serde_json::to_string(&describe(entry)).unwrap() + "\n";
+        crate::assert_generated("src/mcp/tools.jsonl", &commands::table().map(line).collect::<String>());
+    }
+
+    #[test]
+    fn an_id_cannot_pass_for_the_list() {
+        let id = r#""tools":[]"#;
+        let reply =
+            ToolSet::Core.fill_in(&serde_json::json!({"id": id, "result": {"tools": []}}).to_string());
+        let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
+        assert_eq!((&reply["id"], &reply["result"]["tools"][0]["name"]), (&id.into(), &"search".into()));
+    }
 }

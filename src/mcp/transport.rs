@@ -4,11 +4,12 @@ use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage, ServerResult};
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use super::ToolSet;
 use crate::git;
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error};
@@ -20,11 +21,14 @@ const LAST_GIT_PATIENCE: Duration = Duration::from_secs(2);
 /// How far from either end of an unreadable line its id is looked for.
 const ID_REACH: usize = 120;
 
-pub struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
+pub struct Stdio {
+    received: mpsc::Receiver<ClientJsonRpcMessage>,
+    tools: ToolSet,
+}
 
 impl Stdio {
-    pub fn start() -> io::Result<Self> {
-        let (sender, receiver) = mpsc::channel(64);
+    pub fn start(tools: ToolSet) -> io::Result<Self> {
+        let (sender, received) = mpsc::channel(64);
         std::thread::Builder::new().spawn(move || {
             // Whether stdin ended or failed, the client has gone.
             let _ = read_all(&mut io::stdin().lock(), &sender);
@@ -35,7 +39,7 @@ impl Stdio {
                 std::thread::sleep(Duration::from_millis(50));
             }
         })?;
-        Ok(Self(receiver))
+        Ok(Self { received, tools })
     }
 }
 
@@ -46,11 +50,19 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        std::future::ready(send(&message))
+        let line = serde_json::to_string(&message).map(|line| match &message {
+            ServerJsonRpcMessage::Response(reply)
+                if matches!(reply.result, ServerResult::ListToolsResult(_)) =>
+            {
+                self.tools.fill_in(&line)
+            }
+            _ => line,
+        });
+        std::future::ready(line.map_err(io::Error::from).and_then(send))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.0.recv().await
+        self.received.recv().await
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -58,10 +70,8 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn send(message: &impl serde::Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    io::stdout().lock().write_all(&line)
+fn send(line: String) -> io::Result<()> {
+    io::stdout().lock().write_all((line + "\n").as_bytes())
 }
 
 fn read_all(input: &mut impl BufRead, messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
@@ -120,9 +130,8 @@ fn refuse(line: &[u8], is_whole: bool) -> io::Result<()> {
         Err(error) => (Value::Null, error),
     };
     let code = if error.code() == Code::InvalidJson { -32700 } else { -32600 };
-    send(
-        &json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": error.message(), "data": error.to_json()}}),
-    )
+    let error = json!({"code": code, "message": error.message(), "data": error.to_json()});
+    send(json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string())
 }
 
 /// Clients put the id first or last, so that one who sent too much can still be told.

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -13,6 +14,10 @@ use super::Launch;
 use crate::base::Place;
 use crate::commands::{self, Fieldbook, Offer, Options, Surface};
 use crate::model::{Code, Error, Result};
+
+/// A host lists the tools within this time, and its model takes far longer to call one. In between, the
+/// base is opened and every file is looked at, so that the first call need not wait for that.
+const QUIET_START: Duration = Duration::from_millis(30);
 
 pub struct Call {
     pub tool: String,
@@ -58,7 +63,13 @@ pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
             is_bound.store(false, Ordering::Relaxed);
             let _ = io::Write::write_all(&mut io::stderr(), format!("fieldbook: {error}\n").as_bytes());
         }
-        for (call, reply) in queue {
+        let first = queue.recv_timeout(QUIET_START);
+        if matches!(first, Err(mpsc::RecvTimeoutError::Timeout))
+            && catch_unwind(AssertUnwindSafe(|| fieldbook.warm_up())).is_err()
+        {
+            fieldbook.close_bases();
+        }
+        for (call, reply) in first.into_iter().chain(queue) {
             if !has_named_actor {
                 fieldbook.act_for_client(call.client.as_deref().unwrap_or("unknown"));
             }

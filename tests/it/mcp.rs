@@ -341,3 +341,20 @@ fn m5_closing_stdin_ends_the_server_and_its_children() {
     eventually("the server has exited", || busy.child.try_wait().unwrap().is_some());
     assert_no_child_is_left(&repo);
 }
+
+#[test]
+fn a_quiet_server_reads_its_base_unasked_and_keeps_the_warnings_for_the_first_call() {
+    let repo = Repo::new();
+    repo.write_fact("a");
+    repo.put(".fieldbook/fact.broken.md", "---\ntype: [\n---\n");
+    repo.commit_all("Add a base");
+    let (clone, bare) = (repo.clone_as("clone"), Repo::new());
+    let (_idle, mut server) = (bare.server(), clone.server());
+    eventually("the database is made", || clone.path(".fieldbook/.local/memory.db").exists());
+    clone.write_fact("b");
+    let reply =
+        server.request("tools/call", json!({"name": "kb_show", "arguments": {"conceptId": "fact.b"}}));
+    let text = |index: usize| reply["result"]["content"][index]["text"].as_str().unwrap();
+    assert!(text(0).contains("fact.b") && text(1).contains("fact.broken.md"), "{reply}");
+    assert!(!bare.path(".fieldbook").exists());
+}
