@@ -4,54 +4,58 @@ import json
 import os
 import shutil
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
-from .data import Corpus
+from .data import Corpus, Record
 from .timing import Results, expect
 
+SCHEMA = """CREATE TABLE events (line TEXT);
+CREATE VIRTUAL TABLE search USING fts5 (id UNINDEXED, text, tokenize = 'porter unicode61');"""
+SEARCH = "SELECT id, text FROM search WHERE search MATCH ? ORDER BY rank LIMIT 20"
 INSERT_LINE = "INSERT INTO events (line) VALUES (?)"
 INSERT_TEXT = "INSERT INTO search (id, text) VALUES (?, ?)"
 
 
-def fresh_database(work: Path) -> sqlite3.Connection:
-    shutil.rmtree(work / "floor", ignore_errors=True)
-    (work / "floor").mkdir()
-    database = sqlite3.connect(work / "floor/floor.db")
-    database.executescript(
-        """PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-        CREATE TABLE events (line TEXT);
-        CREATE VIRTUAL TABLE search USING fts5 (id UNINDEXED, text, tokenize = 'porter unicode61');"""
-    )
-    return database
+class Floor:
+    """`bulk` makes the database that the others use."""
 
+    def __init__(self, folder: Path, corpus: Corpus, results: Results) -> None:
+        self.folder, self.corpus, self.results = folder, corpus, results
+        self.database = sqlite3.connect(":memory:")
 
-def measure(work: Path, clone: Path, corpus: Corpus, results: Results) -> None:
-    with (clone / ".fieldbook/log.jsonl").open() as log:
-        lines = [(line,) for line in log]
-    texts = [(record.id, " ".join(record.texts())) for record in corpus.records]
-    for _ in range(3):
-        database = fresh_database(work)
+    def connect(self) -> None:
+        self.database.close()
+        self.database = sqlite3.connect(self.folder / "floor.db")
+        self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+
+    def bulk(self, log: Path) -> None:
+        lines = [(line,) for line in log.read_text().splitlines()]
+        texts = [(record.id, " ".join(record.texts())) for record in self.corpus.records]
+        self.database.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir()
+        self.connect()
+        self.database.executescript(SCHEMA)
         os.sync()
-        with results.timed("floor bulk"), database:
-            database.executemany(INSERT_LINE, lines)
-            database.executemany(INSERT_TEXT, texts)
-        database.close()
+        with self.results.timed("floor bulk"), self.database:
+            self.database.executemany(INSERT_LINE, lines)
+            self.database.executemany(INSERT_TEXT, texts)
+        self.connect()
 
-    database = sqlite3.connect(work / "floor/floor.db")
-    database.execute("PRAGMA synchronous = FULL")
-    for word, holders in corpus.searches.items():
-        with results.timed("floor search"):
-            query = "SELECT id, text FROM search WHERE search MATCH ? ORDER BY rank LIMIT 20"
-            rows = database.execute(query, [word]).fetchall()
-        expect({row[0] for row in rows} == holders, "the floor's search")
-    with (work / "floor/log.jsonl").open("ab", buffering=0) as appended:
-        for index in range(200):
-            new = corpus.new_record(index)
-            line = json.dumps(new.input)
-            with results.timed("floor append"):
-                appended.write(f"{line}\n".encode())
-                os.fdatasync(appended.fileno())
-            with results.timed("floor insert"), database:
-                database.execute(INSERT_LINE, [line])
-                database.execute(INSERT_TEXT, [new.id, " ".join(new.texts())])
-    database.close()
+    def search(self, words: Iterable[str]) -> None:
+        for word in words:
+            with self.results.timed("floor search"):
+                rows = self.database.execute(SEARCH, [word]).fetchall()
+            expect({row[0] for row in rows} == self.corpus.searches[word], "the floor's search")
+
+    def write(self, records: Iterable[Record]) -> None:
+        with (self.folder / "log.jsonl").open("ab", buffering=0) as log:
+            for new in records:
+                line = json.dumps(new.input)
+                with self.results.timed("floor append"):
+                    log.write(f"{line}\n".encode())
+                    os.fdatasync(log.fileno())
+                with self.results.timed("floor insert"), self.database:
+                    self.database.execute(INSERT_LINE, [line])
+                    self.database.execute(INSERT_TEXT, [new.id, " ".join(new.texts())])

@@ -1,102 +1,167 @@
-"""Fieldbook, over real stdio and as a command."""
+"""Fieldbook, over real stdio and as a command, in turns with the floor and the peer.
+
+A machine's speed drifts from minute to minute, so what a ratio compares is measured in alternating
+rounds. Each `yield` gives the other sizes their round.
+"""
 
 import json
 import os
 import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from .data import COMMON_WORD, RECORDS_PER_FILE, Corpus, rare_word, record_id, source_path
+from .floor import Floor
+from .peer import Peer
 from .process import Server, run
 from .timing import Results, expect
 
+ROUNDS = 10
+LONG_ROUNDS = 5
+CALLS = 200
 COMMAND_RUNS = 30
 PULLS = 5
+# Less than any model takes to answer.
+PAUSE_SECONDS = 0.5
 
 
-def measure(binary: Path, work: Path, origin: Path, corpus: Corpus, results: Results) -> Path:
-    """Gives the clone that was measured."""
-    clone = work / "clone"
-    shutil.rmtree(clone, ignore_errors=True)
-    run(work, "git", "clone", "-q", origin, clone)
-    first_read(binary, clone, corpus, results)
-    over_mcp(binary, clone, corpus, results)
-    as_command(binary, clone, corpus, results)
-    pulls(binary, clone, corpus, results)
-    return clone
+@dataclass
+class Bench:
+    """One size, in a fresh clone."""
+
+    binary: Path
+    clone: Path
+    corpus: Corpus
+    results: Results
+    floor: Floor
+    peer: Peer | None
+
+    def server(self) -> Server:
+        return Server(self.clone, self.binary, "mcp")
+
+    def command(self, name: str, *arguments: str, stdin: str = "") -> str:
+        with self.results.timed(name):
+            return run(self.clone, self.binary, *arguments, stdin=stdin).decode()
 
 
-def first_read(binary: Path, clone: Path, corpus: Corpus, results: Results) -> None:
-    for _ in range(3):
-        shutil.rmtree(clone / ".fieldbook/.local", ignore_errors=True)
+def measure(bench: Bench) -> Iterator[None]:
+    yield from first_reads(bench)
+    yield from starts(bench)
+    server = bench.server()
+    server.call("get_project_info")
+    yield from reads(bench, server)
+    yield from writes(bench, server)
+    bench.results.add("memory", server.peak_memory())
+    server.close()
+    if bench.peer:
+        bench.peer.close()
+    yield from commands(bench)
+    pulls(bench.binary, bench.clone, bench.corpus, bench.results)
+
+
+def first_reads(bench: Bench) -> Iterator[None]:
+    size, results = bench.corpus.size, bench.results
+    for _ in range(LONG_ROUNDS):
+        shutil.rmtree(bench.clone / ".fieldbook/.local", ignore_errors=True)
         os.sync()
         with results.timed("first read"):
-            server = Server(clone, binary, "mcp")
+            server = bench.server()
             hits = server.call("kb_query", text=rare_word(0))
         expect([hit["conceptId"] for hit in hits] == [record_id(0)], "the first read")
         results.add("first read memory", server.peak_memory())
         totals = server.call("get_project_info")["totals"]
-        expect(totals["records"] == corpus.size and totals["findings"] == corpus.size // 10, "the totals")
+        expect(totals["records"] == size and totals["findings"] == size // 10, "the totals")
         server.close()
+        bench.floor.bulk(bench.clone / ".fieldbook/log.jsonl")
+        os.sync()
+        yield
+
+
+def starts(bench: Bench) -> Iterator[None]:
+    for _ in range(ROUNDS):
+        for _ in range(COMMAND_RUNS // ROUNDS):
+            with bench.results.timed("start"):
+                server = bench.server()
+                tools = server.request("tools/list", {})["tools"]
+            expect(len(tools) > 50, "the tool list")
+            server.close()
+        if bench.peer:
+            bench.peer.start()
+        for name, pause in [("first call at once", 0), ("first call", PAUSE_SECONDS)]:
+            server = bench.server()
+            time.sleep(pause)
+            expect(rare_word(0) in json.dumps(server.call("kb_show", conceptId=record_id(0))), "a first call")
+            bench.results.add(name, server.elapsed)
+            server.close()
+        yield
+
+
+def reads(bench: Bench, server: Server) -> Iterator[None]:
+    corpus, results = bench.corpus, bench.results
+    for turn in range(ROUNDS):
+        words = list(corpus.searches)[turn::ROUNDS]
+        for word in words:
+            hits = server.call("kb_query", text=word, includeNonCurrent=True, limit=20)
+            results.add("search", server.elapsed)
+            expect({hit["conceptId"] for hit in hits} == corpus.searches[word], f"a search for {word}")
+        for number in corpus.numbers[turn::ROUNDS]:
+            hits = server.call("kb_query", text=rare_word(number))
+            results.add("rare search", server.elapsed)
+            expect([hit["conceptId"] for hit in hits] == [record_id(number)], "a search for a rare word")
+            shown = server.call("kb_show", conceptId=record_id(number))
+            results.add("show", server.elapsed)
+            expect(corpus.records[number].input["title"] in json.dumps(shown), "show")
+            why = server.call("describe_locus", locus=source_path(number // RECORDS_PER_FILE))
+            results.add("why", server.elapsed)
+            expect("observation" in json.dumps(why) and "drifted" not in json.dumps(why), "why")
+        for _ in range(COMMAND_RUNS // ROUNDS):
+            hits = server.call("kb_query", text=COMMON_WORD)
+            results.add("common search", server.elapsed)
+            expect(
+                bool(hits) and all(COMMON_WORD in json.dumps(hit).lower() for hit in hits), "a common word"
+            )
+            expect(not server.call("kb_load")["loaded"], "a refused load")
+            results.add("refused load", server.elapsed)
+        bench.floor.search(words)
+        if bench.peer:
+            bench.peer.search(words[:2])
+        yield
+
+
+def writes(bench: Bench, server: Server) -> Iterator[None]:
+    for turn in range(ROUNDS):
+        records = [bench.corpus.new_record(index) for index in range(turn, CALLS, ROUNDS)]
+        # The peer does not sync, and its writes must not be left for ours to wait on.
+        os.sync()
+        for new in records:
+            written = server.call("kb_write", type=new.type, input=new.input)
+            bench.results.add("write", server.elapsed)
+            bench.results.add("anchored write" if "anchors" in new.input else "plain write", server.elapsed)
+            is_there = (bench.clone / f".fieldbook/{new.id}.md").exists()
+            expect(written["conceptId"] == new.id and "warnings" not in written and is_there, "a write")
+        bench.floor.write(records)
+        if bench.peer:
+            bench.peer.write(records[:2])
+        yield
+
+
+def commands(bench: Bench) -> Iterator[None]:
+    corpus, timed = bench.corpus, bench.command
     os.sync()
-
-
-def over_mcp(binary: Path, clone: Path, corpus: Corpus, results: Results) -> None:
-    for _ in range(COMMAND_RUNS):
-        with results.timed("start"):
-            server = Server(clone, binary, "mcp")
-            tools = server.request("tools/list", {})["tools"]
-        expect(len(tools) > 50, "the tool list")
-        server.close()
-
-    server = Server(clone, binary, "mcp")
-    server.call("kb_show", conceptId=record_id(0))
-    results.add("first call", server.elapsed)
-    for word, holders in corpus.searches.items():
-        hits = server.call("kb_query", text=word, includeNonCurrent=True, limit=20)
-        results.add("search", server.elapsed)
-        expect({hit["conceptId"] for hit in hits} == holders, f"a search for {word}")
-    for number in corpus.numbers:
-        hits = server.call("kb_query", text=rare_word(number))
-        results.add("rare search", server.elapsed)
-        expect([hit["conceptId"] for hit in hits] == [record_id(number)], "a search for a rare word")
-        shown = server.call("kb_show", conceptId=record_id(number))
-        results.add("show", server.elapsed)
-        expect(corpus.records[number].input["title"] in json.dumps(shown), "show")
-        why = server.call("describe_locus", locus=source_path(number // RECORDS_PER_FILE))
-        results.add("why", server.elapsed)
-        expect("observation" in json.dumps(why) and "drifted" not in json.dumps(why), "why")
-    for _ in range(COMMAND_RUNS):
-        hits = server.call("kb_query", text=COMMON_WORD)
-        results.add("common search", server.elapsed)
-        expect(bool(hits) and all(COMMON_WORD in json.dumps(hit).lower() for hit in hits), "a common word")
-        expect(not server.call("kb_load")["loaded"], "a refused load")
-        results.add("refused load", server.elapsed)
-    for index in range(200):
-        new = corpus.new_record(index)
-        written = server.call("kb_write", type=new.type, input=new.input)
-        results.add("write", server.elapsed)
-        expect(written["conceptId"] == new.id and (clone / f".fieldbook/{new.id}.md").exists(), "a write")
-    results.add("memory", server.peak_memory())
-    server.close()
-
-
-def as_command(binary: Path, clone: Path, corpus: Corpus, results: Results) -> None:
-    def timed(name: str, *arguments: str, stdin: str = "") -> str:
-        with results.timed(name):
-            return run(clone, binary, *arguments, stdin=stdin).decode()
-
     for index, (number, word) in enumerate(zip(corpus.numbers[:COMMAND_RUNS], corpus.searches, strict=False)):
-        # The floor is taken in the same loop, so that both see the same caches and the same noise.
-        with results.timed("floor stat"):
-            run(clone, "find", ".fieldbook", "-maxdepth", "1", "-mtime", "+99999")
+        with bench.results.timed("floor stat"):
+            run(bench.clone, "find", ".fieldbook", "-maxdepth", "1", "-mtime", "+99999")
         hits = {hit["conceptId"] for hit in json.loads(timed("cli query", "query", word))}
         expect(hits >= corpus.searches[word], "query")
         expect(rare_word(number) in timed("cli show", "show", record_id(number)), "show")
         expect("observation" in timed("cli why", "why", source_path(number // RECORDS_PER_FILE)), "why")
         new = corpus.new_record(1000 + index)
         expect(new.id in timed("cli write", "write", new.type, stdin=json.dumps(new.input)), "write")
-    for _ in range(3):
-        expect(timed("catalog", "catalog").count("\n- ") == corpus.size + 200 + COMMAND_RUNS, "catalog")
+    for _ in range(ROUNDS):
+        yield
+        expect(timed("catalog", "catalog").count("\n- ") == corpus.size + CALLS + COMMAND_RUNS, "catalog")
         expect(json.loads(timed("sync", "sync"))["ok"], "sync")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ from .timing import Results, expect
 
 PACKAGE = "@modelcontextprotocol/server-memory"
 VERSION = "2026.8.31"
-RUNS = 20
 
 
 def install(work: Path) -> Path:
@@ -27,29 +27,39 @@ def entity(record: Record) -> dict[str, Any]:
     return {"name": record.id, "entityType": record.type, "observations": record.texts()}
 
 
-def measure(script: Path, work: Path, corpus: Corpus, results: Results) -> None:
-    memory = work / "peer/memory.jsonl"
-    with memory.open("w") as file:
-        for record in corpus.records:
-            print(json.dumps({"type": "entity", **entity(record)}), file=file)
-            for kind in ("supersedes", "relatedConceptIds"):
-                for target in record.input.get(kind, []):
-                    relation = {"type": "relation", "from": record.id, "to": target, "relationType": kind}
-                    print(json.dumps(relation), file=file)
+class Peer:
+    def __init__(self, script: Path, memory: Path, corpus: Corpus, results: Results) -> None:
+        self.script, self.memory, self.corpus, self.results = script, memory, corpus, results
+        with memory.open("w") as file:
+            for record in corpus.records:
+                print(json.dumps({"type": "entity", **entity(record)}), file=file)
+                for kind in ("supersedes", "relatedConceptIds"):
+                    for target in record.input.get(kind, []):
+                        relation = {"type": "relation", "from": record.id, "to": target, "relationType": kind}
+                        print(json.dumps(relation), file=file)
+        self.server = self.spawn()
 
-    for _ in range(RUNS // 2):
-        with results.timed("peer start"):
-            server = Server(work, "node", script, MEMORY_FILE_PATH=str(memory))
+    def spawn(self) -> Server:
+        return Server(self.memory.parent, "node", self.script, MEMORY_FILE_PATH=str(self.memory))
+
+    def start(self) -> None:
+        with self.results.timed("peer start"):
+            server = self.spawn()
             expect(bool(server.request("tools/list", {})["tools"]), "the peer's tool list")
         server.close()
-    server = Server(work, "node", script, MEMORY_FILE_PATH=str(memory))
-    for word, holders in list(corpus.searches.items())[:RUNS]:
-        found = server.call("search_nodes", query=word)
-        results.add("peer search", server.elapsed)
-        expect({node["name"] for node in found["entities"]} == holders, f"the peer's search for {word}")
-    for index in range(RUNS):
-        created = server.call("create_entities", entities=[entity(corpus.new_record(index))])
-        results.add("peer write", server.elapsed)
-        expect(len(created) == 1, "the peer's write")
-    results.add("peer memory", server.peak_memory())
-    server.close()
+
+    def search(self, words: Iterable[str]) -> None:
+        for word in words:
+            found = {node["name"] for node in self.server.call("search_nodes", query=word)["entities"]}
+            self.results.add("peer search", self.server.elapsed)
+            expect(found == self.corpus.searches[word], f"the peer's search for {word}")
+
+    def write(self, records: Iterable[Record]) -> None:
+        for new in records:
+            created = self.server.call("create_entities", entities=[entity(new)])
+            self.results.add("peer write", self.server.elapsed)
+            expect(len(created) == 1, "the peer's write")
+
+    def close(self) -> None:
+        self.results.add("peer memory", self.server.peak_memory())
+        self.server.close()

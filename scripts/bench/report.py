@@ -6,13 +6,16 @@ from .timing import Results
 
 LABELS = {
     "start": "Start to the tool list",
-    "first call": "A server's first call",
+    "first call": "A server's first call, half a second after its start",
+    "first call at once": "A server's first call, at once",
     "search": "MCP search, 5 to 20 hits",
     "rare search": "MCP search, one hit",
     "common search": "MCP search, a word in a third of the records",
     "show": "MCP show",
     "why": "MCP why",
     "write": "MCP write",
+    "plain write": "MCP write, those without an anchor",
+    "anchored write": "MCP write, those with one",
     "refused load": "MCP load, refused",
     "pull": "MCP show, after a pull of 10 events",
     "memory": "The server's peak memory (MB)",
@@ -60,6 +63,7 @@ def figures(results: dict[int, Results]) -> str:
 
 def targets(results: dict[int, Results]) -> str:
     at = results[10_000].median
+    write_floor = at("floor insert") + at("floor append")
     at_least = [
         ("Start: the peer ÷ ours", at("peer start") / at("start"), 50.0),
         ("Search: the peer ÷ ours", at("peer search") / at("search"), 30),
@@ -69,7 +73,8 @@ def targets(results: dict[int, Results]) -> str:
         ("The first read ÷ a pull, on the CLI", at("first read") / at("cli pull"), 20),
     ]
     at_most = [
-        ("Write ÷ (insert + append)", at("write") / (at("floor insert") + at("floor append")), 3.0),
+        ("Write ÷ (insert + append)", at("write") / write_floor, 3.0),
+        ("The same, without an anchor", at("plain write") / write_floor, 3),
         *((f"CLI {verb} ÷ the stat floor", at(f"cli {verb}") / at("floor stat"), 1.5) for verb in CLI_VERBS),
         ("The first read ÷ bulk insertion", at("first read") / at("floor bulk"), 3),
     ]
@@ -89,7 +94,15 @@ def targets(results: dict[int, Results]) -> str:
 
 
 CLI_VERBS = ("query", "show", "why", "write")
-GROWTH_LIMITS = {"write": 2, "show": 2, "rare search": 2, "catalog": 12, "sync": 12, "first read": 12}
+GROWTH_LIMITS = {
+    "write": 2,
+    "show": 2,
+    "rare search": 2,
+    "search": 2,
+    "catalog": 12,
+    "sync": 12,
+    "first read": 12,
+}
 
 
 def tables(results: dict[int, Results]) -> str:
