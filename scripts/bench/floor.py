@@ -1,6 +1,5 @@
 """What the same work costs with nothing around it: bare SQLite, and a bare synced append."""
 
-import json
 import os
 import shutil
 import sqlite3
@@ -49,10 +48,10 @@ class Floor:
                 rows = self.database.execute(SEARCH, [word]).fetchall()
             expect({row[0] for row in rows} == self.corpus.searches[word], "the floor's search")
 
-    def write(self, records: Iterable[Record]) -> None:
+    def write(self, records: Iterable[Record], lines: Iterable[str]) -> None:
+        """`lines` are those that the records became in our log."""
         with (self.folder / "log.jsonl").open("ab", buffering=0) as log:
-            for new in records:
-                line = json.dumps(new.input)
+            for new, line in zip(records, lines, strict=True):
                 with self.results.timed("floor append"):
                     log.write(f"{line}\n".encode())
                     os.fdatasync(log.fileno())

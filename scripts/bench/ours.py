@@ -131,17 +131,21 @@ def reads(bench: Bench, server: Server) -> Iterator[None]:
 
 
 def writes(bench: Bench, server: Server) -> Iterator[None]:
+    log = bench.clone / ".fieldbook/log.jsonl"
     for turn in range(ROUNDS):
         records = [bench.corpus.new_record(index) for index in range(turn, CALLS, ROUNDS)]
         # The peer does not sync, and its writes must not be left for ours to wait on.
         os.sync()
+        logged = log.stat().st_size
         for new in records:
             written = server.call("kb_write", type=new.type, input=new.input)
             bench.results.add("write", server.elapsed)
             bench.results.add("anchored write" if "anchors" in new.input else "plain write", server.elapsed)
             is_there = (bench.clone / f".fieldbook/{new.id}.md").exists()
             expect(written["conceptId"] == new.id and "warnings" not in written and is_there, "a write")
-        bench.floor.write(records)
+        with log.open() as added:
+            added.seek(logged)
+            bench.floor.write(records, added.read().splitlines())
         if bench.peer:
             bench.peer.write(records[:2])
         yield
