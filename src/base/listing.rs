@@ -1,18 +1,27 @@
 //! Listing a base's log and record files.
 
 use std::fs::{self, DirEntry};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
+use std::sync::mpsc::TrySendError::{Disconnected, Full};
+use std::{mem, thread};
 
 use super::Base;
 use super::disk::{if_found, signature};
 use super::scan::role;
-use crate::model::{IoContext, Result};
+use crate::model::{IoContext, Result, ids};
 
 /// How many entries of a folder are held at once. A full batch is worth a second thread.
-const BATCH: usize = 512;
+const BATCH: usize = 256;
 
 /// The files of one folder, each with its path from the base's folder.
 type Files<'a> = dyn Iterator<Item = Result<(String, DirEntry)>> + 'a;
+
+/// A file in sixteen bytes, because every call of the command line holds this for all of them.
+pub struct Signed {
+    /// The fingerprint of its name.
+    pub name: i64,
+    pub signature: i64,
+}
 
 impl Base {
     /// Visits the name of every file, and keeps none.
@@ -25,8 +34,7 @@ impl Base {
         })
     }
 
-    /// The name and signature of every file.
-    pub(super) fn signed_files(&self) -> Result<Vec<(String, i64)>> {
+    pub(super) fn signed_files(&self) -> Result<Vec<Signed>> {
         let mut signed = Vec::new();
         self.walk("", &mut |files| sign(files, &mut signed))?;
         Ok(signed)
@@ -55,29 +63,27 @@ impl Base {
     }
 }
 
-/// One thread reads the folder while another asks for the signatures; at the end both ask.
-fn sign(files: &mut Files, signed: &mut Vec<(String, i64)>) -> Result<()> {
-    let (sender, receiver) = mpsc::channel::<Vec<(String, DirEntry)>>();
-    let receiver = Mutex::new(receiver);
-    let sign_queued = || {
-        let one = |(name, entry): (String, DirEntry)| {
-            let signature = signature(&name, &entry.metadata().ok()?);
-            Some((name, signature))
-        };
-        std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).flatten().filter_map(one).collect::<Vec<_>>()
+/// One thread reads the folder while another asks for the signatures. When that one lags, both ask.
+fn sign(files: &mut Files, signed: &mut Vec<Signed>) -> Result<()> {
+    let sign_one = |(name, entry): (String, DirEntry)| {
+        let signature = signature(&name, &entry.metadata().ok()?);
+        Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
     };
-    std::thread::scope(|scope| {
-        let (sender, mut helper, mut batch) = (sender, None, Vec::new());
+    thread::scope(|scope| {
+        let (sender, batches) = mpsc::sync_channel::<Vec<_>>(1);
+        let mut help = Some(move || batches.into_iter().flatten().filter_map(sign_one).collect::<Vec<_>>());
+        let (mut helper, mut batch) = (None, Vec::new());
         for file in files {
             batch.push(file?);
             if batch.len() == BATCH {
-                helper = helper.or_else(|| std::thread::Builder::new().spawn_scoped(scope, sign_queued).ok());
-                let _ = sender.send(std::mem::take(&mut batch));
+                helper = helper.or_else(|| thread::Builder::new().spawn_scoped(scope, help.take()?).ok());
+                if let Err(Full(batch) | Disconnected(batch)) = sender.try_send(mem::take(&mut batch)) {
+                    signed.extend(batch.into_iter().filter_map(sign_one));
+                }
             }
         }
-        let _ = sender.send(batch);
         drop(sender);
-        signed.append(&mut sign_queued());
+        signed.extend(batch.into_iter().filter_map(sign_one));
         signed.extend(helper.and_then(|helper| helper.join().ok()).into_iter().flatten());
         Ok(())
     })

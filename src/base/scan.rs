@@ -1,8 +1,9 @@
 //! Noticing which of a base's files have changed, as git does: by their signatures.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::disk::signature;
+use super::record_files::file_name;
 use super::watch::Changes;
 use super::{Base, LogLayout};
 use crate::model::record::NO_DECISION;
@@ -118,17 +119,29 @@ impl Base {
         self.watch.borrow_mut().restart(self.dir());
         let mut files = self.signed_files()?;
         if self.is_untracked_record(NO_DECISION) {
-            files.retain(|(name, _)| name.strip_suffix(".md") != Some(NO_DECISION));
+            let untracked = ids::fingerprint(file_name(NO_DECISION).as_bytes());
+            files.retain(|file| file.name != untracked);
         }
         let mut suspects = Suspects::default();
-        if digest == files.iter().fold(0, |all, (_, signature)| all ^ signature) {
+        if digest == files.iter().fold(0, |all, file| all ^ file.signature) {
             return Ok(suspects);
         }
         let (mut logs, mut records) = (self.store.log_signatures()?, self.store.file_signatures()?);
-        for (name, signature) in files {
-            if records.remove(&signature).or_else(|| logs.remove(&signature)).is_none() {
-                suspects.add(&name);
-            }
+        files.retain(|file| {
+            records.remove(&file.signature).or_else(|| logs.remove(&file.signature)).is_none()
+        });
+        let mut changed: HashSet<i64> = files.iter().map(|file| file.name).collect();
+        records.values().map(|id| file_name(id)).chain(logs.values().cloned()).for_each(|name| {
+            changed.remove(&ids::fingerprint(name.as_bytes()));
+        });
+        // Only a new file has a name that the store cannot give.
+        if !changed.is_empty() {
+            self.each_file(|name| {
+                if changed.contains(&ids::fingerprint(name.as_bytes())) {
+                    suspects.add(&name);
+                }
+                Ok(())
+            })?;
         }
         suspects.logs.extend(logs.into_values());
         suspects.records.extend(records.into_values());

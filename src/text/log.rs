@@ -126,6 +126,10 @@ impl<'a> Keys<'a> {
         serde_json::from_str(raw.get()).map_err(|_| format!("its `{key}` has the wrong type"))
     }
 
+    fn raw(&mut self, key: &str) -> Result<&'a RawValue, String> {
+        self.0.remove(key).filter(|raw| raw.get() != "null").ok_or_else(|| format!("it has no `{key}`"))
+    }
+
     fn required<T: Deserialize<'a>>(&mut self, key: &str) -> Result<T, String> {
         self.optional(key)?.ok_or_else(|| format!("it has no `{key}`"))
     }
@@ -157,7 +161,7 @@ fn parse_object(text: &str) -> Result<Line, String> {
     let store = keys.optional("store").unwrap_or_default();
     let sha256: String = keys.optional("sha256").unwrap_or_default().unwrap_or_default();
     let is_ours = keys.optional("v") == Ok(Some(FORMAT_VERSION)) && is_known_operation(&entry.operation);
-    let data = if is_ours { parse_data(keys.required("data")?, &sha256)? } else { None };
+    let data = if is_ours { parse_data(keys.raw("data")?, &sha256)? } else { None };
     let event = match data {
         None => None,
         Some(data) => Some(Event {
