@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::words::words;
 use super::{Fields, ids};
 
 /// The `v` of the events that this release writes and applies.
@@ -60,42 +61,26 @@ pub fn is_known_operation(operation: &str) -> bool {
     OPERATIONS.contains(&operation) || operation.starts_with("status:")
 }
 
-macro_rules! kinds {
-    ($($variant:ident = $name:literal,)*) => {
-        /// What sort of thing an entity is.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Serialize, Deserialize, JsonSchema)]
-        pub enum Kind {
-            $(#[serde(rename = $name)] $variant,)*
-        }
-
-        impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$variant,)*];
-
-            pub fn as_str(self) -> &'static str {
-                match self { $(Kind::$variant => $name,)* }
-            }
-        }
-    };
-}
-
-kinds! {
-    Record = "record",
-    Subsystem = "subsystem",
-    File = "file",
-    Concern = "concern",
-    Disposition = "disposition",
-    Evidence = "evidence",
-    Claim = "claim",
-    Finding = "finding",
-    Seam = "seam",
-    Term = "term",
-    Narrative = "narrative",
-    Note = "note",
-    Contradiction = "contradiction",
-    Carried = "carried",
-    Session = "session",
-    Reconciliation = "reconciliation",
+words! {
+    /// What sort of thing an entity is.
+    Kind {
+        Record = "record",
+        Subsystem = "subsystem",
+        File = "file",
+        Concern = "concern",
+        Disposition = "disposition",
+        Evidence = "evidence",
+        Claim = "claim",
+        Finding = "finding",
+        Seam = "seam",
+        Term = "term",
+        Narrative = "narrative",
+        Note = "note",
+        Contradiction = "contradiction",
+        Carried = "carried",
+        Session = "session",
+        Reconciliation = "reconciliation",
+    }
 }
 
 impl Kind {
@@ -110,12 +95,6 @@ impl Kind {
             Kind::Finding | Kind::Subsystem => ids::is_name(id),
             _ => !id.is_empty(),
         }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
     }
 }
 

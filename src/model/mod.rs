@@ -16,6 +16,7 @@ pub mod served;
 pub mod survey;
 pub mod time;
 pub mod vocabulary;
+mod words;
 
 pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
 pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind, is_known_operation};

@@ -4,13 +4,11 @@
 //! A frontmatter key that itself starts with `$` is held with one more `$`. A plain YAML scalar
 //! that JSON would alter, such as `1.10`, is held as `{"$yaml": "1.10"}`.
 
-use std::fmt;
-use std::str::FromStr;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::words::words;
 use super::{Fields, Side};
 
 /// The markdown after the frontmatter, with LF line ends and no blank lines around it.
@@ -56,40 +54,6 @@ pub const KEY_ORDER: &[&str] = &[
 
 /// Keys that say who last did something, so that two branches may differ on them without a contest.
 pub const STAMPED_KEYS: &[&str] = &["generated", ANSWERED, SUPERSEDED_BY, BASELINES];
-
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Serialize, Deserialize, JsonSchema)]
-        pub enum $name {
-            $(#[serde(rename = $word)] $variant,)*
-        }
-
-        impl $name {
-            pub const ALL: &[$name] = &[$($name::$variant,)*];
-
-            pub fn as_str(self) -> &'static str {
-                match self { $($name::$variant => $word,)* }
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = ();
-
-            fn from_str(text: &str) -> Result<Self, ()> {
-                let is_meant = |word: &Self| word.as_str().eq_ignore_ascii_case(text.trim());
-                Self::ALL.iter().copied().find(is_meant).ok_or(())
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
-    };
-}
 
 words! {
     Status {
