@@ -10,6 +10,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from .data import COMMON_WORD, RECORDS_PER_FILE, Corpus, rare_word, record_id, source_path
@@ -19,7 +20,7 @@ from .process import Server, run
 from .timing import Results, expect
 
 ROUNDS = 10
-LONG_ROUNDS = 5
+LONG_ROUNDS = 6
 CALLS = 200
 COMMAND_RUNS = 30
 PULLS = 5
@@ -61,20 +62,28 @@ def measure(bench: Bench) -> Iterator[None]:
     pulls(bench.binary, bench.clone, bench.corpus, bench.results)
 
 
-def first_reads(bench: Bench) -> Iterator[None]:
+def first_read(bench: Bench) -> None:
     size, results = bench.corpus.size, bench.results
+    shutil.rmtree(bench.clone / ".fieldbook/.local", ignore_errors=True)
+    os.sync()
+    with results.timed("first read"):
+        server = bench.server()
+        hits = server.call("kb_query", text=rare_word(0))
+    expect([hit["conceptId"] for hit in hits] == [record_id(0)], "the first read")
+    results.add("first read memory", server.peak_memory())
+    totals = server.call("get_project_info")["totals"]
+    expect(totals["records"] == size and totals["findings"] == size // 10, "the totals")
+    server.close()
+
+
+def first_reads(bench: Bench) -> Iterator[None]:
+    """Whichever goes first may find the disk still busy with the size before, so they swap."""
+    log = bench.clone / ".fieldbook/log.jsonl"
+    pair = [partial(first_read, bench), partial(bench.floor.bulk, log)]
     for _ in range(LONG_ROUNDS):
-        shutil.rmtree(bench.clone / ".fieldbook/.local", ignore_errors=True)
-        os.sync()
-        with results.timed("first read"):
-            server = bench.server()
-            hits = server.call("kb_query", text=rare_word(0))
-        expect([hit["conceptId"] for hit in hits] == [record_id(0)], "the first read")
-        results.add("first read memory", server.peak_memory())
-        totals = server.call("get_project_info")["totals"]
-        expect(totals["records"] == size and totals["findings"] == size // 10, "the totals")
-        server.close()
-        bench.floor.bulk(bench.clone / ".fieldbook/log.jsonl")
+        for work in pair:
+            work()
+        pair.reverse()
         os.sync()
         yield
 
@@ -107,9 +116,10 @@ def reads(bench: Bench, server: Server) -> Iterator[None]:
             results.add("search", server.elapsed)
             expect({hit["conceptId"] for hit in hits} == corpus.searches[word], f"a search for {word}")
         for number in corpus.numbers[turn::ROUNDS]:
-            hits = server.call("kb_query", text=rare_word(number))
-            results.add("rare search", server.elapsed)
-            expect([hit["conceptId"] for hit in hits] == [record_id(number)], "a search for a rare word")
+            for name, text in [("rare search", rare_word(number)), ("part search", rare_word(number)[2:-1])]:
+                hits = server.call("kb_query", text=text)
+                results.add(name, server.elapsed)
+                expect([hit["conceptId"] for hit in hits] == [record_id(number)], f"a search for {text}")
             shown = server.call("kb_show", conceptId=record_id(number))
             results.add("show", server.elapsed)
             expect(corpus.records[number].input["title"] in json.dumps(shown), "show")
