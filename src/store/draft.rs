@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Store, open};
+use super::{Store, open, search};
 use crate::model::{Error, IoContext, Result, fault};
 
 /// The disk takes what has been written this often, so that little is left to wait for at the end.
@@ -44,12 +44,16 @@ impl Draft {
             opened.sync_data()
         };
         let syncer = thread::Builder::new().spawn(keep_syncing).context("sync", &file.0)?;
-        Ok((Self { file, target: target.to_owned(), is_unfinished, syncer }, Store::prepare(conn, None)?))
+        let store = Store::prepare(conn, None)?;
+        search::defer_merging(&store)?;
+        Ok((Self { file, target: target.to_owned(), is_unfinished, syncer }, store))
     }
 
     /// Closes `store`, and makes it the database, unless there is one by now.
     pub fn put_in_place(self, store: Store) -> Result<()> {
         let Self { file, target, is_unfinished, syncer } = self;
+        store.end_snapshot();
+        search::merge(&store)?;
         drop(store);
         drop(open::connect_choosing_journal(&file.0)?);
         drop(is_unfinished);

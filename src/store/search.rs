@@ -21,7 +21,7 @@ pub use document::Columns;
 use document::{Document, Facet};
 use expression::Expression;
 use foldhash::fast::RandomState;
-pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, flush, index, remove};
+pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, defer_merging, flush, index, merge, remove};
 use ranking::Tier;
 
 use super::Store;

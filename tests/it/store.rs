@@ -277,6 +277,8 @@ fn a_new_database_takes_nothing_from_the_files_that_an_old_one_left() {
     let database = repo.database();
     let mode: String = database.query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
     assert_eq!((&*mode, database.table_exists(None, "left_over")), ("wal", Ok(false)));
+    let merging = "SELECT group_concat(v) FROM search_index_config WHERE k LIKE '%merge'";
+    assert_eq!(database.query_row(merging, [], |row| row.get(0)), Ok("4,16".to_owned()));
     assert!(!local("draft.db").exists());
     repo.assert_sound();
 }

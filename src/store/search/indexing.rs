@@ -21,6 +21,9 @@ pub const INDEXED_ENTITIES: &str = "SELECT e.kind, e.id, s.title, s.summary, s.b
 
 const PENDING_BYTES: usize = 2 << 20;
 
+/// A merge holds a page or two of each segment in memory.
+const MOST_DEFERRED_SEGMENTS: u32 = 256;
+
 /// From this many on, a second thread gathers their words.
 const MANY_DOCUMENTS: usize = 100;
 
@@ -97,6 +100,23 @@ pub fn flush(store: &Store) -> Result<()> {
     let (words, inserted) =
         if written.len() >= MANY_DOCUMENTS { ahead::alongside(words, insert) } else { (words(), insert()) };
     inserted.and_then(|()| store.learn_words(words))
+}
+
+/// Stops FTS5 from merging segments as they come, which rewrites each entry more often the more there are.
+pub fn defer_merging(store: &Store) -> Result<()> {
+    set_merging(store, 0, MOST_DEFERRED_SEGMENTS)
+}
+
+/// Merges all segments in one pass, and restores FTS5's own settings.
+pub fn merge(store: &Store) -> Result<()> {
+    store.run("INSERT INTO search_index (search_index) VALUES ('optimize')", [])?;
+    set_merging(store, 4, 16)
+}
+
+/// A merge of a level starts at `gradual` segments, and is done at once at `forced`.
+fn set_merging(store: &Store, gradual: u32, forced: u32) -> Result<()> {
+    let sql = "INSERT INTO search_index (search_index, rank) VALUES ('automerge', ?), ('crisismerge', ?)";
+    store.run(sql, [gradual, forced]).map(drop)
 }
 
 pub fn clear(store: &Store) -> Result<()> {
