@@ -1,6 +1,6 @@
 //! A database that is filled out of sight, and then put in place whole.
 //!
-//! Nobody reads a draft and a crash only wastes it, so it needs no write-ahead log. That spares a first
+//! Nobody reads a draft and any failure discards it, so it needs no journal. That spares a first
 //! read from writing and syncing every page twice.
 
 use std::fs::{self, File};
@@ -34,7 +34,7 @@ impl Draft {
         let file = Temporary(target.with_file_name("draft.db"));
         remove_database(&file.0)?;
         let conn = open::connect(&file.0)?;
-        conn.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
+        conn.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
         let (is_unfinished, finished) = mpsc::channel();
         let opened = File::open(&file.0).context("open", &file.0)?;
         let keep_syncing = move || {
