@@ -148,6 +148,7 @@ impl Base {
         }
         let entity = self.store.entity(Kind::Record, id)?;
         let (logged, sides) = entity.map(|entity| (Some(entity.fields), entity.sides)).unwrap_or_default();
+        // No digest is kept while a working copy is served, and its edit may just have been undone.
         if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {
             return Ok(Verdict::plain(FileState::Clean));
         }

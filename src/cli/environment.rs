@@ -84,14 +84,11 @@ pub fn workspaces() -> impl Iterator<Item = PathBuf> {
 /// Codex starts its servers in its own directory, even when it was told to work in another.
 fn codex_directory() -> Option<PathBuf> {
     // The name in brackets may hold anything; the state and the parent follow it.
-    let parent_of = |pid: u32| {
+    let parent_of = |pid: &u32| {
         let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
         stat.rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
     };
-    let mut pid = std::os::unix::process::parent_id();
-    let parent = std::iter::once(pid);
-    let earlier = std::iter::from_fn(|| parent_of(pid).inspect(|parent| pid = *parent));
-    parent.chain(earlier).take(3).find_map(|pid| {
+    std::iter::successors(Some(std::os::unix::process::parent_id()), parent_of).take(3).find_map(|pid| {
         let line = std::fs::read_to_string(format!("/proc/{pid}/cmdline")).ok()?;
         let directory = codex_cd(&line.split('\0').collect::<Vec<_>>())?;
         Some(std::fs::read_link(format!("/proc/{pid}/cwd")).unwrap_or_default().join(directory))
