@@ -78,6 +78,11 @@ impl History {
             && (clock.chain == chain || clock.seen.get(&chain).is_some_and(|&last| last >= earlier))
     }
 
+    /// The writer of `step` had seen no step from this one on.
+    pub fn horizon(&self, step: usize) -> usize {
+        self.parents[step].iter().max().map_or(0, |last| last + 1)
+    }
+
     /// Whether no two steps are concurrent.
     pub fn is_straight(&self) -> bool {
         (1..self.steps.len()).all(|step| self.had_seen(step, step - 1))
@@ -140,22 +145,56 @@ fn clocks(parents: &[Vec<usize>]) -> Vec<Clock> {
     let mut tips: Vec<usize> = Vec::new();
     for (step, parents) in parents.iter().enumerate() {
         let extended = parents.iter().copied().find(|&parent| tips[clocks[parent].chain] == parent);
-        let mut clock = match extended {
-            Some(parent) => clocks[parent].clone(),
-            None => {
-                tips.push(step);
-                Clock { chain: tips.len() - 1, seen: Rc::default() }
-            }
-        };
-        tips[clock.chain] = step;
+        let mut seen = extended.map(|parent| clocks[parent].seen.clone()).unwrap_or_default();
         for &parent in parents.iter().filter(|&&parent| Some(parent) != extended) {
-            let seen = Rc::make_mut(&mut clock.seen);
+            let seen = Rc::make_mut(&mut seen);
             let theirs = clocks[parent].seen.iter().map(|(&chain, &last)| (chain, last));
             for (chain, last) in theirs.chain([(clocks[parent].chain, parent)]) {
                 seen.entry(chain).and_modify(|known| *known = last.max(*known)).or_insert(last);
             }
         }
-        clocks.push(clock);
+        // A branch takes up the chain of one that was merged, or every clock would grow with each merge.
+        let merged = || seen.iter().find(|(chain, last)| tips[**chain] == **last).map(|(chain, _)| *chain);
+        let chain = extended.map(|parent| clocks[parent].chain).or_else(merged).unwrap_or(tips.len());
+        tips.resize(tips.len().max(chain + 1), 0);
+        tips[chain] = step;
+        clocks.push(Clock { chain, seen });
     }
     clocks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_do_not_grow_with_the_number_of_merges() {
+        let mut parents = vec![vec![]];
+        for _ in 0..500 {
+            let fork = parents.len() - 1;
+            parents.extend([vec![fork], vec![fork], vec![fork + 1, fork + 2]]);
+        }
+        assert_eq!(clocks(&parents).iter().map(|clock| clock.seen.len()).max(), Some(2));
+    }
+
+    #[test]
+    fn a_step_has_seen_exactly_its_ancestors() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..200 {
+            let mut earlier = |step: usize| -> Vec<usize> {
+                let count = if step == 0 { 0 } else { random.usize(..4) };
+                (0..count).map(|_| random.usize(step.saturating_sub(6)..step)).collect()
+            };
+            let parents: Vec<Vec<usize>> = (0..40).map(&mut earlier).collect();
+            let mut ancestors: Vec<u64> = Vec::new();
+            for parents in &parents {
+                ancestors.push(parents.iter().fold(0, |all, &parent| all | ancestors[parent] | 1 << parent));
+            }
+            let history = History { steps: Vec::new(), clocks: clocks(&parents), parents };
+            for (later, ancestors) in ancestors.iter().enumerate() {
+                let seen = (0..40).filter(|&earlier| history.had_seen(later, earlier));
+                assert_eq!(seen.fold(0, |all, step| all | 1 << step), *ancestors, "{:?}", history.parents);
+            }
+        }
+    }
 }
