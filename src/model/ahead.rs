@@ -35,13 +35,3 @@ pub fn read_ahead<T: Send>(
         }
     })
 }
-
-/// Runs `there` on a second thread while this one runs `here`.
-pub fn alongside<A: Send, B>(there: impl Fn() -> A + Sync, here: impl FnOnce() -> B) -> (A, B) {
-    std::thread::scope(|scope| {
-        let (helper, ours) = (std::thread::Builder::new().spawn_scoped(scope, &there), here());
-        let joined =
-            helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        (joined.unwrap_or_else(|_| there()), ours)
-    })
-}

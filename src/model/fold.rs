@@ -3,7 +3,7 @@
 //! State is a function of the set of events. Each field keeps every write that no later write had
 //! seen; where those differ the entity is contested, and the last in order is served.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -39,6 +39,7 @@ impl Entity {
     /// Whether an event with these parents had seen all of this entity, so that [`Entity::advance`]
     /// gives what a whole fold would.
     pub fn is_followed_by(&self, parents: &[String]) -> bool {
+        let parents: BTreeSet<&String> = parents.iter().collect();
         self.sides.is_empty() && self.heads.iter().all(|head| parents.contains(head))
     }
 
@@ -48,16 +49,11 @@ impl Entity {
     }
 }
 
-fn apply(fields: &mut Fields, change: Change) {
+fn apply(fields: &mut Fields, mut change: Change) {
     if change.create {
-        fields.clear();
+        *fields = std::mem::take(&mut change.set);
     }
-    for (field, value) in change.set.into_iter().chain(change.stamp) {
-        match value {
-            Value::Null => fields.remove(&field),
-            value => fields.insert(field, value),
-        };
-    }
+    fields.extend(change.set.into_iter().chain(change.stamp));
     for (field, addition) in change.add {
         append(fields.entry(field).or_default(), [&addition]);
     }
@@ -111,7 +107,9 @@ struct Register<'a> {
 impl<'a> Register<'a> {
     fn forget_seen_by(&mut self, history: &History, step: usize) {
         let is_creation = |step: usize| history.steps()[step].change.create;
-        for write in self.writes.extract_if(.., |write| history.had_seen(step, write.step)) {
+        let horizon = history.horizon(step);
+        let in_sight = self.writes.partition_point(|write| write.step < horizon);
+        for write in self.writes.extract_if(..in_sight, |write| history.had_seen(step, write.step)) {
             if is_creation(write.step) && !is_creation(step) {
                 self.outgrown.push(write.value);
             }
@@ -207,8 +205,9 @@ impl History {
     /// The values that end a contest in favour of `event_id`: for each disputed field, what that
     /// event's branch made of it. A field that the branch never touched keeps what is served.
     pub fn values_of_side(&self, entity: &Entity, event_id: &str) -> Option<Fields> {
-        let chosen = self.steps().iter().position(|step| step.event_id == event_id)?;
-        let index_of = |side: &Side| self.steps().iter().position(|s| s.event_id == side.event);
+        let places: HashMap<&str, usize> = self.steps().iter().map(|step| &*step.event_id).zip(0..).collect();
+        let chosen = *places.get(event_id)?;
+        let index_of = |side: &Side| places.get(&*side.event).copied();
         let on_branch =
             |step: usize| step == chosen || self.had_seen(chosen, step) || self.had_seen(step, chosen);
         let own = entity.sides.iter().find(|side| side.event == event_id)?;

@@ -10,7 +10,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Store, open, search};
+use rusqlite::Connection;
+
+use super::search::Annex;
+use super::{Store, open};
 use crate::model::{Error, IoContext, Result, fault};
 
 /// The disk takes what has been written this often, so that little is left to wait for at the end.
@@ -19,6 +22,7 @@ const SYNC_INTERVAL: Duration = Duration::from_millis(250);
 /// The caller holds the writer lock, so one name is enough, and a crash leaves at most one behind.
 pub struct Draft {
     file: Temporary,
+    index: Temporary,
     target: PathBuf,
     /// Dropped, it has `syncer` sync once more and end.
     is_unfinished: mpsc::Sender<()>,
@@ -31,10 +35,7 @@ struct Temporary(PathBuf);
 impl Draft {
     /// An empty store, to become the database at `target`.
     pub fn begin(target: &Path) -> Result<(Self, Store)> {
-        let file = Temporary(target.with_file_name("draft.db"));
-        remove_database(&file.0)?;
-        let conn = open::connect(&file.0)?;
-        conn.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        let (file, conn) = Temporary::create(target.with_file_name("draft.db"))?;
         let (is_unfinished, finished) = mpsc::channel();
         let opened = File::open(&file.0).context("open", &file.0)?;
         let keep_syncing = move || {
@@ -44,17 +45,18 @@ impl Draft {
             opened.sync_data()
         };
         let syncer = thread::Builder::new().spawn(keep_syncing).context("sync", &file.0)?;
-        let store = Store::prepare(conn, None)?;
-        search::defer_merging(&store)?;
-        Ok((Self { file, target: target.to_owned(), is_unfinished, syncer }, store))
+        let mut store = Store::prepare(conn, None)?;
+        let (index, conn) = Temporary::create(target.with_file_name("draft-index.db"))?;
+        store.unindexed.annex = Some(Annex::begin(&store, conn, &index.0)?);
+        Ok((Self { file, index, target: target.to_owned(), is_unfinished, syncer }, store))
     }
 
     /// Closes `store`, and makes it the database, unless there is one by now.
-    pub fn put_in_place(self, store: Store) -> Result<()> {
-        let Self { file, target, is_unfinished, syncer } = self;
+    pub fn put_in_place(self, mut store: Store) -> Result<()> {
+        let Self { file, index, target, is_unfinished, syncer } = self;
         store.end_snapshot();
-        search::merge(&store)?;
-        drop(store);
+        store.unindexed.annex.take().map_or(Ok(()), |annex| annex.copy_into(&store))?;
+        drop((store, index));
         drop(open::connect_choosing_journal(&file.0)?);
         drop(is_unfinished);
         syncer.join().map_err(|_| Error::internal("a sync panicked"))?.context("sync", &file.0)?;
@@ -65,6 +67,16 @@ impl Draft {
         // SQLite would apply the write-ahead log of a deleted database to this one.
         remove_database(&target)?;
         fault::point("draft:rename").and_then(|()| fs::rename(&file.0, &target)).context("move", &file.0)
+    }
+}
+
+impl Temporary {
+    fn create(path: PathBuf) -> Result<(Self, Connection)> {
+        remove_database(&path)?;
+        let file = Self(path);
+        let conn = open::connect(&file.0)?;
+        conn.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        Ok((file, conn))
     }
 }
 

@@ -7,6 +7,7 @@
 //! 3. only if there is no such hit: every word as a part of some word;
 //! 4. only if there is still none: any of the words.
 
+mod annex;
 mod document;
 mod expression;
 mod indexing;
@@ -17,11 +18,12 @@ mod words;
 
 use std::collections::HashSet;
 
+pub use annex::Annex;
 pub use document::Columns;
 use document::{Document, Facet};
 use expression::Expression;
 use foldhash::fast::RandomState;
-pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, defer_merging, flush, index, merge, remove};
+pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, flush, index, remove};
 use ranking::Tier;
 
 use super::Store;

@@ -272,13 +272,41 @@ fn a_new_database_takes_nothing_from_the_files_that_an_old_one_left() {
     std::fs::remove_file(local("memory.db")).unwrap();
     std::fs::write(local("memory.db-wal"), wal).unwrap();
     std::fs::write(local("draft.db"), "cut short by a crash").unwrap();
+    std::fs::write(local("draft-index.db"), "cut short by a crash").unwrap();
 
     assert_eq!(repo.json(&["list"])[0]["title"], "a");
     let database = repo.database();
     let mode: String = database.query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
     assert_eq!((&*mode, database.table_exists(None, "left_over")), ("wal", Ok(false)));
     let merging = "SELECT group_concat(v) FROM search_index_config WHERE k LIKE '%merge'";
-    assert_eq!(database.query_row(merging, [], |row| row.get(0)), Ok("4,16".to_owned()));
-    assert!(!local("draft.db").exists());
+    assert_eq!(database.query_row(merging, [], |row| row.get(0)), Ok(None::<String>));
+    assert!(!local("draft.db").exists() && !local("draft-index.db").exists());
     repo.assert_sound();
+}
+
+/// Over a thousand entities and a megabyte of words, so that a new database's index is built in parts.
+#[test]
+fn a_large_first_read_indexes_the_last_state_of_each_record() {
+    let origin = Repo::new();
+    for n in 0..1100 {
+        let body = format!("Word{n}z. {}", "Some filler text. ".repeat(60));
+        origin
+            .put(&format!(".fieldbook/fact.n{n}.md"), format!("---\ntype: fact\ntitle: T\n---\n\n{body}\n"));
+    }
+    origin.json(&["sync"]);
+    let reword = |repo: &Repo, n: usize, word: &str| {
+        let file = format!(".fieldbook/fact.n{n}.md");
+        repo.put(&file, repo.read(&file).replace(&format!("Word{n}z"), word));
+    };
+    reword(&origin, 0, "Logged");
+    origin.json(&["sync"]);
+    reword(&origin, 1, "Unlogged");
+    origin.commit_all("Record");
+
+    let clone = origin.clone_as("clone");
+    let hits = |text: &str| clone.json(&["query", text]).as_array().unwrap().len();
+    assert_eq!(["word0z", "word1z", "unlogged", "ogged", "ord1099"].map(hits), [0, 0, 1, 2, 1]);
+    clone.write_fact("afterwards");
+    assert_eq!(hits("afterward"), 1);
+    clone.assert_sound();
 }

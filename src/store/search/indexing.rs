@@ -10,29 +10,28 @@ use std::collections::BTreeMap;
 
 use rusqlite::params;
 
+use super::Annex;
 use super::document::Columns;
 use super::{Document, KINDS, words};
-use crate::model::{Fields, Kind, Result, ahead};
+use crate::model::{Fields, Kind, Result};
 use crate::store::Store;
 
 /// What the index holds, for comparison with a rebuild.
 pub const INDEXED_ENTITIES: &str = "SELECT e.kind, e.id, s.title, s.summary, s.body, s.facets
     FROM search_index s LEFT JOIN entities e ON e.row = s.rowid";
 
-const PENDING_BYTES: usize = 2 << 20;
-
-/// A merge holds a page or two of each segment in memory.
-const MOST_DEFERRED_SEGMENTS: u32 = 256;
-
-/// From this many on, a second thread gathers their words.
-const MANY_DOCUMENTS: usize = 100;
+const PENDING_BYTES: usize = 1 << 20;
 
 /// The changes of the open transaction that the index has not seen yet.
 #[derive(Default)]
-pub struct Pending(RefCell<Changes>);
+pub struct Pending {
+    changes: RefCell<Changes>,
+    /// Where a draft's changes go.
+    pub annex: Option<Annex>,
+}
 
 #[derive(Default)]
-struct Changes {
+pub struct Changes {
     by_row: BTreeMap<i64, Change>,
     bytes: usize,
 }
@@ -45,7 +44,7 @@ struct Change {
 
 impl Pending {
     pub fn discard(&self) {
-        self.0.take();
+        self.changes.take();
     }
 }
 
@@ -57,7 +56,7 @@ pub fn columns(kind: Kind, id: &str, fields: &Fields) -> Option<Columns> {
 /// Enters an entity that is new or was [removed](remove). `row` is its row in `entities`.
 pub fn index(store: &Store, row: i64, columns: Columns) -> Result<()> {
     let is_full = {
-        let mut changes = store.unindexed.0.borrow_mut();
+        let mut changes = store.unindexed.changes.borrow_mut();
         changes.bytes += columns.iter().map(String::len).sum::<usize>();
         changes.by_row.entry(row).or_default().columns = Some(columns);
         changes.bytes > PENDING_BYTES
@@ -68,14 +67,39 @@ pub fn index(store: &Store, row: i64, columns: Columns) -> Result<()> {
 /// Takes an entity out of the index, if it is there.
 pub fn remove(store: &Store, row: i64, kind: Kind) {
     if KINDS.contains(&kind) {
-        store.unindexed.0.borrow_mut().by_row.insert(row, Change { may_be_indexed: true, columns: None });
+        store
+            .unindexed
+            .changes
+            .borrow_mut()
+            .by_row
+            .insert(row, Change { may_be_indexed: true, columns: None });
     }
 }
 
-/// Writes the pending changes. A change that leaves the words as they were writes nothing.
+/// Hands the pending changes to the index.
 pub fn flush(store: &Store) -> Result<()> {
+    let changes = store.unindexed.changes.take();
+    match &store.unindexed.annex {
+        _ if changes.by_row.is_empty() => {}
+        Some(annex) => annex.write(changes),
+        None => write(store, changes)?,
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Indexes what has changed so far, which the commit would otherwise do.
+    pub fn index_ahead(&self) -> Result<()> {
+        flush(self)?;
+        self.unindexed.annex.iter().for_each(Annex::merge);
+        Ok(())
+    }
+}
+
+/// A change that leaves the words as they were writes nothing.
+pub(super) fn write(store: &Store, changes: Changes) -> Result<()> {
     let mut written = Vec::new();
-    for (row, Change { may_be_indexed, columns }) in store.unindexed.0.take().by_row {
+    for (row, Change { may_be_indexed, columns }) in changes.by_row {
         if may_be_indexed {
             let sql = "SELECT title, summary, body, facets FROM search_index WHERE rowid = ?";
             if columns
@@ -90,33 +114,11 @@ pub fn flush(store: &Store) -> Result<()> {
         store.run("DELETE FROM search_index WHERE rowid = ?", [row])?;
     }
     let documents = written.iter().filter_map(|(row, _, columns)| Some((row, columns.as_ref()?)));
-    let words = || words::distinct(documents.clone().flat_map(|(_, [texts @ .., _facets])| texts));
-    let insert = || {
-        documents.clone().try_for_each(|(row, [title, summary, body, facets])| {
-            let sql = "INSERT INTO search_index (rowid, title, summary, body, facets) VALUES (?, ?, ?, ?, ?)";
-            store.run(sql, params![row, title, summary, body, facets]).map(drop)
-        })
-    };
-    let (words, inserted) =
-        if written.len() >= MANY_DOCUMENTS { ahead::alongside(words, insert) } else { (words(), insert()) };
-    inserted.and_then(|()| store.learn_words(words))
-}
-
-/// Stops FTS5 from merging segments as they come, which rewrites each entry more often the more there are.
-pub fn defer_merging(store: &Store) -> Result<()> {
-    set_merging(store, 0, MOST_DEFERRED_SEGMENTS)
-}
-
-/// Merges all segments in one pass, and restores FTS5's own settings.
-pub fn merge(store: &Store) -> Result<()> {
-    store.run("INSERT INTO search_index (search_index) VALUES ('optimize')", [])?;
-    set_merging(store, 4, 16)
-}
-
-/// A merge of a level starts at `gradual` segments, and is done at once at `forced`.
-fn set_merging(store: &Store, gradual: u32, forced: u32) -> Result<()> {
-    let sql = "INSERT INTO search_index (search_index, rank) VALUES ('automerge', ?), ('crisismerge', ?)";
-    store.run(sql, [gradual, forced]).map(drop)
+    for (row, [title, summary, body, facets]) in documents.clone() {
+        let sql = "INSERT INTO search_index (rowid, title, summary, body, facets) VALUES (?, ?, ?, ?, ?)";
+        store.run(sql, params![row, title, summary, body, facets])?;
+    }
+    store.learn_words(words::distinct(documents.flat_map(|(_, [texts @ .., _facets])| texts)))
 }
 
 pub fn clear(store: &Store) -> Result<()> {
