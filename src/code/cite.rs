@@ -75,8 +75,7 @@ impl Workspace {
             self.refuse_ignored(&path)?;
             return Err(self.not_found(&path));
         };
-        let committed = commit.as_ref().map(|commit| self.blob_id_at(commit, &path)).transpose()?.flatten();
-        let uncommitted = committed.as_ref() != Some(&blob);
+        let uncommitted = !commit.as_ref().map_or(Ok(false), |at| self.is_committed(at, &path, &blob))?;
         if uncommitted {
             self.refuse_ignored(&path)?;
         }

@@ -29,6 +29,8 @@ pub struct Workspace {
     pinned: Option<String>,
     disk: Disk,
     pub(super) seen: RefCell<Seen>,
+    /// The blob id of each file that was cited, with the commit in which it has that id.
+    committed: RefCell<HashMap<String, (String, String)>>,
 }
 
 /// What is taken to hold for the length of one call.
@@ -47,7 +49,8 @@ pub(super) struct Seen {
 impl Workspace {
     pub fn new(root: PathBuf, git: Option<Rc<Git>>, base_dir: PathBuf) -> Self {
         let disk = Disk::new(root.clone(), BlobHasher::new(git.as_deref()));
-        Self { root, git, base_dir, pinned: None, disk, seen: RefCell::default() }
+        let (seen, committed) = Default::default();
+        Self { root, git, base_dir, pinned: None, disk, seen, committed }
     }
 
     /// The project as a checkout of `commit`, a full id, would have it; with none, as it is on disk.
@@ -178,6 +181,17 @@ impl Workspace {
 
     pub(super) fn present_version(&self, path: &str) -> Result<Option<(String, Content)>> {
         self.pinned.as_ref().map_or_else(|| self.disk.version(path), |commit| self.version_at(commit, path))
+    }
+
+    /// Whether the file has this id in `commit`, a full id. That never changes, so git is asked once.
+    pub(super) fn is_committed(&self, commit: &str, path: &str, blob: &str) -> Result<bool> {
+        if let Some((_, known)) = self.committed.borrow().get(path).filter(|(at, _)| at == commit) {
+            return Ok(known == blob);
+        }
+        let Some(known) = self.blob_id_at(commit, path)? else { return Ok(false) };
+        let is_same = known == blob;
+        self.committed.borrow_mut().insert(path.to_owned(), (commit.to_owned(), known));
+        Ok(is_same)
     }
 
     pub(super) fn is_in_head(&self, path: &str) -> Result<bool> {

@@ -56,6 +56,23 @@ fn a_citation_is_checked_at_its_revision_and_marked_if_uncommitted() {
 }
 
 #[test]
+fn a_server_follows_whether_a_cited_file_is_committed() {
+    let repo = project();
+    let mut server = repo.server();
+    let mut is_uncommitted = || {
+        let id = server.call("add_evidence", json!({"file_path": "src/cache.rs"}))["id"].take();
+        repo.json(&["get-survey", "evidence", "--id", id.as_str().unwrap()])["items"][0]["uncommitted"]
+            == true
+    };
+    assert!(!is_uncommitted());
+    edit(&repo, "src/cache.rs", "first()", "last()");
+    assert!(is_uncommitted());
+    edit(&repo, "src/cache.rs", "len()", "count()");
+    repo.commit_all("Change it");
+    assert!(!is_uncommitted());
+}
+
+#[test]
 fn ignored_files_are_never_cited_or_shown() {
     let repo = project();
     repo.put("local.env", "TOKEN=placeholder\n");
