@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Base;
@@ -63,8 +64,8 @@ impl Base {
         })
     }
 
-    /// On an error the log is as it was.
-    pub(super) fn append(&self, lines: &[Pending]) -> Result<Appended> {
+    /// On an error the log is as it was. Work that can be done `meanwhile` is, if there is one sync to wait for.
+    pub(super) fn append(&self, lines: &[Pending], meanwhile: impl FnOnce()) -> Result<Appended> {
         self.ensure_attributes();
         // This asks git, so only the first line of a layout pays for it. `sync` asks again.
         if lines
@@ -77,7 +78,7 @@ impl Base {
         if lines.iter().all(|line| line.file == LOG) {
             let path = self.dir().join(LOG);
             let known = self.store.log_file(LOG)?.map_or(0, |(_, signature)| signature);
-            return self.append_to_single(lines, known).context("append to", &path);
+            return self.append_to_single(lines, known, meanwhile).context("append to", &path);
         }
         let mut signatures = Vec::new();
         for Pending { file, text } in lines {
@@ -97,8 +98,14 @@ impl Base {
         Ok(Appended { signatures, tail: None })
     }
 
-    fn append_to_single(&self, lines: &[Pending], known: i64) -> io::Result<Appended> {
-        let mut file = disk::options().read(true).append(true).create(true).open(self.dir().join(LOG))?;
+    fn append_to_single(
+        &self,
+        lines: &[Pending],
+        known: i64,
+        meanwhile: impl FnOnce(),
+    ) -> io::Result<Appended> {
+        let mut file =
+            Arc::new(disk::options().read(true).append(true).create(true).open(self.dir().join(LOG))?);
         let before = file.metadata()?;
         let mut text = Vec::new();
         if ends_mid_line(&file, before.len())? {
@@ -112,7 +119,7 @@ impl Base {
             fault::point("write:append")?;
             file.write_all(&text)?;
             fault::point("write:sync")?;
-            file.sync_data()?;
+            self.syncer.sync_during(&file, meanwhile)?;
             if before.len() == 0 { disk::sync_folder(self.dir()) } else { Ok(()) }
         })();
         synced.inspect_err(|_| drop(file.set_len(before.len())))?;

@@ -20,6 +20,7 @@ mod pages;
 mod publish;
 mod record_files;
 mod scan;
+mod syncer;
 mod trust;
 mod watch;
 mod write;
@@ -83,6 +84,7 @@ pub struct Base {
     workspace: Workspace,
     guard: trust::Guard,
     watch: RefCell<watch::Watch>,
+    syncer: syncer::Syncer,
 }
 
 impl Base {
@@ -139,7 +141,8 @@ impl Base {
             location.repository.clone().ok().flatten().map(|layout| Rc::new(Git::new(layout, &settings.git)));
         let workspace = Workspace::new(location.root.clone(), git, location.dir.clone());
         let watch = RefCell::new(watch::Watch::new(settings.is_long_lived));
-        Ok(Self { location, settings, store, residence, workspace, guard: trust::Guard::default(), watch })
+        let (guard, syncer) = Default::default();
+        Ok(Self { location, settings, store, residence, workspace, guard, watch, syncer })
     }
 
     /// Whether this value still stands for what is at `location`. If not, open the base again.

@@ -1,13 +1,14 @@
 //! Noticing which of a base's files have changed, as git does: by their signatures.
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
 use super::disk::signature;
 use super::record_files::file_name;
 use super::watch::Changes;
 use super::{Base, LogLayout};
 use crate::model::record::NO_DECISION;
-use crate::model::{Result, ids};
+use crate::model::{Result, fault, ids};
 
 pub const LOG: &str = "log.jsonl";
 /// The folder of the segments layout.
@@ -65,6 +66,22 @@ impl Base {
         Ok(suspects)
     }
 
+    /// How long it is until [`Base::look_ahead`] has something to do, if it ever has.
+    pub fn next_look(&self) -> Option<Duration> {
+        self.watch.borrow().next_look()
+    }
+
+    /// Looks at every file if that is due, so that the next call need not. A change is left for that
+    /// call to take in: between calls nothing is locked or written, since the folder may be on its way out.
+    pub fn look_ahead(&self) {
+        if self.next_look().is_some_and(|wait| wait.is_zero()) {
+            let digest = fault::point("watch:look").ok().and_then(|()| self.store.files_digest().ok()?);
+            if !digest.is_some_and(|digest| self.suspects_among_all(digest).is_ok_and(|all| all.is_empty())) {
+                self.watch.borrow_mut().lose_track();
+            }
+        }
+    }
+
     /// Whether the file `name` is as the store has it.
     pub(super) fn is_as_known(&self, name: &str) -> Result<bool> {
         let known = match role(name) {
@@ -118,6 +135,7 @@ impl Base {
     fn suspects_among_all(&self, digest: i64) -> Result<Suspects> {
         self.watch.borrow_mut().restart(self.dir());
         let mut files = self.signed_files()?;
+        self.watch.borrow_mut().end_look();
         if self.is_untracked_record(NO_DECISION) {
             let untracked = ids::fingerprint(file_name(NO_DECISION).as_bytes());
             files.retain(|file| file.name != untracked);

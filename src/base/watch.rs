@@ -1,13 +1,22 @@
 //! Spares a long-lived host from looking at every file for every call.
 //!
 //! On Linux the kernel names the files that changed, and a call only drains that queue. Where it
-//! cannot, every file is looked at, at most once a second. The log is looked at for every call.
+//! cannot, a look at every file holds for most of a second, and a server that is waiting for a call
+//! renews it. The log is looked at for every call.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::model::fault;
+
 const POLL_INTERVAL: Duration = Duration::from_millis(900);
+
+/// A look ahead comes this long after the last look began, and so ends before that one runs out.
+const LOOK_AHEAD_INTERVAL: Duration = Duration::from_millis(700);
+
+/// Slower looks would keep a core or a network busy, so only a call makes them.
+const SLOWEST_LOOK_AHEAD: Duration = Duration::from_millis(150);
 
 pub enum Changes {
     /// No other file has changed. Paths are from the base's folder.
@@ -18,16 +27,21 @@ pub enum Changes {
 
 pub struct Watch {
     is_wanted: bool,
+    may_ask_kernel: bool,
     /// When every file was last looked at.
     scanned: Option<Instant>,
-    queue: Option<kernel::Queue>,
+    /// How long that took.
+    took: Duration,
     /// The signature of the segments folder at that time.
     segments: (std::path::PathBuf, i64),
+    queue: Option<kernel::Queue>,
 }
 
 impl Watch {
     pub fn new(is_wanted: bool) -> Self {
-        Self { is_wanted, scanned: None, queue: None, segments: Default::default() }
+        let may_ask_kernel = is_wanted && fault::point("watch:kernel").is_ok();
+        let (scanned, took, segments, queue) = Default::default();
+        Self { is_wanted, may_ask_kernel, scanned, took, segments, queue }
     }
 
     /// What has changed since the last time that this was asked.
@@ -48,6 +62,12 @@ impl Watch {
         self.is_wanted && self.queue.is_none()
     }
 
+    /// How long it is until a look ahead is due, if one would spare a call its own.
+    pub fn next_look(&self) -> Option<Duration> {
+        let scanned = self.scanned.filter(|_| self.is_polling() && self.took <= SLOWEST_LOOK_AHEAD)?;
+        Some(LOOK_AHEAD_INTERVAL.saturating_sub(scanned.elapsed()))
+    }
+
     /// Forgets what was reported, because it was not acted on.
     pub fn lose_track(&mut self) {
         self.scanned = None;
@@ -59,8 +79,14 @@ impl Watch {
             let segments = base.join(super::scan::SEGMENTS);
             self.segments = (segments.clone(), super::disk::signature_of(&segments));
             self.scanned = Some(Instant::now());
-            self.queue = self.queue.take().or_else(|| kernel::Queue::new(base));
+            self.queue =
+                self.queue.take().or_else(|| self.may_ask_kernel.then(|| kernel::Queue::new(base))?);
         }
+    }
+
+    /// Called as that look ends.
+    pub fn end_look(&mut self) {
+        self.took = self.scanned.map_or(Duration::ZERO, |scanned| scanned.elapsed());
     }
 
     /// Called for each folder before it is listed, so that no change falls between the two.

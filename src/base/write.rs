@@ -3,7 +3,8 @@
 //! 1. Take the writer lock, wait for git to leave the index, and take in changed text.
 //! 2. In one transaction: check the rules, insert the events, update the derived tables, append the
 //!    lines to the log and sync it. From here the write stands: should the rest be lost to a crash,
-//!    the next command takes the lines in.
+//!    the next command takes the lines in. During that sync the database's pages are written out,
+//!    uncommitted.
 //! 3. Replace the record and finding files, and commit. Their new signatures go in the same
 //!    transaction, which saves a second sync.
 //! 4. Confirm that the lines are in the file that is now at the log's path.
@@ -26,6 +27,10 @@ use crate::model::{
 use crate::store::{FileRow, KnownFile, Lock};
 use crate::text::log::{self, EventLine};
 use crate::text::{json, record_file, secrets};
+
+/// A file is never this many times as long as its fields are in JSON. At worst two bytes of that
+/// become a line that is indented by two for each of the levels that an event may have.
+const MOST_GROWTH_IN_FILE: usize = 256;
 
 /// A write under way. What it emits is visible at once, and is dropped if the write fails.
 pub struct Tx<'a> {
@@ -87,11 +92,17 @@ impl Base {
         if lines.is_empty() {
             return Ok(outcome);
         }
-        let appended = self.append(&lines)?;
+        let step = |name| fault::point(name).context("commit", &self.location.database());
+        let mut prepared = Ok(());
+        let appended =
+            self.append(&lines, || prepared = step("write:prepare").and_then(|()| transaction.prepare()))?;
 
-        let files = tx.rewrite_files(&appended.signatures);
-        let committed = fault::point("write:commit").context("commit", &self.location.database());
-        if let Err(error) = committed.and_then(|()| transaction.commit()).and(files) {
+        // After a failure SQLite may have rolled back, and would commit the signatures on their own.
+        let completed = prepared.and_then(|()| {
+            let files = tx.rewrite_files(&appended.signatures);
+            step("write:commit").and_then(|()| transaction.commit()).and(files)
+        });
+        if let Err(error) = completed {
             self.watch.borrow_mut().lose_track();
             self.note(format!(
                 "The write is safe in the log, but: {error}. Run `fieldbook sync` to complete it."
@@ -125,6 +136,9 @@ impl<'a> Tx<'a> {
 
     /// Events that each fit on a line can add up to a file that nobody could read back.
     fn check_size(&self, id: &str) -> Result<()> {
+        if self.store.stored_bytes(&Key::record(id))? <= MAX_INPUT_BYTES / MOST_GROWTH_IN_FILE {
+            return Ok(());
+        }
         let text = self.store.entity(Kind::Record, id)?.map(|entity| record_file::render(&entity.fields));
         if text.is_some_and(|text| text.len() > MAX_INPUT_BYTES) {
             return Err(json::too_large(&format!("with this write, {}", file_name(id))));
@@ -277,4 +291,20 @@ fn difference(mut change: Change, from: &Fields, to: &Fields) -> Change {
         }
     }
     change
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::limits::MAX_DEPTH;
+
+    #[test]
+    fn the_deepest_list_of_the_shortest_items_stays_within_the_bound_on_growth() {
+        let nested = (0..MAX_DEPTH + 8).fold(json!(vec![0; 10_000]), |inner, _| json!([inner]));
+        let fields = Fields::from_iter([("a".to_owned(), nested)]);
+        let growth = record_file::render(&fields).len() / fields.to_json().len();
+        assert!((MAX_DEPTH..MOST_GROWTH_IN_FILE).contains(&growth), "{growth}");
+    }
 }

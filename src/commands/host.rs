@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::Value;
@@ -144,6 +145,13 @@ impl Fieldbook {
             let location = cx.location()?;
             location.exists().then(|| self.read_base(&location)).transpose()
         });
+    }
+
+    /// Has each open base look at its files if that is due. Says how long it is until the next one is.
+    pub(crate) fn look_ahead(&self) -> Option<Duration> {
+        let bases = self.bases.borrow();
+        bases.values().for_each(|base| base.look_ahead());
+        bases.values().filter_map(|base| base.next_look()).min()
     }
 
     /// The diagnostics that have gathered since they were last taken.

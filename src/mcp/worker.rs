@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -19,6 +19,9 @@ use crate::model::{Code, Error, Result};
 /// base is opened and every file is looked at, so that the first call need not wait for that.
 const QUIET_START: Duration = Duration::from_millis(30);
 
+/// How long after a call the next one is expected. A server that has waited longer does nothing at all.
+const ATTENTION: Duration = Duration::from_secs(120);
+
 pub struct Call {
     pub tool: String,
     pub arguments: Value,
@@ -30,8 +33,10 @@ pub struct Call {
 /// The result, and the notes if there are any.
 type Texts = Vec<String>;
 
+type Job = (Call, oneshot::Sender<Result<Texts>>);
+
 pub struct Worker {
-    calls: mpsc::Sender<(Call, oneshot::Sender<Result<Texts>>)>,
+    calls: mpsc::Sender<Job>,
     is_bound: Arc<AtomicBool>,
 }
 
@@ -49,7 +54,7 @@ impl Worker {
 
 /// Starts the worker. The receiver is disconnected once it has stopped.
 pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
-    let (calls, queue) = mpsc::channel::<(Call, oneshot::Sender<Result<Texts>>)>();
+    let (calls, queue) = mpsc::channel::<Job>();
     let (running, stopped) = mpsc::channel::<()>();
     let Launch { options, workspace, has_named_actor, .. } = launch;
     let workspace =
@@ -64,26 +69,43 @@ pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
             let _ = io::Write::write_all(&mut io::stderr(), format!("fieldbook: {error}\n").as_bytes());
         }
         let first = queue.recv_timeout(QUIET_START);
-        if matches!(first, Err(mpsc::RecvTimeoutError::Timeout))
-            && catch_unwind(AssertUnwindSafe(|| fieldbook.warm_up())).is_err()
-        {
-            fieldbook.close_bases();
+        if matches!(first, Err(mpsc::RecvTimeoutError::Timeout)) {
+            let _ = guarded(&fieldbook, || fieldbook.warm_up());
         }
-        for (call, reply) in first.into_iter().chain(queue) {
+        for (call, reply) in first.into_iter().chain(std::iter::from_fn(|| next_job(&queue, &fieldbook))) {
             if !has_named_actor {
                 fieldbook.act_for_client(call.client.as_deref().unwrap_or("unknown"));
             }
-            let answer = catch_unwind(AssertUnwindSafe(|| answer(&fieldbook, call, &options)));
+            let answer = guarded(&fieldbook, || answer(&fieldbook, call, &options)).flatten();
             is_bound.store(fieldbook.is_bound(), Ordering::Relaxed);
-            let _ = reply.send(answer.unwrap_or_else(|_| {
-                fieldbook.close_bases();
-                Err(Error::internal("the call panicked"))
-            }));
+            let _ = reply.send(answer);
         }
     };
     // As much stack as the CLI has, so that the same input is safe on both.
     std::thread::Builder::new().stack_size(8 << 20).spawn(work)?;
     Ok((worker, stopped))
+}
+
+/// Waits for a call, and meanwhile keeps an eye on the files that the kernel does not report on.
+fn next_job(queue: &mpsc::Receiver<Job>, fieldbook: &Fieldbook) -> Option<Job> {
+    let (began, mut wait) = (Instant::now(), Some(Duration::ZERO));
+    while let Some(timeout) = wait.filter(|_| began.elapsed() < ATTENTION) {
+        match queue.recv_timeout(timeout) {
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                wait = guarded(fieldbook, || fieldbook.look_ahead()).unwrap_or(None)
+            }
+            received => return received.ok(),
+        }
+    }
+    queue.recv().ok()
+}
+
+/// Survives a panic in `work`, which may have left a base in the middle of something.
+fn guarded<T>(fieldbook: &Fieldbook, work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+        fieldbook.close_bases();
+        Error::internal("the call panicked")
+    })
 }
 
 /// Hosts start servers in `/` or the home folder when they know no better, and neither is a project.

@@ -33,6 +33,12 @@ impl Store {
         self.first(sql, [kind.as_str(), id], read_entity)
     }
 
+    /// The length of an entity's fields as JSON, without reading them.
+    pub fn stored_bytes(&self, key: &Key) -> Result<usize> {
+        let sql = "SELECT octet_length(fields) FROM entities WHERE kind = ? AND id = ? AND fields NOT NULL";
+        self.count(sql, [key.kind.as_str(), &key.id])
+    }
+
     /// All entities of a kind, by id.
     pub fn entities(&self, kind: Kind) -> Result<Vec<Entity>> {
         let sql =

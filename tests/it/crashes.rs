@@ -8,6 +8,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::frozen;
+use crate::polling;
 use crate::support::audit::{LOG, ask, column, damage, fact, files_under, finding};
 use crate::support::{Repo, Run};
 
@@ -114,8 +115,15 @@ fn replacement() -> Value {
     json!({"slug": "new", "title": "New", "why": "It replaces the old one.", "supersedes": ["fact.old"]})
 }
 
-const WRITE_POINTS: &[&str] =
-    &["write:append", "write:sync", "replace:write", "replace:rename", "write:commit", "write:confirm"];
+const WRITE_POINTS: &[&str] = &[
+    "write:append",
+    "write:sync",
+    "write:prepare",
+    "replace:write",
+    "replace:rename",
+    "write:commit",
+    "write:confirm",
+];
 const CREATE_POINTS: &[&str] = &["create:fill", "create:rename", "migrate:identity", "draft:rename"];
 const EXPORT_POINTS: &[&str] =
     &["sync:checkpoint", "export:records", "export:findings", "export:pages", "commit:git"];
@@ -183,12 +191,13 @@ fn s3_a_migration() {
 }
 
 #[test]
-fn every_fault_point_in_the_source_is_passed_by_one_of_these_tests() {
+fn every_fault_point_in_the_source_is_passed_by_a_test() {
     let marks = regex::Regex::new(r#"(?:point|step)\("([a-z]+:[a-z]+)"\)"#).unwrap();
     let sources = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), "");
     let text = String::from_utf8_lossy(&sources.into_values().flatten().collect::<Vec<_>>()).into_owned();
     let marked: BTreeSet<&str> = marks.captures_iter(&text).map(|found| found.extract::<1>().1[0]).collect();
-    let passed = [WRITE_POINTS, CREATE_POINTS, EXPORT_POINTS, INTAKE_POINTS, MIGRATE_POINTS].concat();
+    let passed =
+        [WRITE_POINTS, CREATE_POINTS, EXPORT_POINTS, INTAKE_POINTS, MIGRATE_POINTS, polling::POINTS].concat();
     assert_eq!(marked, BTreeSet::from_iter(passed));
 }
 
