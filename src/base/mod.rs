@@ -120,7 +120,7 @@ impl Base {
         if location.database().exists() {
             return Ok(());
         }
-        let (draft, store) = store::Draft::begin(&location.database())?;
+        let (draft, store) = store::DraftStore::begin(&location.database())?;
         let base = Self::with_store(location.clone(), settings.clone(), store, Residence::Private)?;
         base.refresh()?;
         draft.put_in_place(base.store)

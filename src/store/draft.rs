@@ -20,7 +20,7 @@ use crate::model::{Error, IoContext, Result, fault};
 const SYNC_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The caller holds the writer lock, so one name is enough, and a crash leaves at most one behind.
-pub struct Draft {
+pub struct DraftStore {
     file: Temporary,
     index: Temporary,
     target: PathBuf,
@@ -32,7 +32,7 @@ pub struct Draft {
 /// A database that is removed when this is dropped.
 struct Temporary(PathBuf);
 
-impl Draft {
+impl DraftStore {
     /// An empty store, to become the database at `target`.
     pub fn begin(target: &Path) -> Result<(Self, Store)> {
         let (file, conn) = Temporary::create(target.with_file_name("draft.db"))?;

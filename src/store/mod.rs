@@ -27,7 +27,7 @@ use rusqlite::Connection;
 
 pub use batch::Batch;
 pub use checkpoint::Checkpointed;
-pub use draft::Draft;
+pub use draft::DraftStore;
 pub use files::{FileFault, FileRow, KnownFile};
 pub use lock::Lock;
 pub use log::{HiddenEvent, LogFilter, read_lines};
