@@ -162,7 +162,7 @@ pub fn command_line(tool: &str, arguments: &Value) -> String {
 fn with_flags(mut command: Command, entry: &Entry) -> Command {
     let spec = &entry.spec;
     for Parameter { name, schema, is_required, position } in parameters(entry) {
-        let (flag, help) = (flag_name(spec, &name), help::of_argument(&name, &schema));
+        let (flag, help) = (flag_name(spec, &name), help::of_argument(spec.tool, &name, &schema));
         let may_be_piped = spec.stdin == Stdin::Arguments;
         if let Some((index, is_rest)) = position {
             let word =

@@ -38,11 +38,8 @@ pub fn example(command: &str) -> StyledStr {
     format!("{HEADING}Example:{HEADING:#}\n  {}", command.replace('\n', "\n  ")).into()
 }
 
-pub fn of_argument(name: &str, schema: &Value) -> String {
-    if name == "allowSecrets" {
-        return "Write even what looks like a key or a token".to_owned();
-    }
-    let about = schema["description"].as_str().unwrap_or_default().trim_end_matches('.');
+pub fn of_argument(tool: &str, name: &str, schema: &Value) -> String {
+    let about = commands::meaning(tool, name, schema).trim_end_matches('.');
     let item = schema.get("items").unwrap_or(schema);
     let words: Vec<&str> = item["enum"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
     let keys: Vec<&str> =

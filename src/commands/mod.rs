@@ -11,6 +11,7 @@ mod drift;
 mod host;
 mod import;
 mod listing;
+mod meanings;
 mod options;
 #[cfg(test)]
 mod published;
@@ -30,13 +31,14 @@ pub use arguments::check as check_arguments;
 pub use context::Context;
 pub use host::{Fieldbook, Surface};
 pub use listing::Paging;
+pub use meanings::meaning;
 pub use options::Options;
 pub use reply::Reply;
 
 use crate::model::{Code, Error, Result, suggest};
 
 /// The arguments of a command, and what it does with them. Doc comments on the fields become the
-/// descriptions in the schema and the help of the flags.
+/// descriptions in the schema and the help of the flags; a field without one has its help in `meanings`.
 pub trait Command: DeserializeOwned + JsonSchema {
     const SPEC: Spec;
 

@@ -37,7 +37,7 @@ fn generated_event_schema() {
     );
 }
 
-fn argument_rows(page: &mut String, prefix: &str, schema: &Value) {
+fn argument_rows(page: &mut String, tool: &str, prefix: &str, schema: &Value) {
     let required = schema["required"].as_array().cloned().unwrap_or_default();
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         if name == BUNDLE_PATH || name == ALLOW_SECRETS {
@@ -55,10 +55,10 @@ fn argument_rows(page: &mut String, prefix: &str, schema: &Value) {
         };
         let list = if property["type"] == "array" { "list of " } else { "" };
         let mark = if required.contains(&json!(name)) { " (required)" } else { "" };
-        let about = property["description"].as_str().unwrap_or_default().replace('|', "\\|");
+        let about = super::meaning(tool, &format!("{prefix}{name}"), property).replace('|', "\\|");
         writeln!(page, "| `{prefix}{name}`{mark} | {list}{kind} | {about} |").unwrap();
         if !name.starts_with("citation") {
-            argument_rows(page, &format!("{prefix}{name}."), item);
+            argument_rows(page, tool, &format!("{prefix}{name}."), item);
         }
     }
 }
@@ -83,7 +83,7 @@ fn generated_reference() {
             write!(page, "\n### {verb}\n\n{description}\n\n{tool} {effect}\n\n```sh\n{example}\n```\n")
                 .unwrap();
             let mut rows = String::new();
-            argument_rows(&mut rows, "", &entry.input_schema().into());
+            argument_rows(&mut rows, spec.tool, "", &entry.input_schema().into());
             if !rows.is_empty() {
                 write!(page, "\n| Argument | Type | Meaning |\n|---|---|---|\n{rows}").unwrap();
             }
