@@ -64,7 +64,7 @@ impl Base {
         })
     }
 
-    /// On an error the log is as it was. Work that can be done `meanwhile` is, if there is one sync to wait for.
+    /// On an error the log is as it was. `meanwhile` runs while the single log is synced; segments leave it out.
     pub(super) fn append(&self, lines: &[Pending], meanwhile: impl FnOnce()) -> Result<Appended> {
         self.ensure_attributes();
         // This asks git, so only the first line of a layout pays for it. `sync` asks again.

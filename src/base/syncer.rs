@@ -4,31 +4,48 @@ use std::cell::OnceCell;
 use std::fs::File;
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender, SyncSender};
+
+/// A file to sync, and who is told how that went.
+type Job = (Arc<File>, SyncSender<io::Result<()>>);
 
 /// The thread is kept from the first use on, since starting one costs about what it saves.
 #[derive(Default)]
-pub struct Syncer(OnceCell<Option<Thread>>);
-
-struct Thread {
-    files: Sender<Arc<File>>,
-    outcomes: Receiver<io::Result<()>>,
-}
+pub struct Syncer(OnceCell<Sender<Job>>);
 
 impl Syncer {
     /// Runs `work`, and returns once the data of `file` is on disk too.
     pub fn sync_during(&self, file: &Arc<File>, work: impl FnOnce()) -> io::Result<()> {
-        let thread = self.0.get_or_init(Thread::start).as_ref();
-        let thread = thread.filter(|thread| thread.files.send(file.clone()).is_ok());
+        let (done, outcome) = mpsc::sync_channel(1);
+        let is_begun = self.0.get_or_init(start).send((file.clone(), done)).is_ok();
         work();
-        thread.and_then(|thread| thread.outcomes.recv().ok()).unwrap_or_else(|| file.sync_data())
+        is_begun.then(|| outcome.recv().ok()).flatten().unwrap_or_else(|| file.sync_data())
     }
 }
 
-impl Thread {
-    fn start() -> Option<Self> {
-        let ((files, queue), (done, outcomes)) = (mpsc::channel::<Arc<File>>(), mpsc::channel());
-        let sync_each = move || queue.into_iter().try_for_each(|file| done.send(file.sync_data()));
-        std::thread::Builder::new().spawn(sync_each).ok().map(|_| Self { files, outcomes })
+/// Where no thread is to be had, nothing can be sent.
+fn start() -> Sender<Job> {
+    let (jobs, queue) = mpsc::channel::<Job>();
+    let sync_each = move || queue.into_iter().for_each(|(file, done)| drop(done.send(file.sync_data())));
+    let _ = std::thread::Builder::new().spawn(sync_each);
+    jobs
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::OwnedFd;
+
+    use super::*;
+
+    #[test]
+    fn each_sync_gives_its_own_outcome_with_or_without_a_thread() {
+        let pipe = Arc::new(File::from(OwnedFd::from(io::pipe().unwrap().1)));
+        let file = Arc::new(tempfile::tempfile().unwrap());
+        let unheard = mpsc::channel().0;
+        for syncer in [Syncer::default(), Syncer(unheard.into())] {
+            let mut runs = 0;
+            let synced = [&file, &pipe, &file].map(|file| syncer.sync_during(file, || runs += 1).is_ok());
+            assert_eq!((synced, runs), ([true, false, true], 3));
+        }
     }
 }

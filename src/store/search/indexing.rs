@@ -67,12 +67,8 @@ pub fn index(store: &Store, row: i64, columns: Columns) -> Result<()> {
 /// Takes an entity out of the index, if it is there.
 pub fn remove(store: &Store, row: i64, kind: Kind) {
     if KINDS.contains(&kind) {
-        store
-            .unindexed
-            .changes
-            .borrow_mut()
-            .by_row
-            .insert(row, Change { may_be_indexed: true, columns: None });
+        let removal = Change { may_be_indexed: true, columns: None };
+        store.unindexed.changes.borrow_mut().by_row.insert(row, removal);
     }
 }
 
@@ -88,7 +84,7 @@ pub fn flush(store: &Store) -> Result<()> {
 }
 
 impl Store {
-    /// Indexes what has changed so far, which the commit would otherwise do.
+    /// Indexes what has changed so far. A draft starts to merge its index too, so little should follow.
     pub fn index_ahead(&self) -> Result<()> {
         flush(self)?;
         self.unindexed.annex.iter().for_each(Annex::merge);
