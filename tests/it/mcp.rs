@@ -194,6 +194,23 @@ fn the_workspace_comes_from_the_flag_then_the_environment_then_the_directory_the
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_parent_names_the_workspace_with_cd_only_if_it_is_codex() {
+    let here = Repo::new();
+    let there = here.clone_as("there");
+    for (parent, expected) in [("codex", &there.dir), ("another", &here.dir)] {
+        // The last line keeps the shell from becoming the server.
+        std::fs::write(here.outside(parent), "\"$1\" mcp\nexit\n").unwrap();
+        let mut shell = here.command("sh");
+        shell.arg(here.outside(parent)).args([BINARY, "--cd"]).arg(&there.dir);
+        let mut server = Server::spawn(&mut shell).initialised();
+        let info = server.call("get_project_info", json!({}));
+        assert_eq!(info["binding_receipt"]["canonicalRoot"], json!(expected));
+        server.close();
+    }
+}
+
+#[test]
 fn the_binding_is_derived_again_for_every_call() {
     let repo = Repo::new();
     let mut server = repo.server();
