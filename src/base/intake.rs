@@ -109,7 +109,7 @@ impl Base {
             }
         }
         batch.settle()?;
-        self.store.index_ahead()?;
+        self.store.index_ahead();
         step("intake:files")?;
         suspects.records.extend(self.store.files_to_recheck()?);
         self.take_in_records(&mut batch, suspects)?;

@@ -66,20 +66,17 @@ impl Base {
         Ok(suspects)
     }
 
-    /// How long it is until [`Base::look_ahead`] has something to do, if it ever has.
-    pub fn next_look(&self) -> Option<Duration> {
-        self.watch.borrow().next_look()
-    }
-
-    /// Looks at every file if that is due, so that the next call need not. A change is left for that
-    /// call to take in: between calls nothing is locked or written, since the folder may be on its way out.
-    pub fn look_ahead(&self) {
-        if self.next_look().is_some_and(|wait| wait.is_zero()) {
+    /// Looks at every file if that is due, so that the next call need not, and says how long it is until
+    /// the next look. A change is left for that call to take in: between calls nothing is locked or
+    /// written, since the folder may be on its way out.
+    pub fn look_ahead(&self) -> Option<Duration> {
+        if self.watch.borrow().next_look()?.is_zero() {
             let digest = fault::point("watch:look").ok().and_then(|()| self.store.files_digest().ok()?);
             if !digest.is_some_and(|digest| self.suspects_among_all(digest).is_ok_and(|all| all.is_empty())) {
                 self.watch.borrow_mut().lose_track();
             }
         }
+        self.watch.borrow().next_look()
     }
 
     /// Whether the file `name` is as the store has it.

@@ -17,13 +17,13 @@ impl Syncer {
     /// Runs `work`, and returns once the data of `file` is on disk too.
     pub fn sync_during(&self, file: &Arc<File>, work: impl FnOnce()) -> io::Result<()> {
         let (done, outcome) = mpsc::sync_channel(1);
-        let is_begun = self.0.get_or_init(start).send((file.clone(), done)).is_ok();
+        // A job that no thread takes is dropped, and then no outcome comes.
+        let _ = self.0.get_or_init(start).send((file.clone(), done));
         work();
-        is_begun.then(|| outcome.recv().ok()).flatten().unwrap_or_else(|| file.sync_data())
+        outcome.recv().unwrap_or_else(|_| file.sync_data())
     }
 }
 
-/// Where no thread is to be had, nothing can be sent.
 fn start() -> Sender<Job> {
     let (jobs, queue) = mpsc::channel::<Job>();
     let sync_each = move || queue.into_iter().for_each(|(file, done)| drop(done.send(file.sync_data())));

@@ -149,9 +149,7 @@ impl Fieldbook {
 
     /// Has each open base look at its files if that is due. Says how long it is until the next one is.
     pub(crate) fn look_ahead(&self) -> Option<Duration> {
-        let bases = self.bases.borrow();
-        bases.values().for_each(|base| base.look_ahead());
-        bases.values().filter_map(|base| base.next_look()).min()
+        self.bases.borrow().values().filter_map(|base| base.look_ahead()).min()
     }
 
     /// The diagnostics that have gathered since they were last taken.

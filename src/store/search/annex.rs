@@ -57,7 +57,6 @@ impl Annex {
         self.send(Job::Write(changes));
     }
 
-    /// Starts the last step now, when little more is expected.
     pub(super) fn merge(&self) {
         self.send(Job::Merge);
     }

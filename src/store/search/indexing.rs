@@ -84,11 +84,13 @@ pub fn flush(store: &Store) -> Result<()> {
 }
 
 impl Store {
-    /// Indexes what has changed so far. A draft starts to merge its index too, so little should follow.
-    pub fn index_ahead(&self) -> Result<()> {
-        flush(self)?;
-        self.unindexed.annex.iter().for_each(Annex::merge);
-        Ok(())
+    /// Has a draft index and merge what it has so far, when little more is expected. Any other store
+    /// indexes on this thread, and so waits for the commit.
+    pub fn index_ahead(&self) {
+        if let Some(annex) = &self.unindexed.annex {
+            annex.write(self.unindexed.changes.take());
+            annex.merge();
+        }
     }
 }
 
