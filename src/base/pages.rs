@@ -1,14 +1,17 @@
 //! The survey as markdown: which files there are, and what they say. It depends on the events alone.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs;
 
-use super::export::SURVEY;
+use super::export::{INDEX, SURVEY};
+use super::{Base, disk};
 use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION, claim_state};
 use crate::model::vocabulary::ClaimState;
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 use crate::store::survey::View;
-use crate::text::pages::{self, Survey};
+use crate::text::index_page;
+use crate::text::pages::{self, Survey, is_same_page};
 
 pub const FINDINGS: &str = "findings";
 
@@ -68,4 +71,46 @@ pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
         evidence: store.cited_places()?,
     };
     Ok(pages::render(&survey).into_iter().map(|(path, text)| (format!("{SURVEY}/{path}"), text)).collect())
+}
+
+/// The generated files that do not say what the events say, each by its path from the base's folder.
+#[derive(Default)]
+pub struct StalePages {
+    /// Findings' pages. Every write keeps these up to date, so events are missing or a page was edited.
+    pub findings: Vec<String>,
+    /// Pages of findings that the log does not hold.
+    pub orphans: Vec<String>,
+    /// The index and the survey's pages, which only `sync` writes.
+    pub summaries: Vec<String>,
+}
+
+impl Base {
+    /// Formatting is no difference, and a page that is absent is not stale.
+    pub fn stale_pages(&self) -> Result<StalePages> {
+        let read = |name: &str| disk::read(&self.dir().join(name), 0).ok();
+        let mut stale = StalePages::default();
+        let entries = fs::read_dir(self.dir().join(FINDINGS)).into_iter().flatten().flatten();
+        let files: BTreeSet<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        for id in files.iter().filter_map(|file| file.strip_suffix(".md")) {
+            let name = finding_path(id);
+            let Some(found) = read(&name) else { continue };
+            match finding_file(&self.store, id)? {
+                Some(text) if !is_same_page(&found, &text) => stale.findings.push(name),
+                None if pages::is_page_of_finding(&found, id) => stale.orphans.push(name),
+                _ => {}
+            }
+        }
+        if let Some(found) = read(INDEX).filter(|found| index_page::is_index(found))
+            && !is_same_page(&found, &self.index_text()?)
+        {
+            stale.summaries.push(INDEX.to_owned());
+        }
+        if self.dir().join(SURVEY).is_dir() {
+            let mut pages = survey_pages(&self.store)?;
+            pages.retain(|(name, text)| read(name).is_some_and(|found| !is_same_page(&found, text)));
+            stale.summaries.extend(pages.into_iter().map(|(name, _)| name));
+        }
+        Ok(stale)
+    }
 }

@@ -30,6 +30,11 @@ impl<'a> From<&'a Record> for Entry<'a> {
 /// What comes before the lines.
 pub const HEADING: &str = "# KB Index\n\n";
 
+/// Whether the file that holds `found` was written as an index of records.
+pub fn is_index(found: &[u8]) -> bool {
+    super::pages::has_title(found, HEADING)
+}
+
 /// One record's line, without a line end.
 pub fn line(entry: &Entry) -> String {
     let title = entry.title.filter(|title| !title.trim().is_empty()).unwrap_or(entry.id);

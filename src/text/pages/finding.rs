@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::markdown::{Page, code, fenced, inline, prose};
-use super::revision;
+use super::{has_title, revision};
 use crate::model::cited::Cited;
 use crate::model::survey::{Fix, challenges, finding_state, regressions, resolutions};
 use crate::model::{Entity, Fields};
@@ -14,7 +14,7 @@ const SHOWN_LINES: usize = 40;
 /// `evidence` holds the fields of the evidence that the finding lists, by id.
 pub fn finding_file(finding: &Entity, evidence: &HashMap<String, Fields>) -> String {
     let (fields, state) = (&finding.fields, finding_state(&finding.fields));
-    let mut page = Page::new(&format!("Finding {}", inline(&finding.id)));
+    let mut page = Page::new(&title(&finding.id));
     let filed = format!("{} by {}", day(fields.str("recorded_at")), inline(fields.str("recorded_by")));
     let facts = [
         Some(format!("Severity: **{}**", inline(fields.str("severity")))),
@@ -61,6 +61,15 @@ pub fn finding_file(finding: &Entity, evidence: &HashMap<String, Fields>) -> Str
     }
     history(&mut page, fields);
     page.finish()
+}
+
+/// Whether the file that holds `found` was written as the page of the finding `id`.
+pub fn is_page_of_finding(found: &[u8], id: &str) -> bool {
+    has_title(found, &title(id))
+}
+
+fn title(id: &str) -> String {
+    format!("Finding {}", inline(id))
 }
 
 fn quote(page: &mut Page, evidence: &Fields) {

@@ -2,6 +2,7 @@
 //! and no look at the working tree.
 
 mod finding;
+mod formatting;
 mod lists;
 mod markdown;
 mod overview;
@@ -13,7 +14,8 @@ use crate::model::survey::{Reconciliation, scoped_id, subsystem_status};
 use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus, Word};
 use crate::model::{Entity, Fields, Key, Kind};
 use crate::text::escape::link_target;
-pub use finding::finding_file;
+pub use finding::{finding_file, is_page_of_finding};
+pub use formatting::{has_title, is_same_page};
 use markdown::{code, inline};
 
 /// All that the pages are made from. The `Fields` are rows of the public views.
