@@ -85,7 +85,7 @@ impl Base {
         Ok(Some(suspects).filter(|suspects| !suspects.is_empty() || digest.is_none()))
     }
 
-    fn take_in(&self, suspects: Suspects) -> Result<()> {
+    pub(super) fn take_in(&self, suspects: Suspects) -> Result<()> {
         let taken = self.take_in_once(suspects);
         self.progress("", 0, 0);
         taken.inspect_err(|_| self.watch.borrow_mut().lose_track())
