@@ -16,6 +16,7 @@ mod intake;
 mod listing;
 mod location;
 mod mend;
+mod ownership;
 mod pages;
 mod publish;
 mod record_files;

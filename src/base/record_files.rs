@@ -112,6 +112,10 @@ impl FoundFile {
         Ok(Some(Self { about, content }))
     }
 
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.content.as_deref().ok()
+    }
+
     pub fn size(&self) -> usize {
         self.content.as_ref().map_or(0, Vec::len)
     }
@@ -156,6 +160,11 @@ impl Base {
         if parsed.as_ref().ok().zip(logged.as_ref()).is_some_and(|(in_file, logged)| is_same(in_file, logged))
         {
             return Ok(Verdict::plain(FileState::Clean));
+        }
+        if logged.is_none()
+            && let Some(reason) = self.why_a_copy(id, parsed.as_ref().ok())?
+        {
+            return Ok(Verdict::at_fault(FileState::Conflicted, 1, reason));
         }
         let history = self.store.history(Kind::Record, id)?;
         // Git merges this one file by union, and what that makes of it is nobody's edit.

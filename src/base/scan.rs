@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use super::disk::signature;
+use super::ownership::is_log_copy;
 use super::record_files::file_name;
 use super::watch::Changes;
 use super::{Base, LogLayout};
@@ -22,8 +23,11 @@ pub enum Role<'a> {
 
 pub fn role(name: &str) -> Option<Role<'_>> {
     let segment = name.strip_prefix(SEGMENTS).and_then(|rest| rest.strip_prefix('/'));
-    if name == LOG || segment.is_some_and(|file| file.ends_with(".jsonl") && !file.contains('/')) {
-        return Some(Role::Log);
+    if name == LOG
+        || segment
+            .is_some_and(|file| file.ends_with(".jsonl") && !file.contains('/') && !file.starts_with('.'))
+    {
+        return (!is_log_copy(name)).then_some(Role::Log);
     }
     name.strip_suffix(".md").filter(|id| ids::is_record_id(id)).map(Role::Record)
 }

@@ -4,6 +4,7 @@ pub mod adr;
 pub mod catalog;
 pub mod config;
 pub mod context_block;
+pub mod copy_names;
 pub mod dates;
 pub mod encoding;
 pub mod escape;
