@@ -26,4 +26,5 @@ mod store;
 mod support;
 mod survey;
 mod terminal;
+mod transcripts;
 mod working_copies;
