@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 
 use super::disk::{self, if_found, signature};
+use super::ownership::is_log_copy;
 use super::record_files::FoundFile;
 use super::scan::{Role, Suspects, role};
 use super::{Base, trust};
@@ -63,7 +64,7 @@ impl Base {
             self.take_in(suspects)?;
             self.store.begin_snapshot()?;
         }
-        Ok(())
+        self.check_is_checked_out()
     }
 
     /// As [`Base::refresh`], for a caller that holds the writer lock.
@@ -71,7 +72,8 @@ impl Base {
         self.store.begin_snapshot()?;
         let suspects = self.notice();
         self.store.end_snapshot();
-        suspects?.map_or(Ok(()), |suspects| self.take_in(suspects))
+        suspects?.map_or(Ok(()), |suspects| self.take_in(suspects))?;
+        self.check_is_checked_out()
     }
 
     /// `None` if the store is up to date.
@@ -111,6 +113,8 @@ impl Base {
         batch.settle()?;
         self.store.index_ahead();
         step("intake:files")?;
+        // Whether a file is a copy depends on the record whose name it extends.
+        suspects.records.iter().try_for_each(|id| self.store.recheck_files_named_after(id))?;
         suspects.records.extend(self.store.files_to_recheck()?);
         self.take_in_records(&mut batch, suspects)?;
         batch.finish()?;
@@ -148,10 +152,14 @@ impl Base {
     /// Compares a log file with what it held before, line by line. Only new lines are parsed.
     fn take_in_log(&self, batch: &mut Batch, name: &str, reports_progress: bool) -> Result<()> {
         let path = self.dir().join(name);
-        trust::refuse_link(&path)?;
         let source = batch.source(name)?;
+        if is_log_copy(name) {
+            return self.take_in_log_copy(batch, name, source);
+        }
+        trust::refuse_link(&path)?;
         let mut held: HashMap<i64, i64> = self.store.held_by(source)?;
         let mut kept = HashSet::new();
+        self.store.recheck_files_of_foreign_entries(source)?;
         batch.forget_other_lines(source)?;
         let mut found = None;
         if let Some(file) = if_found(disk::options().read(true).open(&path)).context("read", &path)? {
@@ -181,6 +189,25 @@ impl Base {
         }
         held.retain(|fingerprint, _| !kept.contains(fingerprint));
         held.into_values().try_for_each(|seq| batch.release(source, seq))?;
+        self.store.recheck_files_of_foreign_entries(source)?;
         batch.set_log_file(name, found)
+    }
+
+    /// The events of a copy stay hidden, where `recover` finds those that the log lacks.
+    fn take_in_log_copy(&self, batch: &mut Batch, name: &str, source: i64) -> Result<()> {
+        let path = self.dir().join(name);
+        batch.forget_other_lines(source)?;
+        let about = if_found(path.symlink_metadata()).context("read", &path)?.filter(|about| !about.is_dir());
+        if about.as_ref().is_some_and(std::fs::Metadata::is_file)
+            && let Ok(file) = disk::options().read(true).open(&path)
+        {
+            let mut lines = Lines::new(BufReader::new(file));
+            while let Some((number, bytes)) = lines.read().context("read", &path)? {
+                if let Line::Event(line) = log::parse(bytes) {
+                    batch.copied_line(source, number, &line)?;
+                }
+            }
+        }
+        batch.set_log_file(name, about.map(|about| signature(name, &about)))
     }
 }

@@ -7,7 +7,7 @@ use std::{mem, thread};
 
 use super::Base;
 use super::disk::{if_found, signature};
-use super::scan::role;
+use super::scan::watched_role;
 use crate::model::{IoContext, Result, ids};
 
 /// How many entries of a folder are held at once. A full batch is worth a second thread.
@@ -49,10 +49,11 @@ impl Base {
             let Ok(mut name) = entry.file_name().into_string() else { return Ok(None) };
             name.insert_str(0, prefix);
             if !entry.file_type()?.is_dir() {
-                return Ok(role(&name).is_some().then_some((name, entry)));
+                return Ok(watched_role(&name).is_some().then_some((name, entry)));
             }
             name.push('/');
-            let may_hold_ours = role(&format!("{name}x.md")).or(role(&format!("{name}x.jsonl"))).is_some();
+            let may_hold_ours =
+                watched_role(&format!("{name}x.md")).or(watched_role(&format!("{name}x.jsonl"))).is_some();
             folders.extend(may_hold_ours.then_some(name));
             Ok(None)
         };

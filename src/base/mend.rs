@@ -1,19 +1,18 @@
 //! The two writes that apply to any entity: ending a contest, and bringing an event back.
 
 use super::{Base, Tx};
-use crate::model::{Change, Code, Draft, Error, Key, Result, offenders, suggest};
+use crate::model::{Code, Draft, Error, Key, Result, offenders, suggest};
 use crate::store::HiddenEvent;
 
 impl Tx<'_> {
-    /// Writes an event that has every side as a parent, and the values of the one chosen. `name` is an
-    /// id, or `<kind>:<id>`.
+    /// Writes an event that has every side as a parent, and the values of the one chosen with what
+    /// belongs to them. `name` is an id, or `<kind>:<id>`.
     pub fn resolve(&self, name: &str, side: &str) -> Result<Key> {
         let contested = self.store.contested()?;
         let mut sides = Vec::new();
         for key in contested.iter().filter(|key| key.id == name || key.to_string() == name) {
             let Some(entity) = self.store.entity(key.kind, &key.id)? else { continue };
-            if let Some(set) = self.store.history(key.kind, &key.id)?.values_of_side(&entity, side) {
-                let change = Change { set, ..Change::update(key.kind, &key.id) };
+            if let Some(change) = self.store.history(key.kind, &key.id)?.resolution(&entity, side) {
                 return self.emit(Draft::new("resolve", change).target(side)).map(|()| key.clone());
             }
             sides.extend(entity.sides.into_iter().map(|side| side.event));

@@ -8,13 +8,17 @@ mod append;
 mod archive;
 mod as_of;
 mod binding;
+mod carriage;
+mod checkout;
 mod create;
 mod disk;
 mod export;
+mod foreign;
 mod health;
 mod intake;
 mod listing;
 mod location;
+mod memo;
 mod mend;
 mod ownership;
 mod pages;
@@ -220,7 +224,10 @@ impl Base {
 
     /// What a reader should know about text that could not be taken in.
     pub fn warnings(&self) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
+        let mut warnings = self.log_copy_warnings()?;
+        if let Err(deleted) = self.check_log_is_not_deleted() {
+            warnings.push(format!("Answers are incomplete: {deleted}. {}", deleted.hint()));
+        }
         let log = self.store.log_health()?;
         if let Some(first) = self.store.log_faults(usize::from(log.malformed > 0))?.first() {
             warnings.push(format!(

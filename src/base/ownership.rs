@@ -8,7 +8,7 @@ use super::pages::FINDINGS;
 use super::record_files::{FoundFile, file_name};
 use super::scan::{Role, SEGMENTS, role};
 use crate::model::record::RecordType;
-use crate::model::{Fields, Kind, Result, ids};
+use crate::model::{Fields, Kind, Result, ids, offenders};
 use crate::text::{copy_names, record_file};
 
 /// The length of an event's id, which names its segment.
@@ -61,6 +61,32 @@ impl Base {
                 _ => [".gitattributes", ".gitignore", LOG_LAYOUT, STORAGE_MODE, INDEX].contains(&name),
             },
         })
+    }
+
+    /// What to tell a reader of the copies of the log that hold events.
+    pub(super) fn log_copy_warnings(&self) -> Result<Vec<String>> {
+        let (mut lacking, mut spare) = (Vec::new(), Vec::new());
+        for copy in self.store.log_copies()? {
+            match copy.missing {
+                0 => spare.push(copy.file),
+                missing => lacking.push(format!("{} ({missing} of {})", copy.file, copy.events)),
+            }
+        }
+        let lacking = (!lacking.is_empty()).then(|| {
+            format!(
+                "A conflict copy or backup of the log holds events that the log lacks, and they are not served: \
+                 {}. `fieldbook recover` lists them and brings them back; then delete the copy.",
+                offenders(&lacking)
+            )
+        });
+        let spare = (!spare.is_empty()).then(|| {
+            format!(
+                "A conflict copy or backup of the log holds only events that the log has too, and can be \
+                 deleted: {}.",
+                offenders(&spare)
+            )
+        });
+        Ok(lacking.into_iter().chain(spare).collect())
     }
 
     /// Why the file of `id`, which the log does not know, is a copy and no record, if it is one. A name

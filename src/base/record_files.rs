@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use std::fs::Metadata;
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::Base;
 use super::disk::{self, Durability, if_found, signature};
 use crate::model::limits::MAX_INPUT_BYTES;
@@ -12,6 +14,9 @@ use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
 use crate::model::{Fields, History, IoContext, Kind, Result, Side};
 use crate::store::{Batch, FileFault, FileRow, KnownFile};
 use crate::text::record_file;
+
+/// No formatter makes a body this many times as long, even by padding a table.
+const MOST_PADDING: usize = 32;
 
 /// What became of a record's file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,15 +56,21 @@ pub fn file_name(id: &str) -> String {
     format!("{id}.md")
 }
 
-/// Whether a file that parses to `in_file` says what the state `logged` says.
+/// Whether a file that parses to `in_file` says what the state `logged` says, formatting aside.
 fn is_same(in_file: &Fields, logged: &Fields) -> bool {
-    // Normalising is the slow part, and seldom changes anything; it never changes these lengths.
+    // Normalising and parsing markdown are slow, and hardly change these lengths.
     let could_be = || {
-        in_file.str(BODY).len().abs_diff(logged.str(BODY).len())
-            <= 16 + logged.str(BODY).matches('\r').count()
-            && in_file.list("verified").len().abs_diff(logged.list("verified").len()) <= 1
+        let (ours, theirs) = (in_file.str(BODY).len(), logged.str(BODY).len());
+        in_file.list("verified").len().abs_diff(logged.list("verified").len()) <= 1
+            && ours.max(theirs) <= MOST_PADDING * (ours.min(theirs) + 64)
     };
-    same_in_file(in_file, logged) || could_be() && *in_file == record_file::normalise(logged.clone())
+    same_in_file(in_file, logged)
+        || could_be() && {
+            let normal = record_file::normalise(logged.clone());
+            let is_frontmatter = |(key, _): &(&String, &Value)| *key != BODY;
+            in_file.iter().filter(is_frontmatter).eq(normal.iter().filter(is_frontmatter))
+                && record_file::is_same_markdown(in_file.str(BODY), normal.str(BODY))
+        }
 }
 
 /// Whether a file differs from a contested state only by taking other sides. Git merges a field to
@@ -167,8 +178,12 @@ impl Base {
             return Ok(Verdict::at_fault(FileState::Conflicted, 1, reason));
         }
         let history = self.store.history(Kind::Record, id)?;
+        let may_be_stale = match &parsed {
+            Ok(in_file) => logged.is_some() && !self.is_foreign_write(id, in_file, &history)?,
+            Err(_) => logged.is_some(),
+        };
         // Git merges this one file by union, and what that makes of it is nobody's edit.
-        if id == NO_DECISION && logged.is_some() && may_be_a_union(bytes, &history) {
+        if id == NO_DECISION && may_be_stale && may_be_a_union(bytes, &history) {
             return Ok(Verdict::plain(FileState::Stale));
         }
         let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.str(BODY));
@@ -177,11 +192,12 @@ impl Base {
                 let state = if fault.conflicted { FileState::Conflicted } else { FileState::Unreadable };
                 Verdict::at_fault(state, fault.line, fault.reason)
             }
-            Ok(in_file) if logged.is_some() && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
+            Ok(in_file) if may_be_stale && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
                 Verdict::plain(FileState::Stale)
             }
             Ok(in_file)
-                if logged.as_ref().is_some_and(|logged| is_mix_of_sides(&in_file, logged, &sides)) =>
+                if may_be_stale
+                    && logged.as_ref().is_some_and(|logged| is_mix_of_sides(&in_file, logged, &sides)) =>
             {
                 Verdict::plain(FileState::Stale)
             }
@@ -192,6 +208,23 @@ impl Base {
         })
     }
 
+    /// The file of an untracked record is never taken in, so what another tool wrote there is kept aside.
+    fn save_foreign_write(&self, id: &str, logged: &Fields) -> Result<()> {
+        let found = FoundFile::read(self.dir(), id)?;
+        if let Some(bytes) = found.as_ref().and_then(FoundFile::bytes)
+            && let Ok(in_file) = record_file::parse(bytes)
+            && !is_same(&in_file, logged)
+            && self.is_foreign_write(id, &in_file, &self.store.history(Kind::Record, id)?)?
+        {
+            let (name, copy) = (file_name(id), self.save_copy(&file_name(id), bytes)?);
+            self.note(format!(
+                "Another tool wrote {name}, which the segments layout does not take in; that text is in {}.",
+                copy.display()
+            ));
+        }
+        Ok(())
+    }
+
     /// Makes a record's file say what the log says. A working copy is left alone, and so is a file that
     /// has changed since it was last read.
     pub(super) fn rewrite_record_file(&self, batch: &mut Batch, id: &str) -> Result<Rewritten> {
@@ -199,6 +232,7 @@ impl Base {
         let (name, before) = (file_name(id), self.store.known_file(id)?);
         let text = record_file::render(&entity.fields);
         if self.is_untracked_record(id) {
+            self.save_foreign_write(id, &entity.fields)?;
             return Ok(if self.ensure_text(&name, &text)? { Rewritten::Yes } else { Rewritten::No });
         }
         let mut rewritten = Rewritten::Yes;

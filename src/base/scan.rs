@@ -32,6 +32,11 @@ pub fn role(name: &str) -> Option<Role<'_>> {
     name.strip_suffix(".md").filter(|id| ids::is_record_id(id)).map(Role::Record)
 }
 
+/// As [`role`], where a copy of the log counts too: it is read, so that it can be reported.
+pub(super) fn watched_role(name: &str) -> Option<Role<'_>> {
+    role(name).or_else(|| is_log_copy(name).then_some(Role::Log))
+}
+
 /// Files that may no longer be as they were taken in.
 #[derive(Default)]
 pub struct Suspects {
@@ -49,7 +54,7 @@ impl Suspects {
     }
 
     fn add(&mut self, name: &str) {
-        match role(name) {
+        match watched_role(name) {
             Some(Role::Log) => drop(self.logs.insert(name.to_owned())),
             Some(Role::Record(id)) => drop(self.records.insert(id.to_owned())),
             None => {}
@@ -85,7 +90,7 @@ impl Base {
 
     /// Whether the file `name` is as the store has it.
     pub(super) fn is_as_known(&self, name: &str) -> Result<bool> {
-        let known = match role(name) {
+        let known = match watched_role(name) {
             Some(Role::Log) => self.store.log_file(name)?.map(|(_, signature)| signature),
             Some(Role::Record(id)) if !self.is_untracked_record(id) => {
                 self.store.known_file(id)?.map(|file| file.signature)

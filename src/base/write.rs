@@ -7,7 +7,8 @@
 //!    uncommitted.
 //! 3. Replace the record and finding files, and commit. Their new signatures go in the same
 //!    transaction, which saves a second sync.
-//! 4. Confirm that the lines are in the file that is now at the log's path.
+//! 4. Confirm that the lines are in the file that is now at the log's path, and say if git will not
+//!    carry them.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -17,7 +18,8 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::append::Pending;
-use super::record_files::file_name;
+use super::carriage::Written;
+use super::record_files::{Rewritten, file_name};
 use super::{Base, LogLayout, pages};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
@@ -74,6 +76,7 @@ impl Base {
         self.wait_for_git()?;
         self.workspace.begin_call();
         self.catch_up()?;
+        self.check_log_is_not_deleted()?;
         Ok(lock)
     }
 
@@ -97,9 +100,11 @@ impl Base {
         let appended =
             self.append(&lines, || prepared = step("write:prepare").and_then(|()| transaction.prepare()))?;
 
+        let logs = appended.signatures.iter().map(|(name, _)| name.clone()).collect();
+        let mut written = Written { logs, files: Vec::new(), has_changed_a_file: false };
         // After a failure SQLite may have rolled back, and would commit the signatures on their own.
         let completed = prepared.and_then(|()| {
-            let files = tx.rewrite_files(&appended.signatures);
+            let files = tx.rewrite_files(&appended.signatures, &mut written);
             step("write:commit").and_then(|()| transaction.commit()).and(files)
         });
         if let Err(error) = completed {
@@ -109,6 +114,7 @@ impl Base {
             ));
         }
         self.confirm(&appended)?;
+        self.note_what_git_leaves_out(&written);
         Ok(outcome)
     }
 }
@@ -260,19 +266,30 @@ impl<'a> Tx<'a> {
         self.touched_records().iter().try_fold(true, |all, id| Ok(all && self.is_as_known(&file_name(id))?))
     }
 
-    fn rewrite_files(&self, log_signatures: &[(String, i64)]) -> Result<()> {
+    fn rewrite_files(&self, log_signatures: &[(String, i64)], written: &mut Written) -> Result<()> {
         let mut batch = self.store.batch();
         let rewritten = (|| {
             for (name, signature) in log_signatures {
                 batch.set_log_file(name, Some(*signature))?;
             }
             for id in self.touched_records() {
-                self.rewrite_record_file(&mut batch, &id)?;
+                let was_there = self.store.known_file(&id)?.is_some();
+                if self.rewrite_record_file(&mut batch, &id)? != Rewritten::No
+                    && !self.is_untracked_record(&id)
+                {
+                    written.files.push(file_name(&id));
+                    written.has_changed_a_file |= was_there;
+                }
             }
             let touched: Vec<Key> = self.touched.borrow().iter().cloned().collect();
             for id in pages::findings_affected(&self.store, &touched)? {
                 if let Some(text) = pages::finding_file(&self.store, &id)? {
-                    self.ensure_text(&pages::finding_path(&id), &text)?;
+                    let name = pages::finding_path(&id);
+                    let was_there = self.has_file(&name);
+                    if self.ensure_text(&name, &text)? {
+                        written.files.push(name);
+                        written.has_changed_a_file |= was_there;
+                    }
                 }
             }
             Ok(())

@@ -1,5 +1,7 @@
 //! Child processes that always end: each has a deadline, and none inherits our stdin.
 
+mod carriage;
+
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;

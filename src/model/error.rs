@@ -65,6 +65,7 @@ codes! {
     Unbound = "unbound": "The server does not know which project it serves.",
     BindingChanged = "binding_changed": "The bound path now holds another project.",
     NoBase = "no_base": "The named base does not exist.",
+    NotCheckedOut = "not_checked_out": "Git has a base, or a part of its log, that is not on disk.",
     BundleNotAllowed = "bundle_not_allowed": "The base is outside the project and has not been allowed.",
     Untrusted = "untrusted": "The base holds a link or a tracked database, which a clone could have planted.",
     Frozen = "frozen": "A pin has frozen the base.",

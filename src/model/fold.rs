@@ -3,12 +3,14 @@
 //! State is a function of the set of events. Each field keeps every write that no later write had
 //! seen; where those differ the entity is contested, and the last in order is served.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+mod resolution;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::record::NO_DECISION;
+use super::record::{ANCHORS, BASELINES, NO_DECISION, Record};
 use super::{Change, Fields, History, Kind};
 
 /// Bounds the search for an earlier state of a branching history, in steps folded.
@@ -88,6 +90,18 @@ fn append<'a>(value: &mut Value, additions: impl IntoIterator<Item = &'a Value>)
             _ => {}
         }
     }
+}
+
+/// For each of `anchors`, the last baseline that any of `candidates` has for it. Null if there is none.
+fn baselines_of_anchors<'a>(anchors: &Value, candidates: impl IntoIterator<Item = &'a Value>) -> Value {
+    let record = Record::new("", Fields::from_iter([(ANCHORS.to_owned(), anchors.clone())]));
+    let labels: HashSet<String> = record.anchors().iter().map(|anchor| anchor.label()).collect();
+    let all = candidates.into_iter().filter_map(Value::as_object).flatten();
+    let kept: serde_json::Map<_, _> = all
+        .filter(|(label, _)| labels.contains(*label))
+        .map(|(label, baseline)| (label.clone(), baseline.clone()))
+        .collect();
+    if kept.is_empty() { Value::Null } else { kept.into() }
 }
 
 struct Write<'a> {
@@ -172,6 +186,7 @@ impl History {
         let may_contest = !(is_record && subject.id == NO_DECISION);
         let mut fields = Fields::default();
         let mut disputed: BTreeMap<usize, Fields> = BTreeMap::new();
+        let mut rival_baselines = Vec::new();
         for (name, mut register) in registers {
             register.drop_outgrown_creations(self);
             let rivals: Vec<&Write> = register.writes.iter().filter(|w| w.contestable).collect();
@@ -181,10 +196,18 @@ impl History {
                 }
             }
             let mut value = register.writes.last().map_or(Value::Null, |write| write.value.clone());
+            // Each branch has baselines for its own anchors, and the anchors may be the earlier one's.
+            if is_record && name == BASELINES && register.writes.len() > 1 {
+                rival_baselines = register.writes.iter().map(|write| write.value).collect();
+                continue;
+            }
             append(&mut value, register.additions.iter().map(|(_, addition)| *addition));
             if !value.is_null() {
                 fields.insert(name.clone(), value);
             }
+        }
+        if !rival_baselines.is_empty() {
+            fields.put(BASELINES, baselines_of_anchors(fields.value(ANCHORS), rival_baselines));
         }
         let heads: BTreeSet<&String> =
             self.heads(included).into_iter().map(|step| &self.steps()[step].event_id).collect();
@@ -200,37 +223,6 @@ impl History {
         let step = &self.steps()[step];
         let (at, by, operation) = (step.at.clone(), step.by.clone(), step.operation.clone());
         Side { event: step.event_id.clone(), at, by, operation, values }
-    }
-
-    /// The values that end a contest in favour of `event_id`: for each disputed field, what that
-    /// event's branch made of it. A field that the branch never touched keeps what is served.
-    pub fn values_of_side(&self, entity: &Entity, event_id: &str) -> Option<Fields> {
-        let places: HashMap<&str, usize> = self.steps().iter().map(|step| &*step.event_id).zip(0..).collect();
-        let chosen = *places.get(event_id)?;
-        let index_of = |side: &Side| places.get(&*side.event).copied();
-        let on_branch =
-            |step: usize| step == chosen || self.had_seen(chosen, step) || self.had_seen(step, chosen);
-        let own = entity.sides.iter().find(|side| side.event == event_id)?;
-        let kin = entity.sides.iter().filter(|side| index_of(side).is_some_and(on_branch));
-        let mut values = Fields::default();
-        for side in [own].into_iter().chain(kin).chain(&entity.sides) {
-            for (name, value) in side.values.iter() {
-                values.entry(name.clone()).or_insert_with(|| value.clone());
-            }
-        }
-        // What was added after the rival writes belongs to no side, and must outlive the choice.
-        for (name, value) in values.iter_mut() {
-            let rivals: Vec<usize> = (entity.sides.iter())
-                .filter(|side| side.values.contains_key(name))
-                .filter_map(index_of)
-                .collect();
-            let later = self.steps().iter().enumerate().filter_map(|(index, step)| {
-                let replaced = rivals.iter().any(|&rival| self.had_seen(rival, index));
-                step.change.add.get(name).filter(|_| !replaced)
-            });
-            append(value, later);
-        }
-        Some(values)
     }
 
     /// Whether the entity, on any branch or after any merge, has been in a state that `matches`.

@@ -53,6 +53,22 @@ impl Store {
         )
     }
 
+    /// Has every file judged again that is not clean, and whose id is `id` with something added.
+    pub fn recheck_files_named_after(&self, id: &str) -> Result<()> {
+        let sql = "UPDATE record_files SET recheck = 1
+                   WHERE concept_id > ?1 AND concept_id < ?1 || char(127) AND state <> 'clean'";
+        self.run(sql, [id]).map(drop)
+    }
+
+    /// Has every file judged again that differs from its record in the log, and about which another tool
+    /// has an entry in the log file `source`.
+    pub fn recheck_files_of_foreign_entries(&self, source: i64) -> Result<()> {
+        let sql = "UPDATE record_files SET recheck = 1 WHERE state <> 'clean' AND concept_id IN (
+                     SELECT id FROM other_lines CROSS JOIN entities ON kind = 'record' AND id = concept_id
+                     WHERE source = ? AND fields NOT NULL)";
+        self.run(sql, [source]).map(drop)
+    }
+
     /// Every file that does not say what the log says, by id.
     pub fn unclean_files(&self) -> Result<Vec<(String, FileState, Option<FileFault>)>> {
         self.files_where("state <> 'clean'")

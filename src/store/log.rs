@@ -20,6 +20,17 @@ pub struct LogFault {
     pub reason: String,
 }
 
+/// The `fault` of an event in a copy of the log. Such a row has the event's id as its `text`.
+const COPIED: &str = "it is in a copy of the log";
+
+/// A conflict copy or backup of a log file.
+pub struct LogCopy {
+    pub file: String,
+    pub events: usize,
+    /// How many of those the log lacks.
+    pub missing: usize,
+}
+
 /// What is odd about the log.
 #[derive(Debug, Default)]
 pub struct LogHealth {
@@ -164,10 +175,29 @@ impl Store {
     /// The first `limit` lines that cannot be read.
     pub fn log_faults(&self, limit: usize) -> Result<Vec<LogFault>> {
         let sql = "SELECT name, number, text, fault FROM other_lines JOIN log_files USING (source)
-                   WHERE fault IS NOT NULL ORDER BY name, number LIMIT ?";
-        self.all(sql, [i64::try_from(limit).unwrap_or(-1)], |row| {
+                   WHERE fault IS NOT NULL AND fault <> ? ORDER BY name, number LIMIT ?";
+        self.all(sql, params![COPIED, i64::try_from(limit).unwrap_or(-1)], |row| {
             let line = row.get::<_, u32>(1)? as usize;
             Ok(LogFault { file: row.get(0)?, line, text: row.get(2)?, reason: row.get(3)? })
+        })
+    }
+
+    /// Other tools' entries about a record, each with its file and line number, in that order.
+    pub fn foreign_lines(&self, id: &str) -> Result<Vec<(String, usize, Entry)>> {
+        let sql = "SELECT at, actor, operation, concept_id, target, name, number
+                   FROM other_lines CROSS JOIN log_files USING (source) WHERE concept_id = ? ORDER BY name, number";
+        self.all(sql, [id], |row| Ok((row.get(5)?, row.get::<_, u32>(6)? as usize, read_entry(row)?)))
+    }
+
+    /// The copies of log files that hold events, by name.
+    pub fn log_copies(&self) -> Result<Vec<LogCopy>> {
+        let sql = "SELECT name, count(*),
+                     sum(NOT EXISTS (SELECT 1 FROM events e JOIN visible USING (seq) WHERE e.id = o.text))
+                   FROM other_lines o INDEXED BY other_lines_at_fault CROSS JOIN log_files USING (source)
+                   WHERE fault IS NOT NULL AND fault = ? GROUP BY name ORDER BY name";
+        self.all(sql, [COPIED], |row| {
+            let count = |column| row.get::<_, u32>(column).map(|count| count as usize);
+            Ok(LogCopy { file: row.get(0)?, events: count(1)?, missing: count(2)? })
         })
     }
 
@@ -177,7 +207,8 @@ impl Store {
         let mut twins: Vec<String> = self.all(&twins, [], |row| row.get(0))?;
         twins.sort();
         Ok(LogHealth {
-            malformed: self.count("SELECT count(*) FROM other_lines WHERE fault IS NOT NULL", [])?,
+            malformed: self
+                .count("SELECT count(*) FROM other_lines WHERE fault IS NOT NULL AND fault <> ?", [COPIED])?,
             unknown: self.count(&format!("SELECT count(*) {remarkable} AND is_unknown"), [])?,
             twins,
         })
@@ -218,6 +249,12 @@ impl Batch<'_> {
 
     pub fn forget_other_lines(&mut self, source: i64) -> Result<()> {
         self.store.run("DELETE FROM other_lines WHERE source = ?", [source]).map(drop)
+    }
+
+    /// Notes an event in a copy of the log, and keeps it hidden.
+    pub fn copied_line(&mut self, source: i64, number: usize, line: &EventLine) -> Result<()> {
+        self.store.keep_event(line)?;
+        self.other_line(source, number, &line.id, Err(COPIED))
     }
 
     /// Notes a line that is no event of ours: another tool's entry, or why it cannot be read.

@@ -108,8 +108,22 @@ pub fn parse(bytes: &[u8]) -> Line {
     }
 }
 
+/// Whether a merge by git or jj wrote this line. That includes a line which jj shows as removed by one
+/// side: if the other side keeps it, it is there again.
 pub fn is_conflict_marker(line: &[u8]) -> bool {
-    [b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>"].iter().any(|marker| line.starts_with(*marker))
+    let starts_with_run = |mark: &u8| line.starts_with(&[*mark; 7]);
+    br"<|=>%\+-".iter().any(starts_with_run) || line.starts_with(b"-{")
+}
+
+/// A line without the sign that it has where jj shows one side of a conflict as a diff.
+fn without_diff_sign(line: &[u8]) -> &[u8] {
+    if matches!(line, [b'+' | b' ', b'{', ..]) { &line[1..] } else { line }
+}
+
+/// A log with the lines of every side of its conflicts, and no markers.
+pub fn without_conflict_markers(log: &[u8]) -> Vec<u8> {
+    let lines = log.split_inclusive(|byte| *byte == b'\n').filter(|line| !is_conflict_marker(line));
+    lines.map(without_diff_sign).collect::<Vec<_>>().concat()
 }
 
 /// The start of a line, for a report.
@@ -214,7 +228,7 @@ fn unsafe_id(id: &str) -> String {
     format!("its id {:?} is not a safe name inside the base", excerpt(id.as_bytes()))
 }
 
-/// Reads lines in bounded memory, without their line ends or a byte order mark.
+/// Reads lines in bounded memory, without their line ends, a byte order mark or the sign of a diff.
 pub struct Lines<R> {
     reader: R,
     line: Vec<u8>,
@@ -238,7 +252,7 @@ impl<R: BufRead> Lines<R> {
         }
         self.number += 1;
         let line = self.line.trim_ascii_end();
-        Ok(Some((self.number, line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))))
+        Ok(Some((self.number, without_diff_sign(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)))))
     }
 }
 

@@ -4,6 +4,7 @@
 //! Whatever [`parse`] gives is already normal.
 
 mod conflict;
+mod markdown;
 mod normalise;
 mod read;
 mod scalar;
@@ -14,6 +15,7 @@ mod write;
 use std::fmt;
 
 pub use conflict::shows_conflict_markers;
+pub use markdown::is_same_markdown;
 pub use normalise::normalise;
 pub(super) use scalar::plain_text;
 use serde_json::Value;
@@ -29,7 +31,7 @@ pub struct Unreadable {
     /// Counted from 1.
     pub line: usize,
     pub reason: String,
-    /// Whether git left conflict markers in it.
+    /// Whether a merge left conflict markers in it.
     pub conflicted: bool,
 }
 
@@ -40,7 +42,7 @@ impl Unreadable {
 
     fn conflict_after(before: &str) -> Self {
         let line = encoding::line_after(before.as_bytes());
-        Self { line, reason: "git left conflict markers here".into(), conflicted: true }
+        Self { line, reason: "a merge left conflict markers here".into(), conflicted: true }
     }
 }
 

@@ -17,6 +17,7 @@ mod layers;
 mod limits;
 mod main_job;
 mod mcp;
+mod own_files;
 mod polling;
 mod records;
 mod search;

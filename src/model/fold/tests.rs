@@ -48,7 +48,7 @@ fn concurrent_additions_both_stand_and_concurrent_values_contest() {
     assert_eq!(entity.sides.iter().map(|side| &side.event).collect::<Vec<_>>(), ["c", "b"]);
 
     let mut resolution = update();
-    resolution.set = History::new(steps.to_vec()).values_of_side(&entity, "b").unwrap();
+    resolution.set = History::new(steps.to_vec()).resolution(&entity, "b").unwrap().set;
     let resolved = fold(&[&steps[..], &[step("d", "4", &["b", "c"], resolution)]].concat());
     assert_eq!((resolved.fields.str("status"), resolved.sides.len()), ("open", 0));
 }
@@ -60,7 +60,7 @@ fn resolving_a_contested_text_keeps_what_was_added_to_it() {
         step("b", "2", &[], create().set("text", "two")),
         step("c", "3", &["a", "b"], update().add_paragraph("text", "an answer")),
     ];
-    let values = History::new(steps.clone()).values_of_side(&fold(&steps), "a").unwrap();
+    let values = History::new(steps.clone()).resolution(&fold(&steps), "a").unwrap().set;
     assert_eq!(values.str("text"), "one\n\nan answer");
 }
 

@@ -1,8 +1,11 @@
-//! Git's conflict markers, told apart from markdown that only looks like them.
+//! The conflict markers of git and jj, told apart from markdown that only looks like them.
 
 use crate::text::fences;
 
 const MARKER_LENGTH: usize = 7;
+
+/// Git parts the sides with `=`. In jj, `%` starts a side that is shown as a diff, and `+` one shown whole.
+const DIVIDERS: [char; 3] = ['=', '%', '+'];
 
 /// Whether there is a full set of markers anywhere, even in a code fence.
 ///
@@ -32,7 +35,7 @@ fn is_opener(line: &str) -> bool {
 }
 
 pub fn is_marker(line: &str) -> bool {
-    ['<', '|', '=', '>'].into_iter().any(|mark| starts_with_run(line, mark))
+    ['<', '|', '>'].into_iter().chain(DIVIDERS).any(|mark| starts_with_run(line, mark))
 }
 
 /// The offsets of the opening markers that a divider and a closing marker follow.
@@ -45,7 +48,7 @@ fn openers(body: &str, fenced_too: bool) -> Vec<usize> {
     for (offset, line, is_fenced) in fences::lines(body) {
         if is_opener(line) && (fenced_too || !is_fenced) {
             openers.push(offset);
-        } else if starts_with_run(line, '=') {
+        } else if DIVIDERS.iter().any(|mark| starts_with_run(line, *mark)) {
             divided = openers.len();
         } else if starts_with_run(line, '>') {
             closed = divided;

@@ -1,0 +1,143 @@
+//! Saying so when git will not carry a write, though it is safe in the log.
+
+use serde::{Deserialize, Serialize};
+
+use super::Base;
+use super::checkout::{Tracked, name_in, path_in};
+use super::pages::{FINDINGS, finding_path};
+use super::record_files::file_name;
+use super::scan::{LOG, SEGMENTS};
+use crate::git::Git;
+use crate::model::record::RecordType;
+use crate::model::{Result, offenders};
+
+/// The files that a write has touched, by their paths from the base's folder.
+pub struct Written {
+    pub logs: Vec<String>,
+    /// Records' files and findings' pages.
+    pub files: Vec<String>,
+    /// Whether one of those was there before, and has changed.
+    pub has_changed_a_file: bool,
+}
+
+/// The [samples](sample_of) that git would not add.
+#[derive(Serialize, Deserialize)]
+struct Unwanted {
+    ignored: Vec<String>,
+    outside_sparse_rules: Vec<String>,
+}
+
+/// A name that stands for every file of this one's sort, so that git is asked once for all of them.
+fn sample_of(name: &str) -> String {
+    match name.split_once('/') {
+        Some((SEGMENTS, _)) => format!("{SEGMENTS}/0.jsonl"),
+        Some((FINDINGS, _)) => finding_path("0"),
+        _ if name == LOG => LOG.to_owned(),
+        _ => match name.split_once('.').and_then(|(kind, _)| kind.parse::<RecordType>().ok()) {
+            Some(kind) => file_name(&format!("{kind}.0")),
+            None => file_name("0"),
+        },
+    }
+}
+
+fn samples() -> impl Iterator<Item = String> {
+    let others = [LOG.to_owned(), format!("{SEGMENTS}/"), format!("{FINDINGS}/"), String::new()];
+    RecordType::ALL.iter().map(|kind| format!("{kind}.")).chain(others).map(|name| sample_of(&name))
+}
+
+impl Base {
+    /// Notes whatever would keep a part of a write out of the next commit.
+    pub(super) fn note_what_git_leaves_out(&self, written: &Written) {
+        let Ok((git, folder)) = self.storage_repository() else { return };
+        if let Err(error) = self.note_left_out(&git, &folder, written) {
+            self.note(format!(
+                "The write is safe in the log, but whether git will carry it is not known: {error}."
+            ));
+        }
+    }
+
+    fn note_left_out(&self, git: &Git, folder: &str, written: &Written) -> Result<()> {
+        let tracked = self.tracked(git, folder)?;
+        let among = |names: &[String], is_left_out: &dyn Fn(&String) -> bool| -> Vec<String> {
+            names.iter().filter(|name| is_left_out(name)).map(|name| path_in(folder, name)).collect()
+        };
+        let ignored_logs = |unwanted: &Unwanted| {
+            among(&written.logs, &|log| {
+                !is_in_git(log, &tracked) && unwanted.ignored.contains(&sample_of(log))
+            })
+        };
+        let mut unwanted = self.unwanted(git, folder)?;
+        if !ignored_logs(&unwanted).is_empty()
+            && !unwanted.ignored.contains(&file_name("0"))
+            && self.ensure_log_is_carried()
+        {
+            unwanted = self.unwanted(git, folder)?;
+        }
+        // A tracked file is carried whatever the ignore rules say, and only git knows which those are.
+        let mut ignored = among(&written.files, &|file| unwanted.ignored.contains(&sample_of(file)));
+        if tracked.is_tracked && !ignored.is_empty() {
+            ignored = git.ignored_among(&ignored.iter().map(String::as_str).collect::<Vec<_>>())?;
+        }
+        ignored.splice(..0, ignored_logs(&unwanted));
+
+        let all = [written.logs.as_slice(), &written.files].concat();
+        let outside = among(&all, &|name| unwanted.outside_sparse_rules.contains(&sample_of(name)));
+        let mut skipped = among(&all, &|name| tracked.skipped.binary_search(name).is_ok());
+        skipped.retain(|path| !outside.contains(path));
+        let assumed = among(&all, &|name| tracked.assumed.binary_search(name).is_ok());
+        let causes = [
+            (
+                ignored,
+                "git ignores",
+                "`git check-ignore -v` names the rule; for private notes, use `fieldbook init --independent`",
+            ),
+            (
+                outside,
+                "the sparse checkout leaves out",
+                "Add the base's folder with `git sparse-checkout add`",
+            ),
+            (skipped, "skip-worktree is set on", "Clear it with `git update-index --no-skip-worktree`"),
+            (assumed, "assume-unchanged is set on", "Clear it with `git update-index --no-assume-unchanged`"),
+        ];
+        for (paths, cause, remedy) in causes.iter().filter(|(paths, ..)| !paths.is_empty()) {
+            self.note(format!("Git will not carry this write: {cause} {}. {remedy}.", offenders(paths)));
+        }
+
+        let new_logs = among(&written.logs, &|log| !is_in_git(log, &tracked));
+        if tracked.is_tracked
+            && written.has_changed_a_file
+            && !new_logs.is_empty()
+            && causes.iter().all(|(paths, ..)| paths.is_empty())
+        {
+            self.note(format!(
+                "`git commit -a` would take the changed files without their event, since {} is new to git. \
+                 Use `git add`, or `fieldbook commit`.",
+                offenders(&new_logs)
+            ));
+        }
+        Ok(())
+    }
+
+    fn unwanted(&self, git: &Git, folder: &str) -> Result<Unwanted> {
+        let files = || {
+            let above = self.dir().ancestors().take_while(|dir| dir.starts_with(git.root()));
+            let folders =
+                above.map(ToOwned::to_owned).chain([SEGMENTS, FINDINGS].map(|name| self.dir().join(name)));
+            Ok(folders.map(|dir| dir.join(".gitignore")).chain(git.rule_files()?).collect())
+        };
+        self.remembered("unwanted.json", git.root().display().to_string(), files, || {
+            let paths: Vec<String> = samples().map(|name| path_in(folder, &name)).collect();
+            let names =
+                |paths: Vec<String>| paths.iter().map(|path| name_in(folder, path).to_owned()).collect();
+            Ok(Unwanted {
+                ignored: names(git.matching_ignore_rules(&paths)?),
+                outside_sparse_rules: names(git.outside_sparse_rules(&paths)?),
+            })
+        })
+    }
+}
+
+/// A segment that has just been written never is.
+fn is_in_git(log: &str, tracked: &Tracked) -> bool {
+    tracked.logs.iter().any(|known| known == log)
+}
