@@ -11,6 +11,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ffi};
 use serde_json::Value;
 
+use super::readers::Readers;
 use super::{Store, open};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, Result};
@@ -32,8 +33,10 @@ pub struct Table {
 impl Store {
     /// Runs `sql` on a connection of its own, so that its limits end with it.
     pub fn run_query(&self, sql: &str, max_rows: usize) -> Result<Table> {
-        let mut conn = match self.conn.path().filter(|path| !path.is_empty()) {
-            Some(path) => open::connect_read_only(Path::new(path))?,
+        let path = self.conn.path().filter(|path| !path.is_empty()).map(Path::new);
+        let readers = path.map(Readers::of).unwrap_or_default();
+        let mut conn = match path {
+            Some(path) => open::connect_read_only(path)?,
             None => {
                 let mut copy = Connection::open_in_memory()?;
                 Backup::new(&self.conn, &mut copy)?.step(-1)?;
@@ -48,8 +51,10 @@ impl Store {
         // The handler is not called inside one long function call, so the wait has a deadline too.
         let (sql, (sender, table)) = (sql.to_owned(), mpsc::channel());
         let read = move || {
+            readers.join();
             let table = read_table(&conn, &sql, max_rows);
             drop(conn);
+            readers.leave();
             sender.send(table)
         };
         std::thread::Builder::new().spawn(read).map_err(Error::internal)?;

@@ -1,22 +1,52 @@
 //! Emptying the write-ahead log, and the proof of it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Store, open};
 use crate::model::{Code, Error, Result};
 
-/// Long enough for a read of ours to end; a session left open in `sqlite3` never would.
-const READER_PATIENCE: Duration = Duration::from_secs(2);
+/// Long enough for another program's query to end; a session left open in `sqlite3` never would.
+const FOREIGN_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A read of ours always ends. This is less than the writers that queue meanwhile will wait.
+const OWN_PATIENCE: Duration = Duration::from_secs(90);
+
+/// How long one try waits before it looks again at who is reading.
+const TRY: Duration = Duration::from_millis(250);
 
 /// Proof that `memory.db` alone held everything. Only [`Store::checkpoint`] makes one, and exporting
 /// and committing require it.
 pub struct Checkpointed(());
 
 impl Store {
-    /// A busy or partial checkpoint is a failure.
+    /// Waits for our own readers. A checkpoint that another program leaves busy or partial is a failure.
     pub fn checkpoint(&self) -> Result<Checkpointed> {
         self.end_snapshot();
-        self.conn.busy_timeout(READER_PATIENCE)?;
+        let started = Instant::now();
+        while started.elapsed() < OWN_PATIENCE {
+            match self.try_checkpoint(TRY) {
+                Err(error) if error.code() == Code::CheckpointFailed => {}
+                outcome => return outcome,
+            }
+            if let Some(outcome) = self.readers.without_any(|| self.try_checkpoint(FOREIGN_PATIENCE)) {
+                return outcome;
+            }
+            // SQLite does not wait at all while another checkpoint is under way.
+            std::thread::sleep(TRY / 10);
+        }
+        Err(Error::new(
+            Code::CheckpointFailed,
+            format!(
+                "cannot checkpoint memory.db, which fieldbook processes have been reading for {} s; nothing \
+                 was exported or committed",
+                OWN_PATIENCE.as_secs()
+            ),
+            "Wait for them to finish, or stop them, then try again. No write is lost.",
+        ))
+    }
+
+    fn try_checkpoint(&self, patience: Duration) -> Result<Checkpointed> {
+        self.conn.busy_timeout(patience)?;
         let outcome = self.conn.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
             Ok((row.get::<_, bool>(0)?, row.get::<_, i64>(1)?, row.get::<_, i64>(2)?))
         });

@@ -74,6 +74,7 @@ impl Temporary {
     fn create(path: PathBuf) -> Result<(Self, Connection)> {
         remove_database(&path)?;
         let file = Self(path);
+        open::create_by_umask(&file.0);
         let conn = open::connect(&file.0)?;
         conn.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
         Ok((file, conn))

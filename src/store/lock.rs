@@ -32,6 +32,15 @@ impl Lock {
             locked => locked.map(Self).context("lock", folder),
         }
     }
+
+    /// Whether anyone holds what [`Lock::take`] would take. This creates nothing, and does not wait.
+    pub fn is_held(folder: &Path, fallback: &Path) -> bool {
+        let probe = |path: &Path| {
+            let file = File::open(path).map_err(TryLockError::Error)?;
+            file.try_lock_shared().map(|()| drop(Self(file)))
+        };
+        [folder, fallback].into_iter().any(|path| matches!(probe(path), Err(TryLockError::WouldBlock)))
+    }
 }
 
 impl Drop for Lock {

@@ -128,6 +128,7 @@ pub fn to_latest(conn: &mut Connection, path: Option<&Path>) -> Result<()> {
         if let Some(path) = path.filter(|_| from > 0) {
             step("migrate:backup")?;
             let backup = path.with_file_name(format!("backup-v{from}.db"));
+            open::create_by_umask(&backup);
             conn.backup(rusqlite::MAIN_DB, backup, None::<fn(rusqlite::backup::Progress)>)?;
         }
         step("migrate:apply")?;

@@ -17,6 +17,7 @@ mod log;
 mod migrate;
 mod open;
 mod projection;
+mod readers;
 mod record_queries;
 mod records;
 mod schema;
@@ -44,6 +45,7 @@ pub struct Store {
     /// SQLite's count of schema changes when the schema was checked.
     checked_schema: i64,
     unindexed: search::Pending,
+    readers: readers::Readers,
 }
 
 /// An open transaction, rolled back when dropped.
@@ -64,6 +66,7 @@ impl Store {
     /// Makes all reads until [`Store::end_snapshot`] see one state.
     pub fn begin_snapshot(&self) -> Result<()> {
         if self.conn.is_autocommit() {
+            self.readers.join();
             self.run("BEGIN", [])?;
         }
         Ok(())
@@ -76,6 +79,7 @@ impl Store {
             // A rollback that fails has still ended the transaction.
             let _ = self.run("ROLLBACK", []);
         }
+        self.readers.leave();
     }
 
     /// A full disk can make SQLite roll back by itself. What ran next would be committed on its own.

@@ -10,12 +10,13 @@
 //!
 //! A damaged file is never deleted: [`salvage`] moves it aside.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
+use super::readers::Readers;
 use super::{Lock, Store, failure, migrate, schema};
 use crate::model::{Code, Error, IoContext, Result, fault, ids};
 
@@ -29,13 +30,18 @@ const READ_WRITE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE
 impl Store {
     /// Opens or creates the database at `path`, whose folder must exist.
     pub fn open(path: &Path) -> Result<Self> {
-        if path.exists()
-            && let Ok(store) = connect(path).and_then(Self::checked)
-        {
-            return Ok(store);
-        }
-        let _lock = migration_lock(path)?;
-        Self::prepare(connect_choosing_journal(path)?, Some(path))
+        let as_it_is = || path.exists().then(|| connect(path).and_then(Self::checked).ok()).flatten();
+        let migrated = || {
+            let _lock = migration_lock(path)?;
+            // Preparing writes, and would fail behind a long write of the process that came first.
+            if let Some(store) = as_it_is() {
+                return Ok(store);
+            }
+            create_by_umask(path);
+            Self::prepare(connect_choosing_journal(path)?, Some(path))
+        };
+        let store = as_it_is().map_or_else(migrated, Ok)?;
+        Ok(Self { readers: Readers::of(path), ..store })
     }
 
     /// A store that lasts as long as this value, for a base that is absent or cannot be written.
@@ -67,7 +73,13 @@ impl Store {
             .ok_or_else(|| failure::damaged("it has no identity"))?;
         let checked_schema = conn.query_row("PRAGMA schema_version", [], |row| row.get(0))?;
         drop(reading);
-        Ok(Self { conn, generation, checked_schema, unindexed: Default::default() })
+        Ok(Self {
+            conn,
+            generation,
+            checked_schema,
+            unindexed: Default::default(),
+            readers: Readers::default(),
+        })
     }
 
     /// Whether the schema is still the one that was checked at the open.
@@ -80,6 +92,13 @@ impl Store {
 
 pub(super) fn migration_lock(path: &Path) -> Result<Lock> {
     Lock::take(path.parent().unwrap_or(path), &path.with_extension("lock"))
+}
+
+/// Makes an empty file unless there is one. SQLite would deny the group write access whatever the umask
+/// says, and it gives a database's other files the mode of this one.
+pub(super) fn create_by_umask(path: &Path) {
+    // Opening it as a database reports any failure that matters.
+    let _ = File::create_new(path);
 }
 
 pub(super) fn connect(path: &Path) -> Result<Connection> {

@@ -80,7 +80,13 @@ impl Annex {
 }
 
 fn build(conn: Connection, queue: Receiver<Job>) -> Result<()> {
-    let index = Store { conn, generation: String::new(), checked_schema: 0, unindexed: Default::default() };
+    let index = Store {
+        conn,
+        generation: String::new(),
+        checked_schema: 0,
+        unindexed: Default::default(),
+        readers: Default::default(),
+    };
     for job in queue.into_iter().chain([Job::Merge]) {
         match job {
             Job::Write(changes) => indexing::write(&index, changes)?,
