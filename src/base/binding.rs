@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::disk::signature_of;
+use super::disk::{Identity, signature_of};
 use super::{Base, Place};
 use crate::git::{self, Git};
 use crate::model::{Code, Error, Result, ids};
@@ -18,6 +18,9 @@ pub struct Binding {
     /// at this path has another.
     checked: Cell<i64>,
     known: RefCell<Marks>,
+    /// What `HEAD` was at the last look, while the origin is another than the known one. The history is
+    /// then all that tells the project, so it is looked at again whenever `HEAD` moves.
+    renamed_at: RefCell<Option<Option<String>>>,
 }
 
 /// What tells a project from another that takes its place.
@@ -25,12 +28,36 @@ pub struct Binding {
 struct Marks {
     origin: Option<String>,
     commit: Option<String>,
+    /// Git's own folder, which outlasts a change of origin and not a new clone.
+    repository: Identity,
+}
+
+impl Marks {
+    /// Whether this is the same clone, still on the project's history, whatever its origin is now called.
+    fn is_same_clone(&self, git: &Git) -> Result<bool> {
+        if Identity::of(&git.layout().common_dir) != self.repository {
+            return Ok(false);
+        }
+        let Some(commit) = &self.commit else { return Ok(true) };
+        let Some(head) = git.head()? else { return Ok(false) };
+        match git.merge_base(commit, &head) {
+            Err(error) if error.code() == Code::NoMergeBase => Ok(false),
+            found => found.map(|_| true),
+        }
+    }
 }
 
 impl Binding {
     pub fn new(place: &Place, home: Option<&Path>) -> Self {
         let (dir, root, home) = (place.dir.clone(), place.root.clone(), home.map(Path::to_owned));
-        Self { dir, root, home, checked: Cell::new(0), known: RefCell::default() }
+        Self {
+            dir,
+            root,
+            home,
+            checked: Cell::new(0),
+            known: RefCell::default(),
+            renamed_at: RefCell::default(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -52,19 +79,28 @@ impl Binding {
         }
         let mut known = self.known.borrow_mut();
         let config = place.layout().map_or(0, |layout| signature_of(&layout.config_path()));
-        if config != self.checked.get() {
+        let git = place.layout().map(|layout| Git::new(layout.clone(), settings));
+        let head = || git.as_ref().map_or(Ok(None), Git::head);
+        let has_moved = match &*self.renamed_at.borrow() {
+            Some(before) => *before != head()?,
+            None => false,
+        };
+        if config != self.checked.get() || has_moved {
             let origin = place.layout().and_then(git::Layout::origin);
-            let is_same = match (&known.origin, &origin, &known.commit, place.layout()) {
+            let is_same = match (&known.origin, &origin, &known.commit, &git) {
                 (Some(before), Some(now), ..) => before == now,
-                (_, _, Some(commit), Some(layout)) => {
-                    Git::new(layout.clone(), settings).find_commit(commit)?.is_some()
-                }
+                (_, _, Some(commit), Some(git)) => git.find_commit(commit)?.is_some(),
                 (before, _, commit, _) => before.is_none() && commit.is_none(),
             };
-            if !is_same {
+            if is_same {
+                let repository = place.layout().map(|layout| Identity::of(&layout.common_dir));
+                *known = Marks { origin, commit: None, repository: repository.unwrap_or_default() };
+                self.renamed_at.replace(None);
+            } else if git.as_ref().map_or(Ok(false), |git| known.is_same_clone(git))? {
+                self.renamed_at.replace(Some(head()?));
+            } else {
                 return Err(changed("now holds another project than the one that this server was bound to"));
             }
-            *known = Marks { origin, commit: None };
             self.checked.set(config);
         }
         if known.commit.is_none() {
