@@ -10,7 +10,6 @@ use super::Base;
 use super::disk::{self, Durability, signature};
 use super::scan::LOG;
 use crate::model::{Code, Error, IoContext, Result, fault};
-use crate::text::gitattributes;
 
 /// Long enough for an editor's `git status` or an ordinary checkout.
 const GIT_PATIENCE: Duration = Duration::from_secs(3);
@@ -55,7 +54,7 @@ impl Base {
     /// Makes sure of the merge rules in `.gitattributes`, and says whether any was missing.
     pub(super) fn ensure_attributes(&self) -> bool {
         let path = self.dir().join(".gitattributes");
-        disk::complete(&path, gitattributes::missing_attributes).unwrap_or_else(|cause| {
+        disk::complete(&path, |found| self.location.missing_attributes(found)).unwrap_or_else(|cause| {
             self.note(format!(
                 "{} is left untouched ({cause}), so the log may not merge cleanly.",
                 path.display()
@@ -74,6 +73,7 @@ impl Base {
             .is_some_and(|top| !self.dir().join(top).exists())
         {
             self.ensure_log_is_carried();
+            self.ensure_line_ends();
         }
         if lines.iter().all(|line| line.file == LOG) {
             let path = self.dir().join(LOG);

@@ -56,7 +56,7 @@ fn create(location: &Location) -> Result<()> {
     let _lock = Lock::take(parent, &std::env::temp_dir().join("fieldbook-create.lock"))?;
     let fill = |dir: &Path| {
         fault::point("create:fill")?;
-        disk::complete(&dir.join(".gitattributes"), gitattributes::missing_attributes).map(drop)
+        disk::complete(&dir.join(".gitattributes"), |found| location.missing_attributes(found)).map(drop)
     };
     let created = if location.dir.is_dir() {
         fill(&location.dir)

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Base, trust};
 use crate::model::{IoContext, Result, fault, ids};
+use crate::text::pages::is_same_page;
 
 /// Where a file is written before it is renamed into place. The writer lock makes one name enough,
 /// so a crash cannot leave more than one behind.
@@ -125,11 +126,11 @@ impl Base {
         replaced.inspect_err(|_| drop(fs::remove_file(&scratch))).context("write", &path)
     }
 
-    /// Makes the file `name` say `text`, and says whether that took a write. Git may have turned its
-    /// line ends to CRLF, which says the same.
+    /// Makes the file `name` say `text`, and says whether that took a write. What git made of its line
+    /// ends, or a formatter of its layout, says the same.
     pub(super) fn ensure_text(&self, name: &str, text: &str) -> Result<bool> {
         let found = read(&self.dir().join(name), text.len() as u64).ok();
-        if found.is_some_and(|found| says(&found, text)) {
+        if found.is_some_and(|found| is_same_page(&found, text)) {
             return Ok(false);
         }
         self.replace(name, text.as_bytes(), Durability::Restorable).map(|_| true)
@@ -143,11 +144,4 @@ impl Base {
         self.replace(&copy, content, Durability::Synced)?;
         Ok(self.dir().join(copy))
     }
-}
-
-pub fn says(found: &[u8], text: &str) -> bool {
-    fn without_returns(bytes: &[u8]) -> impl Iterator<Item = &u8> {
-        bytes.iter().filter(|byte| **byte != b'\r')
-    }
-    found == text.as_bytes() || without_returns(found).eq(without_returns(text.as_bytes()))
 }

@@ -11,6 +11,7 @@ use crate::model::record::{FileState, NO_DECISION};
 use crate::model::{IoContext, Kind, Result, fault};
 use crate::store::Checkpointed;
 use crate::text::index_page;
+use crate::text::pages::is_same_page;
 
 pub const INDEX: &str = "INDEX.md";
 pub const SURVEY: &str = "survey";
@@ -50,10 +51,8 @@ impl Base {
     /// Every visible event is in the log already: that is what makes it visible.
     fn export(&self, _proof: &Checkpointed) -> Result<Synced> {
         let step = |name| fault::point(name).context("export", self.dir());
-        let mut synced = Synced {
-            written: usize::from(self.ensure_attributes()) + usize::from(self.ensure_log_is_carried()),
-            ..Synced::default()
-        };
+        let mended = [self.ensure_attributes() | self.ensure_line_ends(), self.ensure_log_is_carried()];
+        let mut synced = Synced { written: mended.into_iter().map(usize::from).sum(), ..Synced::default() };
         step("export:records")?;
         self.export_records(&mut synced)?;
         [pages::FINDINGS, SURVEY].iter().try_for_each(|name| trust::refuse_link(&self.dir().join(name)))?;
@@ -92,7 +91,7 @@ impl Base {
                 continue;
             };
             match disk::read(&self.dir().join(&name), text.len() as u64) {
-                Ok(found) if disk::says(&found, &text) => continue,
+                Ok(found) if is_same_page(&found, &text) => continue,
                 Ok(found) => synced.saved += self.save_copy(&name, &found).map(|_| 1)?,
                 Err(_) => {}
             }
@@ -156,7 +155,7 @@ impl Base {
             return Ok(false);
         }
         if let Ok(found) = disk::read(&self.dir().join(INDEX), text.len() as u64)
-            && !found.starts_with(index_page::HEADING.trim_end().as_bytes())
+            && !index_page::is_index(&found)
         {
             let copy = self.save_copy(INDEX, &found)?;
             self.note(format!("{INDEX} was not an index of records; what it held is in {}.", copy.display()));

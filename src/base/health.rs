@@ -5,13 +5,14 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::disk::{self, Durability};
+use super::pages::StalePages;
 use super::record_files::file_name;
 use super::scan::LOG;
 use super::{Base, Location, LogLayout, Settings};
 use crate::model::record::FileState;
 use crate::model::{Code, Error, IoContext, Result, offenders};
 use crate::store::{self, FileFault};
-use crate::text::{gitattributes, log};
+use crate::text::log;
 
 /// How many malformed lines are reported one by one.
 const LINES_REPORTED: usize = 25;
@@ -116,7 +117,9 @@ pub fn check_store(location: &Location, settings: &Rc<Settings>, fix: bool) -> R
 
 fn open_sound(location: &Location, settings: &Rc<Settings>) -> Result<Base> {
     let base = Base::open_on_disk(location.clone(), settings.clone())?;
+    base.store.begin_snapshot()?;
     base.store.check_integrity()?;
+    base.store.end_snapshot();
     base.refresh()?;
     Ok(base)
 }
@@ -128,6 +131,7 @@ impl Base {
         let mut problems = self.derived_problems()?;
         problems.extend(self.log_problems()?);
         problems.extend(self.file_problems()?);
+        problems.extend(self.page_problems()?);
         for key in self.store.contested()? {
             let sides = self.store.entity(key.kind, &key.id)?.map(|entity| entity.sides).unwrap_or_default();
             let sides: Vec<&String> = sides.iter().map(|side| &side.event).collect();
@@ -144,9 +148,21 @@ impl Base {
         let attributes =
             attributes.map(|found| String::from_utf8_lossy(&found.unwrap_or_default()).into_owned());
         if self.store.visible_events()? > 0
-            && attributes.is_none_or(|found| !gitattributes::missing_attributes(&found).is_empty())
+            && attributes.is_none_or(|found| !self.location.missing_attributes(&found).is_empty())
         {
             let problem = ".gitattributes lacks the rules that let the log and the pages merge";
+            problems.push(Problem::new("attributes", Severity::Warning, problem, FIX));
+        }
+        if let Ok(Some(rule)) = self.other_merge_rule() {
+            problems.push(Problem::new(
+                "attributes",
+                Severity::Advice,
+                format!("a rule of yours makes the log's merge attribute `{rule}`, so a merge may stop or drop events"),
+                "Give `log.jsonl` the attribute `merge=union`, or run `fieldbook init --log segments`.",
+            ));
+        }
+        if self.are_line_ends_refused().unwrap_or(false) {
+            let problem = "with `core.safecrlf`, `git add` refuses the LF line ends of new records";
             problems.push(Problem::new("attributes", Severity::Warning, problem, FIX));
         }
         if self.is_log_ignored().unwrap_or(false) {
@@ -255,6 +271,31 @@ impl Base {
         Ok(problems)
     }
 
+    fn page_problems(&self) -> Result<Vec<Problem>> {
+        let StalePages { findings, orphans, summaries } = self.stale_pages()?;
+        let kinds = [
+            (
+                findings,
+                Severity::Warning,
+                "these pages disagree with the log, so they were edited, or committed without their events",
+                FIX,
+            ),
+            (
+                orphans,
+                Severity::Warning,
+                "these pages are of findings that the log does not hold",
+                "Commit the events from the clone that wrote them, or see `fieldbook recover`. If the finding \
+                 is not wanted, delete its page.",
+            ),
+            (summaries, Severity::Advice, "these pages are behind the log", "Run `fieldbook sync`."),
+        ];
+        let found = kinds.into_iter().filter(|(names, ..)| !names.is_empty());
+        let problem = |(names, severity, fact, repair): (Vec<String>, _, _, _)| {
+            Problem::new("pages", severity, format!("{fact}: {}", offenders(&names)), repair)
+        };
+        Ok(found.map(problem).collect())
+    }
+
     fn mend(&self, problems: &[Problem]) -> Result<()> {
         let needs = |check| problems.iter().any(|problem| problem.check == check && problem.repair == FIX);
         let lock = self.lock_for_writing()?;
@@ -274,10 +315,11 @@ impl Base {
         }
         if needs("attributes") {
             self.ensure_attributes();
+            self.ensure_line_ends();
             self.ensure_log_is_carried();
         }
         self.catch_up()?;
         drop(lock);
-        if needs("files") { self.sync().map(drop) } else { Ok(()) }
+        if needs("files") || needs("pages") { self.sync().map(drop) } else { Ok(()) }
     }
 }

@@ -7,6 +7,7 @@
 mod append;
 mod archive;
 mod as_of;
+mod attributes;
 mod binding;
 mod carriage;
 mod checkout;
@@ -42,6 +43,7 @@ pub use create::{LogLayout, init};
 pub use export::Synced;
 pub use health::{Problem, Severity, check_store};
 pub use location::{DEFAULT_FOLDER, Location, Place, STRAUSS_FOLDER, resolve};
+pub use publish::Published;
 pub use write::Tx;
 
 use crate::code::Workspace;
@@ -90,6 +92,8 @@ pub struct Base {
     guard: trust::Guard,
     watch: RefCell<watch::Watch>,
     syncer: syncer::Syncer,
+    /// Whether a commit of this base is under way, whose own sync must not queue behind it.
+    is_committing: Cell<bool>,
 }
 
 impl Base {
@@ -146,8 +150,8 @@ impl Base {
             location.repository.clone().ok().flatten().map(|layout| Rc::new(Git::new(layout, &settings.git)));
         let workspace = Workspace::new(location.root.clone(), git, location.dir.clone());
         let watch = RefCell::new(watch::Watch::new(settings.is_long_lived));
-        let (guard, syncer) = Default::default();
-        Ok(Self { location, settings, store, residence, workspace, guard, watch, syncer })
+        let (guard, syncer, is_committing) = Default::default();
+        Ok(Self { location, settings, store, residence, workspace, guard, watch, syncer, is_committing })
     }
 
     /// Whether this value still stands for what is at `location`. If not, open the base again.

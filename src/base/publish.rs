@@ -1,22 +1,36 @@
 //! `commit`: a sync, then a git commit of the base's own paths and nothing else.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::create::LOG_LAYOUT;
-use super::export::{INDEX, page_names};
-use super::scan::{self, LOG, Role};
+use super::export::page_names;
+use super::scan::LOG;
 use super::{Base, Location, LogLayout, Synced, disk};
 use crate::git::{Commit, Committed, Git, Layout};
-use crate::model::{Code, Error, IoContext, Kind, Result, fault, offenders};
-use crate::store::Checkpointed;
+use crate::model::{Code, Error, IoContext, Result, fault};
+use crate::store::{Checkpointed, Lock};
 use crate::text::gitattributes;
 
 const MAX_LABEL_CHARS: usize = 500;
 
+/// Stands in for git's folder as the commit lock, where a folder cannot be locked.
+const COMMIT_LOCK: &str = "fieldbook-commit.lock";
+
+/// What a `commit` did.
+pub struct Published {
+    pub synced: Synced,
+    /// `None` if git already had everything.
+    pub commit: Option<Committed>,
+    /// Paths in the commit that are not the base's, which a hook added.
+    pub foreign: Vec<String>,
+    /// Uncommitted paths in the base's folder that are not the base's.
+    pub left_out: Vec<String>,
+}
+
 impl Base {
-    /// `None` for the commit if git already had everything.
-    pub fn commit(&self, label: &str) -> Result<(Synced, Option<Committed>)> {
+    /// Our other commits and writes in this worktree wait until it is done.
+    pub fn commit(&self, label: &str) -> Result<Published> {
         check_label(label)?;
         let (git, folder) = self.storage_repository()?;
         git.check_can_commit()?;
@@ -30,8 +44,30 @@ impl Base {
                 "Stop ignoring it, or give the base a repository of its own with `fieldbook init --independent`.",
             ));
         }
-        let (synced, proof) = self.sync()?;
-        Ok((synced, self.commit_exported(&git, &folder, label, &proof)?))
+        self.store.end_snapshot();
+        let is_nested = self.settings.is_inside_git_commit;
+        let _turn = (!is_nested).then(|| take_commit_lock(git.layout())).transpose()?;
+        self.is_committing.set(true);
+        let published = self.sync().and_then(|exported| self.commit_exported(&git, &folder, label, exported));
+        self.is_committing.set(false);
+        published
+    }
+
+    /// Takes the writer lock at a moment when no commit of ours is under way. A write during one could be
+    /// committed in part, and would fail on git's lock for as long as the hooks run. The writer lock is not
+    /// held while waiting, because those hooks may need it.
+    pub(super) fn lock_between_commits(&self) -> Result<Option<Lock>> {
+        let is_part_of_commit = self.settings.is_inside_git_commit || self.is_committing.get();
+        let storage = self.location.storage().ok().flatten().filter(|_| !is_part_of_commit);
+        let lock = self.lock()?;
+        match storage {
+            Some(layout) if Lock::is_held(&layout.git_dir, &layout.git_dir.join(COMMIT_LOCK)) => {
+                drop(lock);
+                let _turn = take_commit_lock(&layout)?;
+                self.lock()
+            }
+            _ => Ok(lock),
+        }
     }
 
     /// Runs without the writer lock, because a hook may call us.
@@ -40,8 +76,8 @@ impl Base {
         git: &Git,
         folder: &str,
         label: &str,
-        _proof: &Checkpointed,
-    ) -> Result<Option<Committed>> {
+        (synced, _proof): (Synced, Checkpointed),
+    ) -> Result<Published> {
         fault::point("commit:git").context("commit", self.dir())?;
         // Git would commit an ignored file again for as long as `HEAD` has it and it is on disk.
         let mut has_withdrawn_pages = false;
@@ -54,12 +90,39 @@ impl Base {
                 }
             }
         }
-        let committed =
-            self.others_work(git, folder).and_then(|others| git.commit_folder(folder, &others, label.trim()));
+        let published = self.select(git, folder).and_then(|(taken, mut left_out)| {
+            let commit = git.commit_folder(folder, &taken, &left_out, label.trim())?;
+            let mut foreign = Vec::new();
+            for path in commit.iter().flat_map(|commit| &commit.paths) {
+                if !self.belongs_in_commit(folder, path)? {
+                    foreign.push(path.clone());
+                }
+            }
+            left_out.retain(|path| !foreign.contains(path));
+            Ok(Published { synced, commit, foreign, left_out })
+        });
         if has_withdrawn_pages {
             self.sync()?;
         }
-        committed
+        published
+    }
+
+    /// The folder's uncommitted paths: those to take, and those to leave.
+    fn select(&self, git: &Git, folder: &str) -> Result<(Vec<String>, Vec<String>)> {
+        let (mut taken, mut left) = (Vec::new(), Vec::new());
+        for path in BTreeSet::from_iter(git.uncommitted_under(folder)?) {
+            if self.belongs_in_commit(folder, &path)? { taken.push(path) } else { left.push(path) }
+        }
+        Ok((taken, left))
+    }
+
+    /// The removal of a stray belongs too, unless the folder was named: anyone may name `docs/`.
+    fn belongs_in_commit(&self, folder: &str, path: &str) -> Result<bool> {
+        let Some(name) = Path::new(path).strip_prefix(folder).ok().and_then(Path::to_str) else {
+            return Ok(false);
+        };
+        let is_all_ours = !self.location.is_named || self.location.is_independent();
+        Ok(self.owns(name)? || is_all_ours && self.dir().join(name).symlink_metadata().is_err())
     }
 
     /// Whether git carries the base's folder, yet ignores its log.
@@ -82,28 +145,6 @@ impl Base {
             })
     }
 
-    /// The uncommitted files in a named base's folder that are not the base's: anyone may name `docs/`.
-    fn others_work(&self, git: &Git, folder: &str) -> Result<Vec<String>> {
-        if !self.location.is_named || self.location.is_independent() {
-            return Ok(Vec::new());
-        }
-        let mut others = Vec::new();
-        for path in git.uncommitted_under(folder)? {
-            let name = path.strip_prefix(folder).unwrap_or(&path).trim_start_matches('/');
-            let is_ours = match scan::role(name) {
-                Some(Role::Log) => true,
-                Some(Role::Record(id)) => self.store.entity(Kind::Record, id)?.is_some(),
-                None if name.starts_with("findings/") || name.starts_with("survey/") => name.ends_with(".md"),
-                None => [".gitattributes", ".gitignore", LOG_LAYOUT, INDEX].contains(&name),
-            };
-            others.extend((!is_ours).then_some(path));
-        }
-        if !others.is_empty() {
-            self.note(format!("Not part of the base, and left uncommitted: {}.", offenders(&others)));
-        }
-        Ok(others)
-    }
-
     /// The newest commits that changed the base.
     pub fn storage_history(&self, limit: usize) -> Result<Vec<Commit>> {
         let (git, folder) = self.storage_repository()?;
@@ -124,6 +165,15 @@ impl Base {
         })?;
         Ok((Git::new(layout, &self.settings.git), folder))
     }
+}
+
+/// One lock for each worktree, since all its bases share one index.
+fn take_commit_lock(layout: &Layout) -> Result<Lock> {
+    Lock::take(&layout.git_dir, &layout.git_dir.join(COMMIT_LOCK)).map_err(|error| match error.code() {
+        Code::Busy => error
+            .with_hint("A `fieldbook commit` is waiting for git's hooks. Try again when it has finished."),
+        _ => error,
+    })
 }
 
 /// The paths, in `repository`, of what the segments layout keeps out of git.

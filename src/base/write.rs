@@ -69,7 +69,7 @@ impl Base {
 
     pub(super) fn lock_for_writing(&self) -> Result<Lock> {
         self.store.end_snapshot();
-        let lock = self.lock()?.ok_or_else(|| {
+        let lock = self.lock_between_commits()?.ok_or_else(|| {
             let message = format!("the base {} cannot be written", self.dir().display());
             Error::new(Code::ReadOnly, message, "Check its permissions and the free space on its disk.")
         })?;

@@ -30,8 +30,8 @@ pub fn options() -> Result<Options> {
         config_dir: path("XDG_CONFIG_HOME"),
         ..Machine::default()
     };
-    options.is_inside_git_commit =
-        path("GIT_INDEX_FILE").is_some_and(|index| index.extension().is_some_and(|e| e == "lock"));
+    options.is_inside_git_commit = text(Git::INSIDE_COMMIT).is_some()
+        || path("GIT_INDEX_FILE").is_some_and(|index| index.extension().is_some_and(|e| e == "lock"));
     if program_name().starts_with("strauss-kb") {
         options.new_base = crate::base::STRAUSS_FOLDER;
     }

@@ -3,10 +3,15 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::model::{Code, Error, Result};
 
 const INDEX_PIECE_BYTES: usize = 64 << 10;
+
+/// No checkout takes this long. An older lock was left by a crash, or is that of a commit that waits for
+/// its message, and neither changes a file.
+const LONGEST_CHECKOUT: Duration = Duration::from_secs(3_600);
 
 /// Where one worktree and its repository are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,7 +116,17 @@ impl Layout {
 
     /// Whether git is in the middle of changing the index or the files.
     pub fn is_index_locked(&self) -> bool {
-        self.git_dir.join("index.lock").exists()
+        self.index_lock_age().is_some_and(|age| age < LONGEST_CHECKOUT)
+    }
+
+    pub fn index_lock(&self) -> PathBuf {
+        self.git_dir.join("index.lock")
+    }
+
+    /// How long ago the index's lock last changed, if there is one.
+    pub fn index_lock_age(&self) -> Option<Duration> {
+        let changed = self.index_lock().metadata().and_then(|about| about.modified()).ok()?;
+        Some(changed.elapsed().unwrap_or_default())
     }
 
     /// The name of the unfinished operation, if there is one.

@@ -1,5 +1,7 @@
 //! The lines that keep a base from stopping a merge.
 
+use globset::GlobBuilder;
+
 /// Each pattern with the attributes that it needs. Whatever a union makes of a page, `sync` writes it
 /// afresh.
 const RULES: [(&str, &str); 4] = [
@@ -12,20 +14,66 @@ const RULES: [(&str, &str); 4] = [
 /// What git ignores in the segments layout, where nothing relies on a merge attribute.
 const SEGMENT_IGNORES: [&str; 3] = ["/INDEX.md", "/survey/", "/decision.none.md"];
 
-/// What must be appended to a `.gitattributes` that holds `existing`; empty if nothing. A merge
-/// attribute that is already there, whatever it says, is the user's choice.
-pub fn missing_attributes(existing: &str) -> String {
-    let is_settled = |pattern: &str| {
-        existing.lines().any(|line| {
-            let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
-            let names_merge =
-                |word: &str| word.trim_start_matches(['-', '!']).split('=').next() == Some("merge");
-            words.next().is_some_and(|first| first.trim_matches('"').trim_start_matches('/') == pattern)
-                && words.any(names_merge)
-        })
+/// What keeps LF in every file that we write, whatever git would convert.
+const LINE_END_RULES: [&str; 6] = [
+    "*.md eol=lf",
+    "*.jsonl eol=lf",
+    ".gitattributes eol=lf",
+    ".gitignore eol=lf",
+    ".log-layout eol=lf",
+    ".storage-mode eol=lf",
+];
+
+/// A `.gitattributes` in a folder above the base.
+pub struct OuterRules {
+    /// The base's path from that folder.
+    pub base: String,
+    pub text: String,
+}
+
+/// What must be appended to a base's `.gitattributes` that holds `existing`; empty if nothing. A merge
+/// attribute that covers a file already, whatever it says, is the user's choice. Further out that takes a
+/// pattern which names the base's folder: a project's `*.jsonl` was written for other files.
+pub fn missing_attributes(existing: &str, outer: impl Iterator<Item = OuterRules>) -> String {
+    let mut missing = RULES.to_vec();
+    let sample = |pattern: &str| pattern.replace("**", "overview.md");
+    // Every write comes here, and nearly always finds our own patterns, which need no matcher.
+    missing.retain(|(ours, _)| !merge_patterns(existing).any(|pattern| pattern == *ours));
+    missing.retain(|(ours, _)| !merge_patterns(existing).any(|pattern| covers(pattern, &sample(ours))));
+    if missing.is_empty() {
+        return String::new();
+    }
+    for OuterRules { base, text } in outer {
+        let folder = base.rsplit('/').next().unwrap_or_default();
+        for pattern in merge_patterns(&text).filter(|pattern| pattern.split('/').any(|part| part == folder)) {
+            missing.retain(|(ours, _)| !covers(pattern, &format!("{base}/{}", sample(ours))));
+        }
+    }
+    on_own_lines(existing, missing.iter().map(|(pattern, attributes)| format!("{pattern} {attributes}")))
+}
+
+/// The pattern of each line that sets or unsets `merge`, as the built-in `binary` does.
+fn merge_patterns(text: &str) -> impl Iterator<Item = &str> {
+    let names_merge = |word: &str| {
+        word == "binary" || word.trim_start_matches(['-', '!']).split('=').next() == Some("merge")
     };
-    let missing = RULES.iter().filter(|(pattern, _)| !is_settled(pattern));
-    on_own_lines(existing, missing.map(|(pattern, attributes)| format!("{pattern} {attributes}")))
+    text.lines().filter_map(move |line| {
+        let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
+        let pattern = words.next().filter(|first| !first.starts_with('#'))?;
+        words.any(names_merge).then(|| pattern.trim_matches('"'))
+    })
+}
+
+/// As git matches: a pattern without a slash goes by the file's name, at any depth.
+fn covers(pattern: &str, path: &str) -> bool {
+    let path = if pattern.contains('/') { path } else { path.rsplit('/').next().unwrap_or(path) };
+    let glob = GlobBuilder::new(pattern.trim_start_matches('/')).literal_separator(true).build();
+    glob.is_ok_and(|glob| glob.compile_matcher().is_match(path))
+}
+
+/// What must be appended to a base's `.gitattributes` for git to leave its line ends as they are.
+pub fn missing_line_end_rules(existing: &str) -> String {
+    missing_lines(existing, &LINE_END_RULES)
 }
 
 /// What must be appended to the `.gitignore` of a base in the segments layout.
@@ -63,7 +111,9 @@ fn on_own_lines(existing: &str, lines: impl Iterator<Item = String>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    fn missing_attributes(existing: &str) -> String {
+        super::missing_attributes(existing, std::iter::empty())
+    }
 
     #[test]
     fn a_merge_attribute_of_the_users_stays() {

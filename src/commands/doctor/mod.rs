@@ -1,5 +1,6 @@
 //! `doctor`: the records, the store and the hosts' set-up, in one report.
 
+mod git;
 mod hosts;
 mod records;
 
@@ -45,6 +46,7 @@ impl Command for Doctor {
         }
         cx.close(&location);
         let mut problems = base::check_store(&location, cx.settings(), self.fix)?;
+        problems.extend(git::check(&location, cx.settings()));
         problems.extend(hosts::check(cx, self.fix)?);
         problems.sort_by_key(|problem| (problem.fixed, problem.severity));
 

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::base::Published;
 use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
 use crate::model::{Result, offenders};
 
@@ -37,21 +38,20 @@ pub fn commit(cx: &Context, label: &str) -> Result<Value> {
     if !base.exists() {
         return Ok(nothing("there is no base yet; the first write makes one"));
     }
-    let (synced, Some(commit)) = base.commit(label)? else {
-        return Ok(nothing("git already has everything"));
-    };
-    if !commit.foreign.is_empty() {
-        cx.note(format!(
-            "A git hook added paths outside the base to the commit: {}.",
-            offenders(&commit.foreign)
-        ));
+    let Published { synced, commit, foreign, left_out } = base.commit(label)?;
+    if !left_out.is_empty() {
+        cx.note(format!("Not part of the base, and left uncommitted: {}.", offenders(&left_out)));
     }
+    if !foreign.is_empty() {
+        cx.note(format!("A git hook added paths outside the base to the commit: {}.", offenders(&foreign)));
+    }
+    let Some(commit) = commit else { return Ok(nothing("git already has everything")) };
     Ok(json!({
         "ok": true,
         "committed": true,
         "commit_sha": commit.id,
-        "files": commit.files,
+        "files": commit.paths.len() - foreign.len(),
         "adopted": synced.adopted,
-        "foreign_paths": commit.foreign,
+        "foreign_paths": foreign,
     }))
 }
