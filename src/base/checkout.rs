@@ -11,6 +11,12 @@ use super::{Base, Location, Place};
 use crate::git::{self, Git, Layout};
 use crate::model::{Code, Error, Result, offenders};
 
+/// What is checked out where a git filter has not run: how it starts, what it is, and the remedy.
+const STAND_INS: [(&str, &str, &str); 2] = [
+    ("version https://git-lfs", "only a Git LFS pointer", "Run `git lfs pull`."),
+    ("\0GITCRYPT", "still encrypted by git-crypt", "Run `git-crypt unlock`."),
+];
+
 /// What git holds of a base. Paths are from the base's folder.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tracked {
@@ -127,8 +133,20 @@ impl Base {
         Err(Error::new(Code::NotCheckedOut, message, how_to_check_out(git.layout(), or_root(&folder))))
     }
 
-    /// Refuses if the log that git holds has been deleted from the disk.
+    /// Refuses if the log that git holds has been deleted from the disk, or something stands in for it.
     pub(super) fn check_log_is_not_deleted(&self) -> Result<()> {
+        self.check_log_has_a_file()?;
+        let Some(first) = self.store.log_faults(1)?.pop().filter(|fault| fault.line == 1) else {
+            return Ok(());
+        };
+        let Some((_, what, remedy)) = STAND_INS.iter().find(|(start, ..)| first.text.starts_with(start))
+        else {
+            return Ok(());
+        };
+        Err(Error::new(Code::NotCheckedOut, format!("{} is {what}", first.file), *remedy))
+    }
+
+    fn check_log_has_a_file(&self) -> Result<()> {
         let is_whole = match super::LogLayout::of(self.dir()) {
             super::LogLayout::Single => self.has_file(LOG),
             super::LogLayout::Segments => self.has_file(LOG) && self.has_file(SEGMENTS),

@@ -36,14 +36,13 @@ enum Piece<'a> {
 }
 
 pub fn is_same_markdown(one: &str, other: &str) -> bool {
-    one == other || pieces(one) == pieces(other)
+    // A formatter that lacks an extension reads its marks as text, and escapes them.
+    let github = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let dialects = [github | Options::ENABLE_FOOTNOTES, github, Options::empty()];
+    one == other || dialects.into_iter().any(|dialect| pieces(one, dialect) == pieces(other, dialect))
 }
 
-fn pieces(markdown: &str) -> Vec<Piece<'_>> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS;
+fn pieces(markdown: &str, options: Options) -> Vec<Piece<'_>> {
     let parser = Parser::new_ext(markdown, options);
     let mut definitions: Vec<_> = (parser.reference_definitions().iter())
         .map(|(label, link)| {
@@ -155,6 +154,7 @@ mod tests {
             ("1) a\n2) b\n\n***", "1. a\n1. b\n\n______"),
             ("one  two three", "one two\nthree"),
             ("|a|b|\n|-|-|\n|1|2|", "| a   | b   |\n| --- | --- |\n| 1   | 2   |"),
+            ("a[^s]\n\n[^s]: A note", "a\\[^s\\]\n\n\\[^s\\]: A note"),
             ("    code", "```\ncode\n```"),
             ("```js\nf({a:'x y'})\n```", "```js\nf({\n  a: \"x y\",\n});\n```"),
             ("```yaml\na:   [1,2]\n```", "```yaml\na: [1, 2]\n```"),

@@ -82,3 +82,15 @@ fn a_deleted_log_is_warned_of_and_no_write_starts_another() {
     repo.git(&["checkout", "--ignore-skip-worktree-bits", "HEAD", "--", LOG, FILE]);
     assert_eq!(repo.pipe(&["write", "fact"], fact("new")).ok().stderr, "");
 }
+
+#[test]
+fn nothing_is_appended_to_what_a_filter_left_in_the_logs_place() {
+    let repo = committed("single");
+    let pointer = b"version https://git-lfs.github.com/spec/v1\nsize 9\n".as_slice();
+    for (stand_in, remedy) in [(pointer, "git lfs pull"), (b"\0GITCRYPT\0\xff\xfe", "git-crypt unlock")] {
+        repo.put(LOG, stand_in);
+        assert!(repo.run(&["list"]).ok().stderr.contains(remedy));
+        repo.pipe(&["write", "fact"], fact("new")).refused("not_checked_out");
+        assert_eq!(fs::read(repo.path(LOG)).unwrap(), stand_in);
+    }
+}
