@@ -168,6 +168,8 @@ fn with_flags(mut command: Command, entry: &Entry) -> Command {
             let word =
                 Arg::new(format!("{name}...")).index(index).value_name(flag.to_uppercase()).help(&help);
             let word = word.required(is_required && !may_be_piped).allow_negative_numbers(true);
+            // An empty range would mean the uncommitted changes, of which a check in CI finds none.
+            let word = if name == "range" { word.value_parser(given) } else { word };
             command = command.arg(if is_rest { word.num_args(1..) } else { word });
             if !may_be_piped {
                 continue;
@@ -179,11 +181,12 @@ fn with_flags(mut command: Command, entry: &Entry) -> Command {
         if name != flag && name.contains('_') {
             arg = arg.alias(&name);
         }
+        arg = arg.value_parser(given);
         command = command.arg(match schema["type"].as_str() {
             Some("boolean") => {
                 arg.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("BOOL")
             }
-            Some("array") => arg.action(ArgAction::Append).value_name("LIST"),
+            Some("array") => arg.action(ArgAction::Append).value_name("LIST").value_parser(given_list),
             Some("integer") => arg.value_name("N").allow_negative_numbers(true),
             Some("object") => arg.value_name("JSON"),
             _ => arg.value_name("TEXT"),
@@ -199,6 +202,18 @@ fn with_flags(mut command: Command, entry: &Entry) -> Command {
         command = command.arg(switch.help(format!("Set {argument} to {}", value.trim_matches('"'))));
     }
     command
+}
+
+/// Refuses an empty value, which is what a shell makes of a variable that is not set.
+fn given(value: &str) -> Result<String, &'static str> {
+    if value.trim().is_empty() { Err("it is empty; give a value, or leave it out") } else { Ok(value.into()) }
+}
+
+fn given_list(value: &str) -> Result<String, &'static str> {
+    if value.split(',').all(|item| item.trim().is_empty()) {
+        return Err("it is empty; give a value, or `[]` for an empty list, or leave it out");
+    }
+    Ok(value.into())
 }
 
 /// The arguments that the flags and bare words spell. Values stay text; the schema gives them their types.
