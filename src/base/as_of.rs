@@ -1,11 +1,12 @@
 //! A base as it was at a commit.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path};
 
-use super::scan::role;
-use super::{Base, Location};
-use crate::git::Git;
+use super::record_files::file_name;
+use super::scan::{Role, Suspects, watched_role};
+use super::{Base, Location, Residence};
 use crate::model::{Code, Error, IoContext, Result};
 
 impl Base {
@@ -13,43 +14,66 @@ impl Base {
     /// records, judged against that commit's code. A base with a repository of its own takes
     /// `revision` from there, and is judged against the working tree.
     pub fn as_of(&self, revision: &str) -> Result<Base> {
-        let storage = self.location.storage()?.ok_or_else(|| {
+        let versions = self.versions()?.ok_or_else(|| {
             let message = format!("{} is in no git repository, so it has no past", self.dir().display());
             Error::new(Code::NoRepository, message, "Leave out `--as-of` (`asOf`).")
         })?;
-        let git = Git::new(storage, &self.settings.git);
+        let git = &versions.git;
         let commit = git.resolve_commit(revision)?;
 
-        // The files pass through a folder, so that the rules that take them in are the usual ones.
+        // A copy of the store takes in the files that differ, as it would after a checkout. They pass
+        // through a folder, so that the rules that take them in are the usual ones.
         let folder = tempfile::tempdir().context("create", &std::env::temp_dir())?;
-        check_out(&git, &commit, &self.location.path_from(git.root()).unwrap_or_default(), folder.path())?;
         let dir = folder.path().canonicalize().context("enter", folder.path())?;
-        let copy = Location { root: dir.clone(), dir, repository: Ok(None), is_named: true };
-        let mut past = Base::open_in_memory(copy, self.settings.clone())?;
-        past.refresh()?;
+        let copy = Location { root: dir.clone(), dir: dir.clone(), repository: Ok(None), is_named: true };
+        let store = self.store.copy_in_memory()?;
+        let mut past = Base::with_store(copy, self.settings.clone(), store, Residence::Private)?;
+        let check_out = |files: &mut dyn Iterator<Item = (String, Option<String>)>| -> Result<()> {
+            let mut suspects = Suspects::default();
+            for (path, blob) in files {
+                let name = versions.name(&path);
+                if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+                    continue;
+                }
+                match watched_role(name) {
+                    Some(Role::Log) => suspects.logs.insert(name.to_owned()),
+                    Some(Role::Record(id)) => suspects.records.insert(id.to_owned()),
+                    _ => continue,
+                };
+                if let Some(blob) = blob {
+                    let (file, bytes) = (dir.join(name), versions.blob(&blob, &path)?);
+                    fs::create_dir_all(file.parent().unwrap_or(&dir))
+                        .and_then(|()| fs::write(&file, bytes))
+                        .context("write", &file)?;
+                }
+            }
+            past.take_in(suspects)
+        };
+        let mut tree = git.tree(&commit, &versions.folder)?;
+        if self.exists() {
+            let mut differing: Vec<String> =
+                git.blobs_changed(Some(&commit), None, &versions.folder)?.into_keys().collect();
+            // Whether another tool's write stands is read from the log's own file.
+            for path in differing.clone() {
+                if let Some(Role::Record(id)) = watched_role(versions.name(&path)) {
+                    differing
+                        .extend(self.store.foreign_lines(id)?.iter().map(|(log, ..)| versions.path(log)));
+                }
+            }
+            let differing: BTreeSet<String> = differing.into_iter().collect();
+            let with_blob = |path: String| (path.clone(), tree.remove(&path));
+            check_out(&mut differing.into_iter().map(with_blob))?;
+            // The store looks again at the file of a record whose events changed, and did not find it.
+            let missing = past.store.records_without_file()?;
+            let working = self.store.unclean_files()?.into_iter().map(|(id, ..)| id);
+            let paths = missing.into_iter().chain(working).map(|id| versions.path(&file_name(&id)));
+            check_out(&mut paths.filter_map(|path| tree.remove(&path).map(|blob| (path, Some(blob)))))?;
+        } else {
+            check_out(&mut tree.into_iter().map(|(path, blob)| (path, Some(blob))))?;
+        }
 
         past.location = self.location.clone();
         past.workspace = self.workspace.at((git.root() == self.workspace.root()).then_some(&commit));
         Ok(past)
     }
-}
-
-/// Writes the logs and record files that `commit` has in `base` to `into`.
-fn check_out(git: &Git, commit: &str, base: &str, into: &Path) -> Result<()> {
-    for (path, blob) in git.tree(commit, base)? {
-        let name = path.strip_prefix(base).unwrap_or(&path).trim_start_matches('/');
-        let is_contained = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        if !is_contained || role(name).is_none() {
-            continue;
-        }
-        let bytes = git.blob(&blob, u64::MAX)?.ok_or_else(|| {
-            let message = format!("this clone lacks the content of {path} at {commit:.12}");
-            Error::new(Code::GitFailed, message, "Fetch that commit in full, then try again.")
-        })?;
-        let file = into.join(name);
-        fs::create_dir_all(file.parent().unwrap_or(into))
-            .and_then(|()| fs::write(&file, bytes))
-            .context("write", &file)?;
-    }
-    Ok(())
 }

@@ -28,7 +28,8 @@ pub struct Synced {
 }
 
 impl Base {
-    /// Turns working copies into events, checkpoints, and exports. The lock is free again afterwards.
+    /// Turns working copies into events, takes missing baselines, checkpoints, and exports. The lock is free
+    /// again afterwards.
     pub fn sync(&self) -> Result<(Synced, Checkpointed)> {
         let _lock = self.lock_for_writing()?;
         let adopted = self.write_locked(|tx| {
@@ -40,6 +41,8 @@ impl Base {
             }
             Ok(working.len())
         })?;
+        self.catch_up()?;
+        self.write_locked(|tx| tx.take_missing_baselines())?;
         self.catch_up()?;
         fault::point("sync:checkpoint").context("checkpoint", &self.location.database())?;
         let proof = self.store.checkpoint()?;

@@ -8,6 +8,7 @@ mod append;
 mod archive;
 mod as_of;
 mod attributes;
+mod baselines;
 mod binding;
 mod carriage;
 mod checkout;
@@ -28,6 +29,7 @@ mod record_files;
 mod scan;
 mod syncer;
 mod trust;
+mod versions;
 mod watch;
 mod write;
 
@@ -38,12 +40,14 @@ use std::rc::Rc;
 use jiff::Timestamp;
 
 pub use archive::Archive;
+pub use baselines::LateBaselines;
 pub use binding::Binding;
 pub use create::{LogLayout, init};
 pub use export::Synced;
 pub use health::{Problem, Severity, check_store};
 pub use location::{DEFAULT_FOLDER, Location, Place, STRAUSS_FOLDER, resolve};
 pub use publish::Published;
+pub use versions::{BaseDiff, PageState, Versions};
 pub use write::Tx;
 
 use crate::code::Workspace;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use super::cited::{Drift, Location};
+use super::cited::{Drift, LineRange, Location};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Review {
@@ -23,7 +23,9 @@ pub struct Review {
     pub contested: Vec<String>,
     /// Records whose files do not say what the log says.
     pub unsynced: Vec<String>,
-    /// The conditions that were asked for and are met.
+    /// What the review could not see.
+    pub unchecked: Vec<Unchecked>,
+    /// The conditions that were asked for, and that are met or cannot be ruled out.
     pub failed: Vec<FailOn>,
 }
 
@@ -55,8 +57,60 @@ pub enum FailOn {
     Unsynced,
 }
 
+impl FailOn {
+    pub const ALL: &[Self] = &[Self::Drifted, Self::Contested, Self::Unsynced];
+}
+
+/// Something that keeps a review from knowing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unchecked {
+    pub cause: Cause,
+    pub problem: String,
+    pub remedy: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The conditions that it fails, where they are asked for.
+    pub fails: &'static [FailOn],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    NoBase,
+    OtherBase,
+    NotInGit,
+    DamagedLog,
+    UnknownFormat,
+    RemovedEvents,
+    PageWithoutEvent,
+    UnreadableRecord,
+    MissingEvidence,
+    UnknownCode,
+}
+
+impl Unchecked {
+    pub fn new(
+        cause: Cause,
+        fails: &'static [FailOn],
+        problem: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { cause, problem: problem.into(), remedy: remedy.into(), location: None, fails }
+    }
+
+    pub fn at(self, file_path: impl Into<String>, line: Option<usize>) -> Self {
+        let line_range = line.map(|line| LineRange::new(line, line));
+        Self { location: Some(Location { file_path: file_path.into(), line_range }), ..self }
+    }
+}
+
 impl Review {
-    pub fn meets(&self, condition: FailOn) -> bool {
+    /// Whether the condition is met, or cannot be ruled out.
+    pub fn fails(&self, condition: FailOn) -> bool {
+        self.meets(condition) || self.unchecked.iter().any(|gap| gap.fails.contains(&condition))
+    }
+
+    fn meets(&self, condition: FailOn) -> bool {
         match condition {
             // Evidence that nothing uses misleads nobody, and cannot be retired.
             FailOn::Drifted => self.in_doubt.iter().any(|one| one.kind != Kind::Evidence),

@@ -1,10 +1,15 @@
-//! Proofs for `doctor`: that the file is sound, and that the derived tables equal a rebuild.
+//! What checks ask of a whole store: that the file is sound, that the derived tables equal a rebuild,
+//! which events they leave out, and a copy to compare with.
 
+use std::time::Duration;
+
+use rusqlite::backup::Backup;
 use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Store, failure, records, survey};
 use crate::model::Result;
+use crate::text::log::EventLine;
 
 /// Derived tables that hold row numbers, each with a query that says the same without them.
 const NUMBERED: [(&str, &str); 3] = [
@@ -21,6 +26,28 @@ impl Store {
     pub fn check_integrity(&self) -> Result<()> {
         let report: Vec<String> = self.all("PRAGMA integrity_check(5)", [], |row| row.get(0))?;
         if report == ["ok"] { Ok(()) } else { Err(failure::damaged(report.join("; "))) }
+    }
+
+    /// The visible events whose version, operation or shape this release does not know, and so passes over.
+    pub fn unapplied_events(&self) -> Result<Vec<EventLine>> {
+        let sql = "SELECT seq FROM visible INDEXED BY visible_remarkable
+                   WHERE (is_unknown OR has_twin) AND is_unknown ORDER BY seq";
+        let rows: Vec<i64> = self.all(sql, [], |row| row.get(0))?;
+        let mut lines = rows.into_iter().map(|seq| self.event_line(seq)).collect::<Result<Vec<_>>>()?;
+        lines.retain(|line| line.event.is_none());
+        Ok(lines)
+    }
+
+    /// What this store shows now, in memory. Copying pages costs far less than deriving them again.
+    pub fn copy_in_memory(&self) -> Result<Self> {
+        let mut copy = Self::in_memory()?;
+        Backup::new(&self.conn, &mut copy.conn)?.run_to_completion(
+            i32::MAX,
+            Duration::from_millis(10),
+            None,
+        )?;
+        copy.generation.clone_from(&self.generation);
+        Ok(copy)
     }
 
     /// The derived tables whose content is not the same in `rebuilt`.

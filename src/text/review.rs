@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use super::escape::{markdown_text, one_line, terminal};
-use crate::model::review::{FailOn, Knowledge, Review, Reviewed};
+use crate::model::cited::LineRange;
+use crate::model::review::{FailOn, Knowledge, Review, Reviewed, Unchecked};
 
 /// GitHub refuses a comment of more than 65,536 characters, so each list is cut at this many bytes.
 const SECTION_BYTES: usize = 12_000;
 const DOUBT_BYTES: usize = 24_000;
+const UNCHECKED_BYTES: usize = 9_000;
 
 const REMEDY: &str = "If it still holds, run `fieldbook reanchor <id> --note \"<why>\"`. If not, supersede, invalidate or close it.";
 
@@ -22,6 +24,9 @@ pub fn markdown(review: &Review) -> String {
     let is_in_doubt =
         |one: &&Knowledge| review.in_doubt.iter().any(|other| (other.kind, &other.id) == (one.kind, &one.id));
     let ids = |ids: &[String]| ids.iter().map(|id| format!("- {}\n", markdown_text(id))).collect();
+    let gap =
+        |gap: &Unchecked| format!("- {}. {}\n", markdown_text(&gap.problem), markdown_text(&gap.remedy));
+    section(&mut text, "Not checked", "", review.unchecked.iter().map(gap).collect(), UNCHECKED_BYTES);
     section(
         &mut text,
         "In doubt",
@@ -98,12 +103,21 @@ fn finding(citation: &Reviewed) -> String {
 pub fn annotations(review: &Review) -> String {
     let level = |condition| if review.failed.contains(&condition) { "error" } else { "warning" };
     let mut text = String::new();
+    for gap in &review.unchecked {
+        let fails = gap.fails.iter().any(|condition| review.failed.contains(condition));
+        let place = gap.location.as_ref().map(|at| place(&at.file_path, at.line_range) + ",");
+        let _ = writeln!(
+            text,
+            "::{} {}title=Fieldbook could not check this::{}",
+            if fails { "error" } else { "warning" },
+            place.unwrap_or_default(),
+            data(&format!("{}.\n{}", one_line(&gap.problem), one_line(&gap.remedy)))
+        );
+    }
     for knowledge in &review.in_doubt {
         for citation in &knowledge.citations {
-            let mut place = format!("file={}", property(&citation.place().file_path));
-            if let Some(lines) = citation.drift.location.as_ref().and_then(|location| location.line_range) {
-                let _ = write!(place, ",line={},endLine={}", lines.start, lines.end);
-            }
+            let lines = citation.drift.location.as_ref().and_then(|location| location.line_range);
+            let place = place(&citation.place().file_path, lines);
             let title = property(&format!("{} {} needs another look", knowledge.kind, knowledge.id));
             let message = format!(
                 "{}\n{}\n{}",
@@ -130,6 +144,11 @@ pub fn annotations(review: &Review) -> String {
     text
 }
 
+fn place(file: &str, lines: Option<LineRange>) -> String {
+    let lines = lines.map(|lines| format!(",line={},endLine={}", lines.start, lines.end));
+    format!("file={}{}", property(file), lines.unwrap_or_default())
+}
+
 fn data(text: &str) -> String {
     terminal(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
@@ -142,7 +161,7 @@ fn property(text: &str) -> String {
 mod tests {
     use super::*;
     use crate::model::Kind;
-    use crate::model::cited::{Drift, DriftState, LineRange, Location};
+    use crate::model::cited::{Drift, DriftState, Location};
 
     fn hostile() -> Review {
         let cited = Location { file_path: "a,b:c.md".into(), line_range: Some(LineRange::new(2, 3)) };

@@ -2,10 +2,12 @@
 
 mod anchors;
 mod as_of;
+mod baselines;
 mod evidence;
 mod reanchor;
 mod review;
 mod sarif;
+mod unchecked;
 mod why;
 
 use serde_json::{Value, json};

@@ -111,6 +111,11 @@ pub fn review(page: &mut Page, review: &Value) {
         span(doubts, format!("{} in doubt", total("in_doubt"))),
         plain(format!(", {} added.", total("added"))),
     ]);
+    page.section("Not checked", |page| {
+        for gap in items(&review["unchecked"]) {
+            page.say([span(CAUTION, format!("{}. ", line(&gap["problem"]))), dim(line(&gap["remedy"]))]);
+        }
+    });
     page.section("In doubt", |page| items(&review["in_doubt"]).iter().for_each(|one| doubt(page, one)));
     let is_in_doubt = |one: &Value| {
         items(&review["in_doubt"])

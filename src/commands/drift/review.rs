@@ -1,5 +1,5 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin};
@@ -55,14 +55,27 @@ impl Command for Review {
     }
 }
 
-/// The three lists are paged as one, with what is in doubt first.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Item<'a> {
+    Unchecked(&'a review::Unchecked),
+    Knowledge(&'a review::Knowledge),
+}
+
+/// The lists are paged as one, with what is unchecked or in doubt first.
 fn paged(cx: &Context, paging: &Paging, mut review: review::Review) -> Result<Value> {
     let lists =
         [("in_doubt", &mut review.in_doubt), ("touched", &mut review.touched), ("added", &mut review.added)];
     let lists = lists.map(|(name, list)| (name, std::mem::take(list)));
+    let unchecked = std::mem::take(&mut review.unchecked);
     let mut answer = json!(review);
     answer["totals"] = lists.iter().map(|(name, list)| (*name, list.len())).collect();
-    let all = lists.iter().flat_map(|(name, list)| list.iter().map(move |one| (*name, one)));
+    if !unchecked.is_empty() {
+        answer["totals"]["unchecked"] = json!(unchecked.len());
+    }
+    let knowledge =
+        lists.iter().flat_map(|(name, list)| list.iter().map(|one| (*name, Item::Knowledge(one))));
+    let all = unchecked.iter().map(|gap| ("unchecked", Item::Unchecked(gap))).chain(knowledge);
     let page = cx.page(paging, all.clone().collect(), |(_, one)| Ok(json!(one)))?;
     for (item, (name, _)) in page.items.into_iter().zip(all.skip(paging.skip()?)) {
         if let Some(list) = answer[name].as_array_mut() {

@@ -137,6 +137,12 @@ impl Store {
         self.all(sql, [], |row| row.get(0))
     }
 
+    /// The id of all evidence that live knowledge rests on, whether or not the log holds it.
+    pub fn relied_on_evidence(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT evidence_id FROM evidence_links WHERE judged = 1 ORDER BY 1";
+        self.all(sql, [], |row| row.get(0))
+    }
+
     /// The claims and findings that cite a file or a folder, and the claims that have it as their subject.
     pub fn mentions_under(&self, path: &str) -> Result<Vec<Mention>> {
         let sql = format!(

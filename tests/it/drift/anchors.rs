@@ -107,7 +107,7 @@ fn an_anchor_without_a_baseline_warns_only_when_its_file_is_absent() {
 
     edit(&repo, "src/cache.rs", "first", "last");
     assert_eq!((saying("drifted"), saying("drift-unknown")), (0, 0));
-    repo.run(&["review", "--fail-on", "drifted"]).ok();
+    assert_eq!(each(&repo.json(&["review"])["in_doubt"], "id"), ["decision.fifo"]);
 
     repo.git(&["mv", "src/cache.rs", "src/lru.rs"]);
     assert_eq!(saying("drifted"), reads.len());
