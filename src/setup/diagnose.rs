@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::host::{Part, Target};
-use super::{Fault, Host, Machine, Plan, Scope, server};
+use super::{Fault, Host, Machine, Plan, Scope, server, skipped};
 use crate::model::{Code, Result};
 
 #[derive(Debug)]
@@ -59,6 +59,13 @@ pub fn diagnose(machine: &Machine) -> Vec<Problem> {
         let in_use: Vec<&Target> = targets.iter().flatten().filter(|target| target.is_set_up()).collect();
         for target in &in_use {
             problems.extend(target.parts().into_iter().flat_map(|(part, path)| check(target, part, &path)));
+            problems.extend(skipped::why_unread(target).map(|(message, repair)| Problem {
+                host,
+                fault: Fault::Missing,
+                message,
+                repair,
+                cure: None,
+            }));
         }
         if let (Host::Claude, false, Some(user)) = (host, in_use.is_empty(), &targets[1]) {
             problems.extend(local_entries(user));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::machine::PROGRAM_NAME;
 use super::plan::File;
-use super::{Machine, Mended, hook, instructions, server};
+use super::{Machine, Mended, hook, instructions, server, skipped};
 use crate::model::{Code, Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -140,18 +140,21 @@ impl<'a> Target<'a> {
     }
 
     /// Each part with its file. The instructions go to the first file of the host's that exists, so that a
-    /// new `CLAUDE.md` never takes the place of an `AGENTS.md`.
+    /// new `CLAUDE.md` never takes the place of an `AGENTS.md`. They also go to a personal file that the
+    /// host reads instead.
     pub fn parts(&self) -> Vec<(Part, PathBuf)> {
         let (mut parts, choices) = self.layout();
         let chosen = choices.iter().find(|path| path.symlink_metadata().is_ok()).or(choices.first());
-        parts.extend(chosen.map(|path| (Part::Instructions, path.clone())));
+        let instead = chosen.and_then(|shared| skipped::read_instead(self, shared));
+        parts.extend(chosen.cloned().into_iter().chain(instead).map(|path| (Part::Instructions, path)));
         parts
     }
 
     /// Every file that may hold a part.
     pub fn all_places(&self) -> Vec<(Part, PathBuf)> {
         let (mut parts, choices) = self.layout();
-        parts.extend(choices.into_iter().map(|path| (Part::Instructions, path)));
+        let personal = choices.first().and_then(|shared| skipped::personal_file(self, shared));
+        parts.extend(choices.into_iter().chain(personal).map(|path| (Part::Instructions, path)));
         parts
     }
 

@@ -4,6 +4,7 @@ use super::plan::File;
 use super::{Fault, Mended, guide};
 use crate::model::Result;
 use crate::text::managed_block::{self, Marker};
+use crate::text::pages::is_same_page;
 
 const MARKER: Marker = Marker("fieldbook-guide");
 
@@ -11,11 +12,22 @@ pub fn mend_skill(file: &File) -> Result<Mended> {
     let (old, text) = (file.text().replace("\r\n", "\n"), guide::skill());
     let faults = match old.trim() {
         "" => vec![(Fault::Missing, "is missing".into())],
-        _ if old == text => vec![],
+        _ if is_same_skill(&old, &text) => vec![],
         _ if old.contains(guide::SKILL_MARK) => vec![(Fault::Stale, "is not this release's guide".into())],
         _ => return Err(file.conflict("is a skill that Fieldbook did not write")),
     };
     Ok(Mended { text, faults })
+}
+
+/// Whether the two say the same, whatever a formatter has made of one. It may fold or quote the frontmatter.
+fn is_same_skill(found: &str, ours: &str) -> bool {
+    let words = |frontmatter: &str| -> Vec<String> {
+        let words = frontmatter.split_whitespace().filter(|word| !matches!(*word, ">" | ">-"));
+        words.map(|word| word.trim_matches(['"', '\'', '\u{feff}']).to_owned()).collect()
+    };
+    found.split_once(guide::SKILL_MARK).zip(ours.split_once(guide::SKILL_MARK)).is_some_and(
+        |(found, ours)| words(found.0) == words(ours.0) && is_same_page(found.1.as_bytes(), ours.1),
+    )
 }
 
 pub fn strip_skill(file: &File) -> String {
@@ -31,6 +43,11 @@ pub fn mend_block(file: &File) -> Result<Mended> {
         _ => vec![(Fault::Missing, "does not tell the agent about Fieldbook".into())],
     };
     Ok(Mended { text, faults })
+}
+
+/// How far into the file the block reaches, once it is there.
+pub fn end_of_block(file: &File) -> Option<usize> {
+    Some(managed_block::find(&mend_block(file).ok()?.text, MARKER).ok()??.end)
 }
 
 pub fn strip_block(file: &File) -> Result<String> {

@@ -13,6 +13,7 @@ mod machine;
 mod plan;
 mod receipt;
 mod server;
+mod skipped;
 #[cfg(test)]
 mod tests;
 
@@ -67,10 +68,24 @@ pub fn install(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
         };
         errors.extend(planned.err());
     }
+    if let Some((why, remedy)) = skipped::why_unread(&target) {
+        plan.notes.push(format!("{} will not see the short instructions: {why}. {remedy}", host.product()));
+    }
     if scope == Scope::Project && machine.on_path().is_none() {
         plan.notes.push("`fieldbook` is not on your PATH, where the host will look for it.".to_owned());
     }
     Error::gather(errors).map(|()| plan)
+}
+
+/// The files of a project's set-up that a team shares, from the project's root and behind any links.
+pub fn shared_files(machine: &Machine, host: Host, plan: &Plan) -> Result<Vec<String>> {
+    let target = Target::new(machine, host, Scope::Project)?;
+    let personal = skipped::personal_file(&target, &machine.project.join("AGENTS.md"));
+    let shared =
+        plan.steps.iter().map(|step| &step.file.real).filter(|real| Some(*real) != personal.as_ref());
+    Ok(shared
+        .filter_map(|real| Some(real.strip_prefix(&machine.project).ok()?.to_str()?.to_owned()))
+        .collect())
 }
 
 /// The changes that take out what [`install`] put in.

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use super::pages::is_same_page;
+
 /// The pair of lines `<!-- NAME:begin -->` and `<!-- NAME:end -->`.
 #[derive(Clone, Copy, Debug)]
 pub struct Marker<'a>(pub &'a str);
@@ -49,6 +51,7 @@ pub fn find(text: &str, marker: Marker) -> Result<Option<Range<usize>>, StrayMar
 }
 
 /// `text` with `body` between the markers: where they stand, or else at the end. Line ends follow the file's.
+/// A block that a markdown formatter has only laid out differently stays as it is.
 pub fn put(text: &str, marker: Marker, body: &str) -> Result<String, StrayMarker> {
     let (begin, end, newline) = (marker.begin(), marker.end(), newline(text));
     // A marker inside the body would end the block early the next time.
@@ -58,7 +61,12 @@ pub fn put(text: &str, marker: Marker, body: &str) -> Result<String, StrayMarker
     };
     let lines: Vec<String> = body.trim_matches('\n').lines().map(inert).collect();
     let block = [begin.as_str(), &lines.join(newline), &end].join(newline);
+    let is_current = |old: &str| {
+        let inside = old.trim().strip_prefix(&begin).and_then(|rest| rest.strip_suffix(&end));
+        inside.is_some_and(|inside| is_same_page(inside.as_bytes(), &lines.join("\n")))
+    };
     Ok(match find(text, marker)? {
+        Some(old) if is_current(&text[old.clone()]) => text.to_owned(),
         Some(old) => [&text[..old.start], &block, &text[old.end..]].concat(),
         None if text.is_empty() => block + newline,
         None if text.ends_with('\n') => [text, newline, &block, newline].concat(),

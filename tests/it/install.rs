@@ -1,5 +1,7 @@
 //! Setting agent hosts up: case M6, and what `doctor` finds and mends.
 
+mod neighbours;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::symlink;

@@ -2,7 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec};
-use crate::model::Result;
+use crate::git::{Git, Layout};
+use crate::model::{Result, offenders};
 use crate::setup::{self, Host, Scope};
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,8 +33,26 @@ impl Command for Install {
 
     fn run(self, cx: &Context) -> Result<Reply> {
         let (machine, scope) = (super::machine(cx)?, if self.user { Scope::User } else { Scope::Project });
-        let plan = setup::install(&machine, self.host, scope)?;
-        let share = if self.user { "" } else { " Commit these files to share the set-up." };
+        let mut plan = setup::install(&machine, self.host, scope)?;
+        let mut share = if self.user { "" } else { " Commit these files to share the set-up." };
+        if let Some(layout) = cx.place()?.layout().filter(|_| !self.user) {
+            let files = setup::shared_files(&machine, self.host, &plan)?;
+            let files: Vec<&str> = files.iter().map(String::as_str).collect();
+            match Git::new(Layout::clone(layout), &cx.settings().git).ignored_among(&files) {
+                Ok(ignored) if ignored.is_empty() => {}
+                Ok(ignored) => {
+                    share = " Git ignores some of these files, so a commit will not share the whole set-up.";
+                    plan.notes.push(format!(
+                        "Git ignores {}, so a clone will lack that. To share it, change the rule that \
+                         `git check-ignore -v` names, or use `git add -f`.",
+                        offenders(&ignored)
+                    ));
+                }
+                Err(error) => {
+                    plan.notes.push(format!("It is not known whether git ignores these files: {error}."))
+                }
+            }
+        }
         super::carry_out(cx, plan, (self.host, scope), self.dry_run, &[self.host.next_step(), share].concat())
     }
 }
