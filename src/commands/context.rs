@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::{Fieldbook, Options, Surface, access};
+use super::{Budget, Fieldbook, Options, Surface, access};
 use crate::base::{self, Base, Location, Place, Settings, Tx};
 use crate::model::{Code, Error, Result};
 
@@ -32,6 +32,11 @@ impl<'a> Context<'a> {
 
     pub fn surface(&self) -> Surface {
         self.host.surface
+    }
+
+    /// How much the reply may hold.
+    pub fn budget(&self) -> Budget {
+        self.host.budget.get()
     }
 
     pub fn now(&self) -> Timestamp {

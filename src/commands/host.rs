@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::schema::{ALLOW_SECRETS, BUNDLE_PATH};
-use super::{Context, Options, Reply, arguments};
+use super::{Budget, Context, Options, Reply, arguments};
 use crate::base::{self, Base, Binding, Location, Place, Progress, Settings};
 use crate::git;
 use crate::model::{Code, Error, Result, ids};
@@ -32,6 +32,7 @@ pub enum Surface {
 pub struct Fieldbook {
     pub(super) options: Options,
     pub(super) surface: Surface,
+    pub(super) budget: Cell<Budget>,
     pub(super) settings: Rc<Settings>,
     binding: OnceCell<Binding>,
     bases: RefCell<HashMap<PathBuf, Rc<Base>>>,
@@ -63,6 +64,10 @@ impl Fieldbook {
             .set(arguments.shift_remove(ALLOW_SECRETS).is_some_and(|allow| allow == true));
         let reply = self.with_context(bundle, |cx| (entry.run)(arguments.into(), cx));
         let notes = self.take_notes();
+        if reply.is_err() && !notes.is_empty() {
+            // A refusal carries no notes, so a base's warnings are still owed.
+            self.warned.borrow_mut().clear();
+        }
         reply.map(|reply| reply.with_notes(notes))
     }
 
@@ -92,6 +97,7 @@ impl Fieldbook {
         Self {
             options,
             surface,
+            budget: Cell::default(),
             settings,
             binding: OnceCell::new(),
             bases: Default::default(),
@@ -122,6 +128,11 @@ impl Fieldbook {
     /// Names the writer after an MCP client.
     pub(crate) fn act_for_client(&self, client: &str) {
         self.settings.actor.replace(format!("mcp:{client}/{}", self.settings.session_id));
+    }
+
+    /// Sets how much the replies to the next calls may hold.
+    pub(crate) fn set_budget(&self, budget: Budget) {
+        self.budget.set(budget);
     }
 
     /// Runs `work` as one call: it sees one state of each base, and leaves no transaction open.

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Reply, Surface};
-use crate::model::limits::LISTING_BYTES;
+use super::{Context, Reply};
 use crate::model::{Error, Result};
 
 /// The arguments of every listing, for `#[serde(flatten)]`.
@@ -31,6 +30,13 @@ impl Paging {
     }
 }
 
+const FOR_THE_REST: &str = "For the rest, repeat the call with cursor";
+
+/// Whether `note` is one that [`Page::cut_note`] gave.
+pub fn is_cut_note(note: &str) -> bool {
+    note.starts_with(|first: char| first.is_ascii_digit()) && note.contains(FOR_THE_REST)
+}
+
 #[derive(Debug, Serialize)]
 pub struct Page {
     pub items: Vec<Value>,
@@ -43,7 +49,7 @@ impl Page {
     pub fn cut_note(&self) -> Option<String> {
         let (shown, total) = (self.items.len(), self.total);
         let cursor = self.next_cursor.as_ref()?;
-        Some(format!("{shown} of {total} shown. For the rest, repeat the call with cursor \"{cursor}\"."))
+        Some(format!("{shown} of {total} shown. {FOR_THE_REST} \"{cursor}\"."))
     }
 
     /// The items as a bare array, with any cut said in a note.
@@ -71,13 +77,13 @@ impl Context<'_> {
         total: usize,
         rest: impl IntoIterator<Item = Result<Value>>,
     ) -> Result<Page> {
-        let is_bounded = self.surface() == Surface::Mcp && paging.limit.is_none();
+        let most = self.budget().page_bytes(paging.limit.is_some());
         let (mut items, mut bytes) = (Vec::new(), 0);
         for item in rest.into_iter().take(paging.limit.unwrap_or(usize::MAX)) {
             let item = item?;
-            if is_bounded {
+            if let Some(most) = most {
                 bytes += serde_json::to_vec(&item).map_or(0, |text| text.len() + 1);
-                if bytes > LISTING_BYTES - 200 && !items.is_empty() {
+                if bytes > most - 200 && !items.is_empty() {
                     break;
                 }
             }

@@ -5,6 +5,7 @@
 
 mod access;
 mod arguments;
+mod budget;
 mod context;
 mod doctor;
 mod drift;
@@ -28,9 +29,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub use arguments::check as check_arguments;
+pub use budget::{Budget, HostLimit};
 pub use context::Context;
 pub use host::{Fieldbook, Surface};
-pub use listing::Paging;
+pub use listing::{Paging, is_cut_note};
 pub use meanings::meaning;
 pub use options::Options;
 pub use reply::Reply;

@@ -12,6 +12,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::client::Client;
 use super::worker::{Call, Worker};
 use crate::setup::guide;
 
@@ -38,16 +39,21 @@ impl ServerHandler for Server {
     }
 
     async fn call_tool(&self, params: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {
+        let model = request.meta.get("x-codex-turn-metadata").and_then(|turn| turn["model"].as_str());
         let call = Call {
+            id: request.id.clone(),
             tool: params.name.into_owned(),
             arguments: params.arguments.unwrap_or_default().into(),
-            client: request.client_info().map(|client| client.name),
+            client: Client {
+                name: request.client_info().map(|client| client.name),
+                model: model.map(str::to_owned),
+            },
             roots: if self.worker.is_bound() { Vec::new() } else { roots(&request).await },
         };
-        let result = match self.worker.run(call).await {
-            Ok(texts) => CallToolResult::success(texts.into_iter().map(ContentBlock::text).collect()),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())]),
-        };
+        let answer = self.worker.run(call).await;
+        let content = answer.texts.into_iter().map(ContentBlock::text).collect();
+        let result =
+            if answer.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
         Ok(result.into())
     }
 

@@ -3,7 +3,13 @@
 //! Three threads: one reads lines, one speaks the protocol through rmcp, and one runs the calls in
 //! turn. So `ping` and the lists are answered at once, whatever a call is waiting for.
 
+mod client;
+mod folded;
 mod handler;
+mod lines;
+mod parts;
+mod pending;
+mod split;
 mod tools;
 mod transport;
 mod worker;
@@ -18,7 +24,7 @@ pub use tools::ToolSet;
 
 use crate::commands::Options;
 use crate::git;
-use crate::model::{Error, Result};
+use crate::model::{Code, Error, Result};
 
 /// How a server was started.
 pub struct Launch {
@@ -30,11 +36,11 @@ pub struct Launch {
     pub has_named_actor: bool,
 }
 
-/// Serves until stdin closes.
+/// Serves until stdin has closed and every request has been answered.
 pub fn serve(launch: Launch) -> Result<()> {
-    let tools = launch.tools;
-    let (worker, stopped) = worker::start(launch).map_err(Error::internal)?;
-    let stdio = transport::Stdio::start(tools).map_err(Error::internal)?;
+    let (tools, pending) = (launch.tools, pending::Pending::new());
+    let (worker, stopped) = worker::start(launch, pending.clone()).map_err(Error::internal)?;
+    let stdio = transport::Stdio::start(tools, pending.clone()).map_err(Error::internal)?;
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
@@ -45,8 +51,15 @@ pub fn serve(launch: Launch) -> Result<()> {
         }
     });
     drop(runtime);
-    // An idle worker now closes its bases. A busy one is left: nothing that it has not answered is owed.
+    // The worker now closes its bases. One that is still reading ahead is left, since no call waits for it.
     let _ = stopped.recv_timeout(Duration::from_secs(1));
     git::stop_all();
+    if pending.is_output_lost() {
+        return Err(Error::new(
+            Code::Io,
+            "an answer could not be written to stdout, so the calls after it were not run",
+            "Keep reading the server's output until it exits.",
+        ));
+    }
     served
 }

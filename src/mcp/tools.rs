@@ -1,6 +1,7 @@
 //! The tool list, from the command table.
 //!
-//! Deriving the schemas would take a quarter of the server's start, so they are generated ahead.
+//! Deriving the schemas takes more instructions than all the rest of the server's start, so they are
+//! generated ahead.
 
 use crate::commands::{self, Entry, Offer};
 
@@ -50,8 +51,9 @@ mod tests {
                 ToolAnnotations::new().read_only(false).destructive(false)
             }
         };
+        // Codex asks before each write by a tool that may reach beyond the machine.
         Tool::new(entry.spec.tool, entry.spec.description(), entry.input_schema())
-            .with_annotations(annotations)
+            .with_annotations(annotations.open_world(false))
     }
 
     #[test]

@@ -1,45 +1,62 @@
-//! Lines of JSON-RPC on stdin and stdout. A line that cannot be read is answered, and ends nothing.
+//! Lines of JSON-RPC on stdin and stdout. A request that cannot be read is refused under its id, and ends
+//! nothing.
 
-use std::io::{self, BufRead, Read, Write};
-use std::time::Duration;
+use std::io::{self, BufRead, Write};
+use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, JsonRpcMessage, ServerJsonRpcMessage,
+    ServerResult,
+};
 use rmcp::transport::Transport;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::ToolSet;
+use super::lines::{self, Envelope, Line};
+use super::pending::Pending;
 use crate::git;
-use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error};
 use crate::text::json;
 
-/// How long a git may go on after the client has gone.
+/// How long one call may wait for git after stdin has closed.
 const LAST_GIT_PATIENCE: Duration = Duration::from_secs(2);
 
-/// How far from either end of an unreadable line its id is looked for.
-const ID_REACH: usize = 120;
+const REQUEST: &str = "the request";
 
 pub struct Stdio {
-    received: mpsc::Receiver<ClientJsonRpcMessage>,
+    received: mpsc::UnboundedReceiver<ClientJsonRpcMessage>,
+    pending: Pending,
     tools: ToolSet,
+    /// Whether the server has sent a request. rmcp ends a session that opens with a response.
+    has_asked: bool,
 }
 
 impl Stdio {
-    pub fn start(tools: ToolSet) -> io::Result<Self> {
-        let (sender, received) = mpsc::channel(64);
+    pub fn start(tools: ToolSet, pending: Pending) -> io::Result<Self> {
+        // Unbounded, so that a client may write all its requests before it reads an answer.
+        let (messages, received) = mpsc::unbounded_channel();
+        let reader = Reader { messages, pending: pending.clone() };
         std::thread::Builder::new().spawn(move || {
-            // Whether stdin ended or failed, the client has gone.
-            let _ = read_all(&mut io::stdin().lock(), &sender);
-            drop(sender);
-            std::thread::sleep(LAST_GIT_PATIENCE);
-            loop {
-                git::stop_all();
-                std::thread::sleep(Duration::from_millis(50));
-            }
+            let pending = reader.pending.clone();
+            // Whether stdin ended or failed, no more requests will come.
+            let _ = reader.read_all(&mut io::stdin().lock());
+            stop_hung_gits(&pending)
         })?;
-        Ok(Self { received, tools })
+        Ok(Self { received, pending, tools, has_asked: false })
+    }
+}
+
+/// Keeps a hung git from outliving a host that has gone, while calls that get on are left to finish.
+fn stop_hung_gits(pending: &Pending) -> ! {
+    let closed = Instant::now();
+    loop {
+        std::thread::sleep(Duration::from_millis(50));
+        if closed.elapsed().min(pending.since_last_finished()) > LAST_GIT_PATIENCE {
+            git::stop_all();
+        }
     }
 }
 
@@ -50,19 +67,33 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(&response.id),
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
+        };
+        if answered.is_some_and(|id| !self.pending.finish(id)) {
+            return std::future::ready(Ok(()));
+        }
+        self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
         let line = serde_json::to_string(&message).map(|line| match &message {
-            ServerJsonRpcMessage::Response(reply)
-                if matches!(reply.result, ServerResult::ListToolsResult(_)) =>
-            {
+            JsonRpcMessage::Response(reply) if matches!(reply.result, ServerResult::ListToolsResult(_)) => {
                 self.tools.fill_in(&line)
             }
             _ => line,
         });
-        std::future::ready(line.map_err(io::Error::from).and_then(send))
+        std::future::ready(line.map_err(io::Error::from).and_then(|line| write_line(line, &self.pending)))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.received.recv().await
+        while let Some(message) = self.received.recv().await {
+            if self.has_asked || !matches!(message, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)) {
+                return Some(message);
+            }
+        }
+        // Once told that the input has ended, rmcp gives the calls only a few seconds.
+        self.pending.all_finished().await;
+        None
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -70,78 +101,124 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn send(line: String) -> io::Result<()> {
-    io::stdout().lock().write_all((line + "\n").as_bytes())
+fn write_line(line: String, pending: &Pending) -> io::Result<()> {
+    io::stdout().lock().write_all((line + "\n").as_bytes()).inspect_err(|_| pending.lose_output())
 }
 
-fn read_all(input: &mut impl BufRead, messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
-    let mut has_begun = false;
-    while let Some((line, is_whole)) = read_line(input)? {
-        if line.trim_ascii().is_empty() {
-            continue;
-        }
-        let message = is_whole.then(|| serde_json::from_slice::<ClientJsonRpcMessage>(&line).ok()).flatten();
-        match &message {
-            None => refuse(&line, is_whole)?,
-            Some(ClientJsonRpcMessage::Request(request)) => {
-                has_begun |= !matches!(
-                    request.request,
-                    ClientRequest::PingRequest(_) | ClientRequest::DiscoverRequest(_)
-                );
+/// The thread that reads stdin.
+struct Reader {
+    messages: mpsc::UnboundedSender<ClientJsonRpcMessage>,
+    pending: Pending,
+}
+
+impl Reader {
+    fn read_all(self, input: &mut impl BufRead) -> io::Result<()> {
+        while let Some(line) = lines::read(input)? {
+            match line {
+                Line::TooLong(envelopes) => self.refuse_all(envelopes, &json::too_large(REQUEST))?,
+                Line::Whole(line) if line.is_empty() => {}
+                // The members of a batch are taken, and answered, as if each had a line of its own.
+                Line::Whole(line) => match serde_json::from_slice::<Vec<&RawValue>>(&line) {
+                    Ok(batch) if !batch.is_empty() => {
+                        batch.iter().try_for_each(|member| self.take(member.get().as_bytes()))?;
+                    }
+                    _ => self.take(&line)?,
+                },
             }
-            // rmcp would end the session over anything but a request at this point.
-            Some(_) if !has_begun => continue,
-            Some(_) => {}
         }
-        if message.is_some_and(|message| messages.blocking_send(message).is_err()) {
-            break;
-        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// The next line, and whether it is whole. Of one past the limit only the two ends are kept.
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<(Vec<u8>, bool)>> {
-    let (mut line, mut is_whole) = (Vec::new(), true);
-    while input.take(MAX_INPUT_BYTES as u64 + 2).read_until(b'\n', &mut line)? > 0 {
-        if line.trim_ascii_end().len() > MAX_INPUT_BYTES || line.len() > 2 * MAX_INPUT_BYTES {
-            line.drain(ID_REACH..line.len() - ID_REACH);
-            is_whole = false;
+    fn take(&self, text: &[u8]) -> io::Result<()> {
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let has_id = || lines::envelopes(text).iter().any(|envelope| envelope.id.is_some());
+        let Ok(message) = serde_json::from_slice::<ClientJsonRpcMessage>(text) else {
+            return self.refuse_all(lines::envelopes(text), &why_unreadable(text));
+        };
+        match &message {
+            JsonRpcMessage::Request(request) => {
+                if let Some(error) = wrong_parameters(&request.request) {
+                    return self.refuse(json!(request.id), ErrorCode::INVALID_PARAMS, &error);
+                }
+                if !self.pending.admit(&request.id) {
+                    let hint = "Give each request an id of its own.";
+                    let error = Error::invalid("an earlier request with this id is not answered yet", hint);
+                    return self.refuse(json!(request.id), ErrorCode::INVALID_REQUEST, &error);
+                }
+            }
+            // rmcp reads a request as a notification if it cannot read its id.
+            JsonRpcMessage::Notification(_) if has_id() => {
+                return self.refuse_all(lines::envelopes(text), &why_unreadable(text));
+            }
+            JsonRpcMessage::Notification(notice) => {
+                // rmcp is not told, since it would drop the answer to a call that has already run.
+                if let ClientNotification::CancelledNotification(cancelled) = &notice.notification {
+                    cancelled.params.request_id.iter().for_each(|id| self.pending.cancel(id));
+                    return Ok(());
+                }
+            }
+            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
         }
-        if line.ends_with(b"\n") {
-            break;
-        }
+        self.messages.send(message).map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
-    Ok((!line.is_empty()).then_some((line, is_whole)))
-}
 
-fn refuse(line: &[u8], is_whole: bool) -> io::Result<()> {
-    let parsed =
-        if is_whole { json::parse(line, "the request") } else { Err(json::too_large("the request")) };
-    let (id, error) = match parsed {
-        // A notification is never answered.
-        Ok(message) if message["method"].is_string() && message.get("id").is_none() => return Ok(()),
-        Ok(message) => {
-            let hint =
-                "Send one JSON-RPC 2.0 request on each line, with the parameters that its method takes.";
-            (message["id"].clone(), Error::invalid("the request is not one that MCP defines", hint))
+    /// Refuses each request on a line. A notification or a response is never answered.
+    fn refuse_all(&self, mut envelopes: Vec<Envelope>, error: &Error) -> io::Result<()> {
+        let is_garbled = error.code() == Code::InvalidJson;
+        let code = if is_garbled { ErrorCode::PARSE_ERROR } else { ErrorCode::INVALID_REQUEST };
+        if envelopes.is_empty() {
+            envelopes.push(Envelope::default());
         }
-        Err(error) if error.code() == Code::LimitExceeded => (find_id(line), error),
-        Err(error) => (Value::Null, error),
-    };
-    let code = if error.code() == Code::InvalidJson { -32700 } else { -32600 };
-    let error = json!({"code": code, "message": error.message(), "data": error.to_json()});
-    send(json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string())
+        for envelope in envelopes {
+            let is_owed =
+                if envelope.has_method { envelope.id.is_some() || is_garbled } else { !envelope.has_outcome };
+            if is_owed {
+                self.refuse(envelope.id.unwrap_or_default(), code, error)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hosts show their model the message alone, so it holds the hint too.
+    fn refuse(&self, id: Value, code: ErrorCode, error: &Error) -> io::Result<()> {
+        let message = format!("{error}. Nothing was run. {}", error.hint());
+        let error = json!({"code": code, "message": message, "data": error.to_json()});
+        write_line(json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string(), &self.pending)
+    }
 }
 
-/// Clients put the id first or last, so that one who sent too much can still be told.
-fn find_id(line: &[u8]) -> Value {
-    let value_after = |part: &[u8], at: usize| {
-        let rest = part[at + 4..].trim_ascii_start().strip_prefix(b":")?;
-        serde_json::Deserializer::from_slice(rest).into_iter::<Value>().next()?.ok()
+fn why_unreadable(text: &[u8]) -> Error {
+    match json::parse(text, REQUEST) {
+        Ok(_) => Error::invalid(
+            "the request is not one that MCP defines",
+            "Send one JSON-RPC 2.0 request on each line, with a text or a whole number as its id, and the \
+             parameters that its method takes.",
+        ),
+        // A parser that passes over the text of strings objects to everything but a lone surrogate.
+        Err(error)
+            if error.code() == Code::InvalidJson
+                && serde_json::from_slice::<&RawValue>(text).is_ok()
+                && has_surrogate(text) =>
+        {
+            error.with_hint(
+                "A text holds half of a character, such as a cut emoji (a lone surrogate). Leave it out.",
+            )
+        }
+        Err(error) => error,
+    }
+}
+
+fn has_surrogate(text: &[u8]) -> bool {
+    text.windows(4).any(|escape| matches!(escape, [b'\\', b'u', b'd' | b'D', b'8'..=b'f']))
+}
+
+/// rmcp takes a request whose parameters it cannot read for one of an unknown method.
+fn wrong_parameters(request: &ClientRequest) -> Option<Error> {
+    let ClientRequest::CustomRequest(request) = request else { return None };
+    let hint = match request.method.as_str() {
+        "tools/call" | "prompts/get" => "Give `name` as text, and `arguments` as a JSON object.",
+        "initialize" => "Give `protocolVersion`, `capabilities`, and `clientInfo` with `name` and `version`.",
+        _ => return None,
     };
-    let (head, tail) = (&line[..line.len().min(ID_REACH)], &line[line.len().saturating_sub(ID_REACH)..]);
-    let head = &head[..memchr::memmem::find(head, b"\"params\"").unwrap_or(head.len())];
-    let first = memchr::memmem::find(head, b"\"id\"").and_then(|at| value_after(head, at));
-    first.or_else(|| value_after(tail, memchr::memmem::rfind(tail, b"\"id\"")?)).unwrap_or_default()
+    Some(Error::invalid(format!("the parameters of {} cannot be read", request.method), hint))
 }

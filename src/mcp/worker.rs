@@ -7,12 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use rmcp::model::RequestId;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::Launch;
+use super::client::Client;
+use super::parts::{Answer, Parts};
+use super::pending::Pending;
+use super::{Launch, folded};
 use crate::base::Place;
-use crate::commands::{self, Fieldbook, Offer, Options, Surface};
+use crate::commands::{self, Fieldbook, Offer, Options, Reply, Surface};
 use crate::model::{Code, Error, Result};
 
 /// A host lists the tools within this time, and its model takes far longer to call one. In between, the
@@ -23,17 +27,15 @@ const QUIET_START: Duration = Duration::from_millis(30);
 const ATTENTION: Duration = Duration::from_secs(120);
 
 pub struct Call {
+    pub id: RequestId,
     pub tool: String,
     pub arguments: Value,
-    pub client: Option<String>,
+    pub client: Client,
     /// The client's folders, for a server that is not bound yet.
     pub roots: Vec<PathBuf>,
 }
 
-/// The result, and the notes if there are any.
-type Texts = Vec<String>;
-
-type Job = (Call, oneshot::Sender<Result<Texts>>);
+type Job = (Call, oneshot::Sender<Answer>);
 
 pub struct Worker {
     calls: mpsc::Sender<Job>,
@@ -45,15 +47,16 @@ impl Worker {
         self.is_bound.load(Ordering::Relaxed)
     }
 
-    pub async fn run(&self, call: Call) -> Result<Texts> {
+    pub async fn run(&self, call: Call) -> Answer {
         let (reply, replied) = oneshot::channel();
-        self.calls.send((call, reply)).map_err(Error::internal)?;
-        replied.await.map_err(Error::internal)?
+        // A job that cannot be sent, or is not run, drops `reply`.
+        let _ = self.calls.send((call, reply));
+        replied.await.unwrap_or_else(|_| Answer::whole(&Err(Error::internal("the call was not run"))))
     }
 }
 
 /// Starts the worker. The receiver is disconnected once it has stopped.
-pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
+pub fn start(launch: Launch, pending: Pending) -> io::Result<(Worker, mpsc::Receiver<()>)> {
     let (calls, queue) = mpsc::channel::<Job>();
     let (running, stopped) = mpsc::channel::<()>();
     let Launch { options, workspace, has_named_actor, .. } = launch;
@@ -72,11 +75,21 @@ pub fn start(launch: Launch) -> io::Result<(Worker, mpsc::Receiver<()>)> {
         if matches!(first, Err(mpsc::RecvTimeoutError::Timeout)) {
             let _ = guarded(&fieldbook, || fieldbook.warm_up());
         }
+        let mut parts = Parts::default();
         for (call, reply) in first.into_iter().chain(std::iter::from_fn(|| next_job(&queue, &fieldbook))) {
-            if !has_named_actor {
-                fieldbook.act_for_client(call.client.as_deref().unwrap_or("unknown"));
+            if !pending.begin(&call.id) {
+                continue;
             }
-            let answer = guarded(&fieldbook, || answer(&fieldbook, call, &options)).flatten();
+            if !has_named_actor {
+                fieldbook.act_for_client(call.client.name.as_deref().unwrap_or("unknown"));
+            }
+            let budget = call.client.budget();
+            fieldbook.set_budget(budget);
+            let answer = guarded(&fieldbook, || {
+                let kept = parts.fetch(&call.arguments).filter(|_| budget.host.is_some());
+                kept.unwrap_or_else(|| parts.fit(&run(&fieldbook, call, &options), budget.host))
+            });
+            let answer = answer.unwrap_or_else(|panic| Answer::whole(&Err(panic)));
             is_bound.store(fieldbook.is_bound(), Ordering::Relaxed);
             let _ = reply.send(answer);
         }
@@ -104,7 +117,9 @@ fn next_job(queue: &mpsc::Receiver<Job>, fieldbook: &Fieldbook) -> Option<Job> {
 fn guarded<T>(fieldbook: &Fieldbook, work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
         fieldbook.close_bases();
-        Error::internal("the call panicked")
+        Error::internal("the call panicked").with_hint(
+            "If it was a write, read what it wrote before you repeat it. Report this with the call that caused it.",
+        )
     })
 }
 
@@ -120,8 +135,9 @@ fn is_too_wide(root: &Path, options: &Options) -> bool {
     root.parent().is_none() || Some(root) == options.home.as_deref()
 }
 
-fn answer(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Texts> {
-    let spec = &commands::find(&call.tool)?.spec;
+fn run(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Reply> {
+    let entry = commands::find(&call.tool)?;
+    let spec = &entry.spec;
     if spec.offer == Offer::Never {
         let message = format!("{} is not offered over MCP", call.tool);
         return Err(Error::new(
@@ -130,16 +146,31 @@ fn answer(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Texts>
             format!("Ask the user to run `fieldbook {}`.", spec.verb),
         ));
     }
+    folded::check(entry, &call.arguments)?;
     let names_workspace = call.arguments["workspace"].as_str().is_some_and(|path| !path.is_empty());
     if !fieldbook.is_bound() && !names_workspace {
         let usable = || call.roots.iter().filter(|root| root.is_dir() && !is_too_wide(root, options));
         let root = usable().find(|root| is_project(root, options)).or_else(|| usable().next());
         root.map_or(Ok(()), |root| fieldbook.bind(root))?;
     }
-    let reply = fieldbook.call(&call.tool, call.arguments)?;
-    let result = match reply.json() {
-        Some(json) => serde_json::to_string(json).map_err(Error::internal)?,
-        None => reply.text().unwrap_or_default().to_owned(),
-    };
-    Ok([result].into_iter().chain((!reply.notes().is_empty()).then(|| reply.notes().join("\n"))).collect())
+    fieldbook.call(&call.tool, call.arguments)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_refusal_and_the_next_call_runs() {
+        let folder = tempfile::tempdir().unwrap();
+        let fieldbook = Fieldbook::open(Options::new(folder.path())).unwrap();
+        let panicked = guarded(&fieldbook, || {
+            fieldbook.with_context::<()>(None, |cx| {
+                let _base = cx.base()?;
+                panic!("a defect")
+            })
+        });
+        assert_eq!(panicked.unwrap_err().code(), Code::Internal);
+        assert_eq!(fieldbook.call("kb_list", Value::Null).unwrap().json(), Some(&serde_json::json!([])));
+    }
 }

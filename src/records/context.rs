@@ -12,8 +12,10 @@ use crate::text::pin_manifest::{Budgets, Mode};
 
 const DEFAULT_BUDGET: usize = 4_000;
 
-/// Hosts cut what a hook prints at 10,000 characters. This leaves room for the JSON around the block.
+/// Claude Code cuts what a hook prints at 10,000 characters, and Codex at 10,000 bytes. These leave room
+/// for the JSON around the block.
 const HOOK_BUDGET: usize = 2_300;
+const HOOK_BYTES: usize = 9_800;
 
 /// No index line is shorter, so a count alone can show that an index will not fit.
 const LEAST_LINE_TOKENS: usize = 6;
@@ -22,19 +24,27 @@ const LEAST_LINE_TOKENS: usize = 6;
 pub struct Limits {
     budget: usize,
     full_under: usize,
+    is_for_hook: bool,
 }
 
 impl Limits {
-    /// `chosen` has the numbers of the flags and the manifests. A budget that nobody chose is kept
-    /// within what a host will take from a hook.
+    /// `chosen` has the numbers of the flags and the manifests. For a hook, any budget is kept within
+    /// what a host will take.
     pub fn new(chosen: Budgets, profile: Option<&str>, is_for_hook: bool) -> Self {
         let (budget, full_under) = match profile {
             Some("session-start") => (DEFAULT_BUDGET, 1_500),
             Some("compact" | "turn") => (2_500, 0),
             _ => (DEFAULT_BUDGET, 0),
         };
+        let budget = chosen.budget.unwrap_or(budget);
         let budget = if is_for_hook { budget.min(HOOK_BUDGET) } else { budget };
-        Self { budget: chosen.budget.unwrap_or(budget), full_under: chosen.full_under.unwrap_or(full_under) }
+        Self { budget, full_under: chosen.full_under.unwrap_or(full_under), is_for_hook }
+    }
+
+    /// Tokens count characters, and text in most scripts has two or three bytes for each.
+    fn allow(self, block: &str) -> bool {
+        let fits_hook = || serde_json::to_string(block).is_ok_and(|json| json.len() <= HOOK_BYTES);
+        estimate_tokens(block) <= self.budget && (!self.is_for_hook || fits_hook())
     }
 }
 
@@ -97,7 +107,7 @@ pub fn block(excerpts: &[Excerpt], limits: Limits) -> String {
             Some((size, whole.as_ref().filter(|_| allows_whole).or(index.as_ref())?))
         });
         let block = context_block::render(&forms.collect::<Option<Vec<_>>>()?);
-        Some(block).filter(|block| estimate_tokens(block) <= limits.budget)
+        Some(block).filter(|block| limits.allow(block))
     };
     fitting(true).or_else(|| fitting(false)).unwrap_or_else(|| {
         context_block::overview(&excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget)

@@ -59,20 +59,48 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// `None` lifts the ceiling.
-pub fn load(base: &Base, type_name: Option<&str>, budget: Option<usize>) -> Result<Value> {
-    let plan = Plan::new(base, lookup::of_type(base.store(), type_name)?)?;
-    if let Some(budget) = budget.filter(|budget| plan.tokens > *budget) {
+/// The answer to a load, and the size of what was asked for.
+pub struct Loaded {
+    pub reply: Value,
+    pub is_whole: bool,
+    pub tokens: usize,
+    record_count: usize,
+    budget: Option<usize>,
+}
+
+impl Loaded {
+    /// The refusal for a load of `size` bytes, where the caller's host passes on only `room`.
+    pub fn too_large_for_host(&self, size: usize, room: usize) -> Value {
+        self.refusal(
+            &format!("{size} bytes, and this host passes on only {room} in one reply"),
+            "To load fewer, name a `type`.",
+        )
+    }
+
+    fn refusal(&self, excess: &str, remedy: &str) -> Value {
         let message = format!(
-            "Nothing was loaded: {} records come to about {} tokens, and the budget is {budget}. Call \
-             kb_catalog for one line on each, then kb_pack on the one that matters, or kb_query to look one \
-             up by its wording. To load anyway, name a `type`, raise `budgetTokens` (--budget) or pass `all`.",
-            plan.record_count, plan.tokens
+            "Nothing was loaded: {} records come to about {excess}. Call kb_catalog for one line on each, then \
+             kb_pack on the one that matters, or kb_query to look one up by its wording. {remedy}",
+            self.record_count
         );
-        return Ok(json!({
-            "loaded": false, "recordCount": plan.record_count, "approxTokens": plan.tokens,
-            "budgetTokens": budget, "message": message,
-        }));
+        json!({
+            "loaded": false, "recordCount": self.record_count, "approxTokens": self.tokens,
+            "budgetTokens": self.budget, "message": message,
+        })
+    }
+}
+
+/// `None` lifts the ceiling.
+pub fn load(base: &Base, type_name: Option<&str>, budget: Option<usize>) -> Result<Loaded> {
+    let plan = Plan::new(base, lookup::of_type(base.store(), type_name)?)?;
+    let (tokens, record_count) = (plan.tokens, plan.record_count);
+    let unloaded = Loaded { reply: Value::Null, is_whole: false, tokens, record_count, budget };
+    if let Some(budget) = budget.filter(|budget| tokens > *budget) {
+        let reply = unloaded.refusal(
+            &format!("{tokens} tokens, and the budget is {budget}"),
+            "To load anyway, name a `type`, raise `budgetTokens` (--budget) or pass `all`.",
+        );
+        return Ok(Loaded { reply, ..unloaded });
     }
     let served = |Whole { record, assessment }| {
         json!({
@@ -86,5 +114,5 @@ pub fn load(base: &Base, type_name: Option<&str>, budget: Option<usize>) -> Resu
     });
     result["records"] = plan.read()?.into_iter().map(served).collect();
     result["superseded"] = json!(plan.stubs);
-    Ok(result)
+    Ok(Loaded { reply: result, is_whole: true, ..unloaded })
 }

@@ -1,5 +1,9 @@
 //! The server as hosts really treat it.
 
+mod delivery;
+mod folded;
+mod sizes;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
@@ -38,6 +42,7 @@ fn m1_every_schema_is_one_that_all_hosts_accept() {
         assert_plain(&tool["inputSchema"], name);
         assert!((1..2000).contains(&tool["description"].as_str().unwrap().len()), "{name}");
         assert!(tool["annotations"]["readOnlyHint"].is_boolean(), "{name}");
+        assert_eq!(tool["annotations"]["openWorldHint"], false, "{name}");
     }
 }
 

@@ -75,7 +75,7 @@ impl Block {
         let flags = Budgets { budget: self.budget_tokens, full_under: self.full_under_tokens };
         let limits = Limits::new(flags.or(pins.budgets(profile)), profile, is_for_hook);
         let pins = pins.winning();
-        let own = open_own(cx, &pins).transpose().map(|base| (base, None));
+        let own = open_own(cx, &pins, is_for_hook || profile.is_some()).transpose().map(|base| (base, None));
         let pinned = pins.iter().filter(|pin| pin.is_in(profile));
         let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin).transpose()?, pin.entry.mode)));
         let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
@@ -99,9 +99,10 @@ impl Block {
 }
 
 /// The base that counts as pinned unless a manifest names it: `.fieldbook/`, or the one that was given.
-fn open_own(cx: &Context, pins: &[Pin]) -> Result<Option<Rc<Base>>> {
+/// strauss-kb's folder needs its pin, as it does in that program, except at the start of a session.
+fn open_own(cx: &Context, pins: &[Pin], starts_session: bool) -> Result<Option<Rc<Base>>> {
     let own = cx.location()?;
-    let counts = (own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
+    let counts = (starts_session || own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
     (counts && !pins.iter().any(|pin| pin.dir == own.dir)).then(|| cx.base_at(&own)).transpose()
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Reply, Spec};
+use crate::commands::{Command, Context, HostLimit, Reply, Spec};
 use crate::model::{Code, Error, Result};
 use crate::records::load::{self, DEFAULT_BUDGET};
 
@@ -41,7 +41,13 @@ impl Command for Load {
             ));
         }
         let budget = (!self.all).then(|| self.budget_tokens.unwrap_or(DEFAULT_BUDGET));
-        load::load(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref(), budget)
-            .map(Reply::of_json)
+        let loaded = load::load(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref(), budget)?;
+        let Some(room) = cx.budget().host.map(HostLimit::result_bytes) else {
+            return Ok(Reply::of_json(loaded.reply));
+        };
+        // A higher budget is no remedy where the host would cut what it lets through.
+        let size =
+            if loaded.is_whole { HostLimit::size_of(&loaded.reply.to_string()) } else { loaded.tokens * 4 };
+        Ok(Reply::of_json(if size > room { loaded.too_large_for_host(size, room) } else { loaded.reply }))
     }
 }
