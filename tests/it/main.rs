@@ -17,6 +17,7 @@ mod layers;
 mod limits;
 mod main_job;
 mod mcp;
+mod neighbours;
 mod own_files;
 mod polling;
 mod records;
