@@ -98,10 +98,11 @@ impl Workspace {
 
     /// All that can be said of an anchor without a baseline: whether its file or folder is there.
     pub fn judge_without_baseline(&self, file: &str) -> Drift {
-        let is_absent = |path: &String| {
-            !self.is_file(path) && !self.is_folder(path) && self.is_left_out(path).is_ok_and(|is| !is)
-        };
+        let is_absent = |path: &String| !self.is_file(path) && !self.is_folder(path);
         match self.contain(file).ok().filter(|path| !path.contains('*')).filter(is_absent) {
+            Some(path) if let Err(cause) = self.require_checked_out(&path) => {
+                Drift::nowhere(DriftState::Unknown, cause.message())
+            }
             Some(path) => Drift::nowhere(
                 DriftState::Gone,
                 format!("{path} does not exist, and the anchor has no baseline to follow it by"),

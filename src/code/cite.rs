@@ -2,6 +2,7 @@
 
 use super::disk::Content;
 use super::excerpt;
+use super::filters::refuse_stand_in;
 use super::language::file_name;
 use super::source::{Source, words};
 use super::symbols::{self, Definition};
@@ -32,7 +33,9 @@ impl Workspace {
             Content::Text(source) => {
                 let span = resolve(&source, citation)?;
                 keep(&mut cited, &source, &span);
+                self.conceal(&mut cited)?;
             }
+            Content::StandIn(stand_in) => return Err(stand_in.error(&cited.file_path)),
             Content::Opaque(_)
                 if cited.symbol.is_none()
                     && citation.line_range.is_none()
@@ -42,7 +45,8 @@ impl Workspace {
                 return Err(Error::new(
                     Code::Unreadable,
                     message,
-                    "Cite the whole file: give `file_path` alone.",
+                    "Cite the whole file: give `file_path` alone. Text is read as UTF-8, or as UTF-16 after a \
+                     byte order mark.",
                 ));
             }
         }
@@ -52,8 +56,13 @@ impl Workspace {
     /// Cites on disk what `earlier` cited, at the place where it has been found.
     pub fn cite_again(&self, earlier: &Cited, place: &Location) -> Result<Cited> {
         let (mut cited, content) = self.file_on_disk(self.contain(&place.file_path)?)?;
+        refuse_stand_in(&cited.file_path, &content)?;
         let Content::Text(source) = content else { return Ok(cited) };
-        let marks = earlier.marks.as_ref();
+        if self.must_conceal(&cited)? {
+            return Ok(Cited { line_range: place.line_range, symbol: earlier.symbol.clone(), ..cited });
+        }
+        let marked = self.with_marks(earlier);
+        let marks = marked.as_ref().unwrap_or(earlier).marks.as_ref();
         let scope = marks.map_or("", |marks| &marks.scope);
         let is_here = |found: &Definition| Some(found.lines) == place.line_range;
         let definition = marks.filter(|marks| marks.definition).and_then(|_| {
@@ -69,13 +78,55 @@ impl Workspace {
         Ok(cited)
     }
 
+    /// Of a file that a filter may encrypt only the id is kept. Even the digest of a line gives a short one away.
+    fn conceal(&self, cited: &mut Cited) -> Result<()> {
+        if self.must_conceal(cited)? {
+            (cited.text, cited.marks) = (None, None);
+        }
+        Ok(())
+    }
+
+    fn must_conceal(&self, Cited { file_path, ref_sha, blob, .. }: &Cited) -> Result<bool> {
+        // Most files are committed just as they are, and then git need not be started.
+        let is_public = ref_sha.as_ref().is_some_and(|commit| self.is_stored_as(commit, file_path, blob))
+            && self.git().is_some_and(|git| !git.may_name_filter(file_path));
+        Ok(!is_public && self.is_concealed(file_path, ref_sha.as_deref())?)
+    }
+
+    /// A citation that has no marks, with those that its commit gives, if this clone can read the cited
+    /// text there. It serves for judging, and must not be recorded.
+    pub(super) fn with_marks(&self, cited: &Cited) -> Option<Cited> {
+        let commit = cited.ref_sha.as_ref().filter(|_| cited.marks.is_none())?;
+        let (_, content) =
+            self.version_at(commit, &cited.file_path).ok()?.filter(|(blob, _)| *blob == cited.blob)?;
+        let source = content.into_text()?;
+        let lines = cited.line_range;
+        if lines.is_some_and(|lines| lines.end > source.line_count()) {
+            return None;
+        }
+        let mut named = cited.symbol.iter().flat_map(|symbol| source.find_symbol(symbol));
+        let mut marked = cited.clone();
+        keep(
+            &mut marked,
+            &source,
+            &Span { lines, definition: named.find(|found| Some(found.lines) == lines) },
+        );
+        Some(marked)
+    }
+
     fn file_on_disk(&self, path: String) -> Result<(Cited, Content)> {
         let commit = self.revision()?;
         let Some((blob, content)) = self.present_version(&path)? else {
+            if !self.is_folder(&path) {
+                self.require_checked_out(&path)?;
+            }
             self.refuse_ignored(&path)?;
             return Err(self.not_found(&path));
         };
-        let uncommitted = !commit.as_ref().map_or(Ok(false), |at| self.is_committed(at, &path, &blob))?;
+        let uncommitted = !commit.as_ref().is_some_and(|at| {
+            self.is_stored_as(at, &path, &blob)
+                || matches!(self.version_at(at, &path), Ok(Some((committed, _))) if committed == blob)
+        });
         if uncommitted {
             self.refuse_ignored(&path)?;
         }
@@ -89,7 +140,7 @@ impl Workspace {
             Error::new(Code::NoRepository, message, "Leave out `ref_sha` to cite the file on disk.")
         })?;
         let commit = git.resolve_commit(revision)?;
-        let Some((blob, content)) = self.version_at(&commit, &path)? else {
+        let Some((blob, content)) = self.version(&commit, &path, true)? else {
             self.refuse_ignored(&path)?;
             let message = format!("there is no file {path} at {revision}");
             return Err(Error::new(

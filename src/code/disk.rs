@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use super::filters::StandIn;
 use super::search::Sieve;
 use super::source::{Source, is_binary, with_lf};
 use crate::git::BlobHasher;
@@ -28,6 +29,7 @@ pub enum Content {
     Text(Arc<Source>),
     /// Cannot be compared line by line. The words complete "the file is ...".
     Opaque(&'static str),
+    StandIn(StandIn),
 }
 
 impl Content {
@@ -35,7 +37,9 @@ impl Content {
 
     /// `bytes` must have LF line ends.
     pub fn new(path: &str, bytes: Vec<u8>) -> Self {
-        if is_binary(&bytes) {
+        if let Some(stand_in) = StandIn::of(&bytes) {
+            Self::StandIn(stand_in)
+        } else if is_binary(&bytes) {
             Self::Opaque("binary")
         } else {
             Self::Text(Arc::new(Source::new(path, bytes)))
@@ -45,7 +49,7 @@ impl Content {
     pub fn into_text(self) -> Option<Arc<Source>> {
         match self {
             Self::Text(source) => Some(source),
-            Self::Opaque(_) => None,
+            Self::Opaque(_) | Self::StandIn(_) => None,
         }
     }
 }
@@ -71,6 +75,10 @@ pub struct Disk {
 impl Disk {
     pub fn new(root: PathBuf, hasher: BlobHasher) -> Self {
         Self { root, hasher, entries: Mutex::default() }
+    }
+
+    pub fn hasher(&self) -> &BlobHasher {
+        &self.hasher
     }
 
     /// Forgets what a signature cannot vouch for.
@@ -113,7 +121,7 @@ impl Disk {
             |entry: &Entry| entry.sieve.is_some() || matches!(entry.content, Some(Content::Opaque(_)));
         let entry = self.entry(path, is_known, |entry, bytes| match Content::new(path, bytes) {
             Content::Text(source) => entry.sieve = Some(Arc::new(Sieve::new(source.text()))),
-            Content::Opaque(_) => {}
+            Content::Opaque(_) | Content::StandIn(_) => {}
         });
         entry.ok()??.sieve
     }

@@ -2,11 +2,13 @@
 
 use super::diff;
 use super::disk::Content;
+use super::filters::refuse_stand_in;
 use super::locate::{Found, compare_whole, locate};
 use super::search::Sighting;
 use super::source::Source;
+use super::successor::ALIKE;
 use super::symbols::last_segment;
-use super::target::{Occurrence, SAME_SCOPE, Target};
+use super::target::{Occurrence, Target};
 use super::workspace::Workspace;
 use crate::model::Result;
 use crate::model::cited::DriftState::{Ambiguous, Changed, Gone, Intact, Moved, Reformatted, Unknown};
@@ -24,34 +26,42 @@ impl Workspace {
         if blob.as_ref() == Some(&cited.blob) {
             return Ok(Drift::at(Intact, cited.location()));
         }
-        if blob.is_none() && self.is_left_out(&path)? {
-            return Ok(Drift::nowhere(Unknown, format!("{path} is outside the sparse checkout")));
+        let content = self.present_content(&path)?;
+        match &content {
+            Some(content) => refuse_stand_in(&path, content)?,
+            None => self.require_checked_out(&path)?,
         }
-        let Some(marks) = &cited.marks else { return self.judge_opaque(cited, blob.is_some()) };
+        let Some(marks) = &cited.marks else {
+            return match self.with_marks(cited) {
+                Some(marked) => self.try_judge(&marked),
+                None => self.judge_opaque(cited, blob.is_some()),
+            };
+        };
         let Some(target) = Target::new(marks, cited.text.as_deref()) else {
             return Ok(Drift::nowhere(Unknown, "this release cannot read the citation's digests"));
         };
-        let source = match self.present_content(&path)? {
+        let source = match content {
             Some(Content::Opaque(why)) => return Ok(Drift::nowhere(Unknown, format!("{path} is now {why}"))),
-            Some(Content::Text(source)) => Some(source),
-            None => None,
+            content => content.and_then(Content::into_text),
         };
-        let at_home = match (&source, cited.line_range) {
-            (None, _) => Found::Missing,
-            (Some(source), None) => compare_whole(&target, source),
-            (Some(source), home) => locate(&target, source, home),
-        };
-        let is_settled = match &at_home {
+        let at_home = find_at_home(cited, &target, source.as_deref());
+        let is_recognised = match &at_home {
             Found::Same(_) | Found::Several(_) => true,
-            Found::Altered(successor) => successor.in_place,
+            Found::Altered(successor) => successor.likeness > ALIKE,
             Found::Missing => false,
         };
-        if !is_settled {
+        if source.is_some() && !is_recognised {
+            self.require_filter(&path)?;
+        }
+        if !at_home.is_settled() {
             let mut sightings = self.search(cited, &target)?;
             sightings
                 .retain(|sighting| at_home == Found::Missing || !matches!(sighting.found, Found::Altered(_)));
             if let Some(drift) = self.judge_sightings(cited, &sightings)? {
                 return Ok(drift);
+            }
+            if let Some(gap) = self.gap_in_search(cited)?.filter(|_| at_home == Found::Missing) {
+                return Ok(Drift::nowhere(Unknown, format!("the code has left {path}, and {gap}")));
             }
         }
         let Some(source) = source else {
@@ -76,9 +86,7 @@ impl Workspace {
 
     fn judge_sightings(&self, cited: &Cited, sightings: &[Sighting]) -> Result<Option<Drift>> {
         let Some(best) = sightings.first() else { return Ok(None) };
-        let may_be_old_copy = matches!(best.found, Found::Same(one) if one.fit < SAME_SCOPE)
-            && cited.marks.as_ref().is_some_and(|marks| !marks.scope.is_empty());
-        if may_be_old_copy && !self.has_commit(cited)? {
+        if best.may_be_old_copy(cited) {
             let reason = "the same code stands in another definition, and without the cited commit it cannot be told from an old copy";
             let candidates = copies(cited, &best.source, &best.found);
             return Ok(Some(Drift { candidates, ..Drift::nowhere(Ambiguous, reason) }));
@@ -88,14 +96,18 @@ impl Workspace {
             equals.flat_map(|other| copies(cited, &other.source, &other.found)).collect();
         if places.len() > 1 {
             Ok(Some(ambiguous(places)))
+        } else if let Some(place) = self.left_out(best.source.path())? {
+            Ok(Some(place))
         } else {
             self.verdict(cited, &best.source, &best.found)
         }
     }
 
-    fn has_commit(&self, cited: &Cited) -> Result<bool> {
-        let commit = self.git().zip(cited.ref_sha.as_ref()).map(|(git, commit)| git.find_commit(commit));
-        Ok(commit.transpose()?.flatten().is_some())
+    /// The verdict on code that was followed to `path`, if that is not checked out.
+    fn left_out(&self, path: &str) -> Result<Option<Drift>> {
+        let reason =
+            || format!("the code seems to have moved to {path}, which is outside the sparse checkout");
+        Ok((!self.is_file(path) && self.is_left_out(path)?).then(|| Drift::nowhere(Unknown, reason())))
     }
 
     fn verdict(&self, cited: &Cited, source: &Source, found: &Found) -> Result<Option<Drift>> {
@@ -122,8 +134,12 @@ impl Workspace {
                         ..drift
                     }));
                 }
+                if self.is_concealed(source.path(), self.pinned())? || self.was_concealed(cited) {
+                    let reason = "a git filter may encrypt the file, so no diff is shown";
+                    return Ok(Some(Drift { reason: Some(reason.into()), ..drift }));
+                }
                 let first_line = cited.line_range.map_or(1, |lines| lines.start);
-                match self.cited_text(cited)? {
+                match self.cited_text(cited) {
                     Some(old) => {
                         let diff = diff::unified(
                             &old,
@@ -142,31 +158,49 @@ impl Workspace {
         }))
     }
 
-    /// A file that was no text when it was cited, and whose blob is no longer at its path.
+    /// Where git cannot say, the cited text is withheld as if it was.
+    fn was_concealed(&self, cited: &Cited) -> bool {
+        self.is_concealed(&cited.file_path, cited.ref_sha.as_deref()).unwrap_or(true)
+    }
+
+    /// A file of which only the id was kept when it was cited, and whose blob is no longer at its path.
     fn judge_opaque(&self, cited: &Cited, exists: bool) -> Result<Drift> {
         if exists {
-            let reason =
-                format!("{} differs, but it was no text, or too large, when it was cited", cited.file_path);
+            let path = &cited.file_path;
+            self.require_filter(path)?;
+            let reason = match self.is_concealed(path, self.pinned())? {
+                true => format!("{path} differs, and a git filter may encrypt it, so only its id was kept"),
+                false => format!("{path} differs, but it was no text, or too large, when it was cited"),
+            };
             return Ok(Drift { reason: Some(reason), ..Drift::at(Changed, cited.location()) });
         }
         let paths = self.search_blob(cited)?.into_iter();
         let mut places: Vec<Location> =
-            paths.map(|file_path| Location { file_path, line_range: None }).collect();
+            paths.map(|file_path| Location { file_path, line_range: cited.line_range }).collect();
         Ok(match places.len() {
             0 => Drift::nowhere(Gone, format!("{} no longer exists", cited.file_path)),
-            1 => Drift::at(Moved, places.remove(0)),
+            1 => self.left_out(&places[0].file_path)?.unwrap_or_else(|| Drift::at(Moved, places.remove(0))),
             _ => ambiguous(places),
         })
     }
 
     /// The text that was cited: as it was kept, or else from git while git has it.
-    fn cited_text(&self, cited: &Cited) -> Result<Option<String>> {
+    fn cited_text(&self, cited: &Cited) -> Option<String> {
         let Some(commit) = cited.ref_sha.as_ref().filter(|_| cited.text.is_none() && !cited.uncommitted)
         else {
-            return Ok(cited.text.clone());
+            return cited.text.clone();
         };
-        let source = self.source_at(commit, &cited.file_path)?;
-        Ok(source.map(|source| source.slice(cited.line_range.unwrap_or(source.whole())).to_owned()))
+        let source = self.source_at(commit, &cited.file_path).ok()??;
+        Some(source.slice(cited.line_range.unwrap_or(source.whole())).to_owned())
+    }
+}
+
+/// What the cited file, if it still exists, holds of the cited code.
+pub(super) fn find_at_home(cited: &Cited, target: &Target, source: Option<&Source>) -> Found {
+    match (source, cited.line_range) {
+        (None, _) => Found::Missing,
+        (Some(source), None) => compare_whole(target, source),
+        (Some(source), home) => locate(target, source, home),
     }
 }
 

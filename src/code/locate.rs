@@ -19,6 +19,17 @@ pub enum Found {
     Missing,
 }
 
+impl Found {
+    /// Whether finding this in the cited file makes a search of the others needless.
+    pub fn is_settled(&self) -> bool {
+        match self {
+            Self::Same(_) | Self::Several(_) => true,
+            Self::Altered(successor) => successor.in_place,
+            Self::Missing => false,
+        }
+    }
+}
+
 /// Looks for cited lines. `home` is where they were, if `source` is the file that was cited.
 pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Found {
     let mut occurrences = target.occurrences(source);

@@ -5,11 +5,15 @@
 //! (`locate`), then in the others (`search`). Git only speeds that up and rules out old copies.
 
 mod anchors;
+mod arrival;
+mod candidates;
+mod checkout;
 mod cite;
 mod diff;
 mod digest;
 mod disk;
 mod excerpt;
+mod filters;
 mod judge;
 mod language;
 mod layout;
@@ -24,6 +28,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod versions;
 mod words;
 mod workspace;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::workspace::Workspace;
-use crate::git::{Git, Layout, Settings};
+use crate::git::Git;
 use crate::model::{Code, Error, Result};
 
 /// Folders that a walk outside git leaves out, where no ignore file says so.
@@ -76,19 +76,6 @@ impl Workspace {
         })
     }
 
-    /// Whether a sparse checkout leaves out this file, or files of this folder. They are not deleted.
-    pub fn is_left_out(&self, path: &str) -> Result<bool> {
-        let Some(git) = self.git().filter(|_| !self.is_pinned()) else { return Ok(false) };
-        let mut seen = self.seen.borrow_mut();
-        let left_out = match &mut seen.left_out {
-            Some(known) => known,
-            unknown => unknown.insert(git.files_left_out()?),
-        };
-        let folder = format!("{path}/");
-        Ok(left_out.contains(path)
-            || left_out.range(folder.clone()..).next().is_some_and(|file| file.starts_with(&folder)))
-    }
-
     fn follow_links(&self, parts: &[&str]) -> Option<String> {
         if self.is_pinned() {
             return Some(parts.join("/"));
@@ -142,8 +129,7 @@ impl Workspace {
 /// Git knows nothing of the files in a submodule, so that is asked itself.
 fn ask_innermost(git: &Git, path: &str) -> Result<bool> {
     for (slash, _) in path.match_indices('/') {
-        if let Ok(Some(inner)) = Layout::at(&git.root().join(&path[..slash])) {
-            let inner = Git::new(inner, &Settings::default());
+        if let Some(inner) = git.submodule(&path[..slash]) {
             return Ok(git.is_ignored(&path[..slash])? || ask_innermost(&inner, &path[slash + 1..])?);
         }
     }

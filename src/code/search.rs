@@ -1,11 +1,13 @@
 //! Looks for cited code in the files that it was not cited in.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::candidates::family;
 use super::digest::{Short, short};
-use super::disk::Content;
-use super::language::{Language, extension, file_name};
+use super::language::{extension, file_name};
 use super::locate::{Found, compare_whole, locate};
 use super::source::{Source, line_key, words};
 use super::successor::ALIKE;
@@ -18,6 +20,8 @@ use crate::model::cited::Cited;
 /// How many files are parsed for one citation: those with all of its clues, and those with most.
 const WITH_ALL_CLUES: usize = 8;
 const WITH_MOST_CLUES: usize = 2;
+/// After this many likely files that have not changed, it is cheaper to ask git which have.
+const OLD_COPIES: usize = 8;
 
 /// The words and lines of a file as a Bloom filter: it may claim too many, but never too few.
 #[derive(Debug)]
@@ -49,115 +53,175 @@ impl Sieve {
     }
 }
 
-/// A file that code may have moved to.
-pub struct Candidate {
-    pub path: String,
-    pub family: Option<Language>,
-    pub sieve: Arc<Sieve>,
-}
-
 /// What another file holds of the cited code.
 pub struct Sighting {
     pub source: Arc<Source>,
     pub found: Found,
     /// The fit, with a little more for a file of the same name.
     pub rank: u32,
+    /// This clone can tell that the file did not hold it when the citation was made.
+    pub knows_past: bool,
+}
+
+impl Sighting {
+    /// Whether it is the same code in another definition, which for all we know was always there.
+    pub fn may_be_old_copy(&self, cited: &Cited) -> bool {
+        !self.knows_past
+            && matches!(self.found, Found::Same(one) if one.fit < SAME_SCOPE)
+            && cited.marks.as_ref().is_some_and(|marks| !marks.scope.is_empty())
+    }
+}
+
+/// The words and lines by which files are sifted for one citation.
+pub struct Wanted<'a> {
+    cited: &'a Cited,
+    target: &'a Target<'a>,
+    neighbours: Vec<Short>,
+    scope: Vec<Short>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(cited: &'a Cited, target: &'a Target<'a>) -> Self {
+        let neighbours = target.before.iter().chain(&target.after).copied().filter(|key| *key != 0).collect();
+        Self {
+            cited,
+            target,
+            neighbours,
+            scope: words(last_segment(&target.marks.scope)).map(short).collect(),
+        }
+    }
+
+    /// For a file that has most of the citation's words: its place among others, and whether it has all.
+    pub fn rank(&self, path: &str, sieve: &Sieve) -> Option<(Reverse<usize>, bool)> {
+        let Self { cited, target, neighbours, scope } = self;
+        if target.marks.definition && sieve.count(scope) < scope.len() {
+            return None;
+        }
+        let (found, clues) = (sieve.count(&target.clues), target.clues.len());
+        if 2 * found < clues && clues > 4 {
+            return None;
+        }
+        let (near, has_name) = (sieve.count(neighbours), file_name(path) == file_name(&cited.file_path));
+        let is_likely = clues > 0 && 3 * found >= 2 * clues || 2 * near > neighbours.len() || has_name;
+        let score =
+            16 * found / clues.max(1) + 2 * near + 4 * usize::from(has_name) + 4 * sieve.count(scope).min(1);
+        (is_likely && path != cited.file_path).then_some((Reverse(score), found == clues))
+    }
 }
 
 impl Workspace {
     /// Where else the cited code, or a later version of it, now stands; best first.
     pub(super) fn search(&self, cited: &Cited, target: &Target) -> Result<Vec<Sighting>> {
         let mut sightings = Vec::new();
-        let (mut with_all, mut with_most) = (0, 0);
+        let (mut with_all, mut with_most, mut unchanged, mut changed) = (0, 0, 0, None);
         for (path, has_all_clues) in self.likely_files(cited, target)? {
             let tried = if has_all_clues { &mut with_all } else { &mut with_most };
-            if *tried == if has_all_clues { WITH_ALL_CLUES } else { WITH_MOST_CLUES } {
+            if *tried == if has_all_clues { WITH_ALL_CLUES } else { WITH_MOST_CLUES }
+                || changed.as_ref().is_some_and(|changed: &Rc<BTreeSet<String>>| !changed.contains(&path))
+            {
                 continue;
             }
-            let Some(Content::Text(source)) = self.present_content(&path).ok().flatten() else { continue };
-            let earlier =
-                cited.ref_sha.as_ref().map(|commit| self.source_at(commit, &path)).transpose()?.flatten();
-            if earlier.as_ref().is_some_and(|earlier| earlier.text() == source.text()) {
+            if self.is_unchanged_since(cited, &path) {
+                unchanged += 1;
+                if let Some(commit) = cited.ref_sha.as_ref().filter(|_| unchanged == OLD_COPIES) {
+                    changed = self.changed_since(commit)?;
+                }
                 continue;
             }
             *tried += 1;
-            let found = match cited.line_range {
-                Some(_) => locate(target, &source, None),
-                None => compare_whole(target, &source),
-            };
-            let fit = match &found {
-                Found::Same(one) => one.fit,
-                Found::Several(all) => all.first().map_or(0, |one| one.fit),
-                Found::Altered(next)
-                    if next.in_place && (next.likeness > ALIKE || next.fit % SAME_SCOPE >= 4 * NEIGHBOUR) =>
-                {
-                    next.fit
-                }
-                Found::Altered(_) | Found::Missing => continue,
-            };
-            if !earlier.is_some_and(|earlier| was_there(cited, target, &found, &earlier, &source)) {
-                let has_name = file_name(&path) == file_name(&cited.file_path);
-                let is_same = !matches!(found, Found::Altered(_));
-                sightings.push(Sighting {
-                    source,
-                    found,
-                    rank: fit + 2 * u32::from(has_name) + 3 * u32::from(is_same),
-                });
-            }
+            sightings.extend(self.sight(cited, target, &path));
         }
         sightings.sort_by_key(|sighting| Reverse(sighting.rank));
         Ok(sightings)
+    }
+
+    /// Whether another file is known to be what it was when the citation was made.
+    pub(super) fn is_unchanged_since(&self, cited: &Cited, path: &str) -> bool {
+        let Some(commit) = cited.ref_sha.as_ref() else { return false };
+        let Ok(Some(stored)) = self.stored_id(commit, path) else { return false };
+        let Ok(Some(blob)) = self.present_blob(path) else { return false };
+        stored == blob
+            || matches!(self.version(commit, path, false), Ok(Some((earlier, _))) if earlier == blob)
+    }
+
+    /// What one file holds of the cited code, unless it held that all along.
+    pub(super) fn sight(&self, cited: &Cited, target: &Target, path: &str) -> Option<Sighting> {
+        let source = self.candidate_source(path)?;
+        let found = match cited.line_range {
+            Some(_) => locate(target, &source, None),
+            None => compare_whole(target, &source),
+        };
+        let fit = match &found {
+            Found::Same(one) => one.fit,
+            Found::Several(all) => all.first().map_or(0, |one| one.fit),
+            Found::Altered(next)
+                if next.in_place && (next.likeness > ALIKE || next.fit % SAME_SCOPE >= 4 * NEIGHBOUR) =>
+            {
+                next.fit
+            }
+            Found::Altered(_) | Found::Missing => return None,
+        };
+        let commit = cited.ref_sha.as_ref().filter(|commit| self.has_commit(commit));
+        let past = commit.and_then(|commit| self.version(commit, path, false).ok());
+        let knows_past = past.is_some();
+        let earlier = past.flatten().and_then(|(_, content)| content.into_text());
+        if earlier.is_some_and(|earlier| was_there(cited, target, &found, &earlier, &source)) {
+            return None;
+        }
+        let has_name = file_name(path) == file_name(&cited.file_path);
+        let is_same = !matches!(found, Found::Altered(_));
+        Some(Sighting {
+            source,
+            found,
+            rank: fit + 2 * u32::from(has_name) + 3 * u32::from(is_same),
+            knows_past,
+        })
     }
 
     /// The file that a search for the cited code will parse first.
     pub(super) fn likeliest_new_file(&self, cited: &Cited) -> Option<Arc<Source>> {
         let target = Target::new(cited.marks.as_ref()?, cited.text.as_deref())?;
         let (path, _) = self.likely_files(cited, &target).ok()?.into_iter().next()?;
-        self.present_content(&path).ok()??.into_text()
+        self.candidate_source(&path)
     }
 
     /// The files that have most of the citation's words, likeliest first, and whether they have all.
     fn likely_files(&self, cited: &Cited, target: &Target) -> Result<Vec<(String, bool)>> {
-        let family = Language::of(&cited.file_path).map(Language::family);
-        let neighbours: Vec<Short> =
-            target.before.iter().chain(&target.after).copied().filter(|key| *key != 0).collect();
-        let scope: Vec<Short> = words(last_segment(&target.marks.scope)).map(short).collect();
-        let name = file_name(&cited.file_path);
-        let candidates = self.candidates(cited.ref_sha.as_deref())?;
-        let rank = |candidate: &Candidate| {
-            let (sieve, clues) = (&candidate.sieve, target.clues.len());
-            if target.marks.definition && sieve.count(&scope) < scope.len() {
-                return None;
-            }
-            let found = sieve.count(&target.clues);
-            if 2 * found < clues && clues > 4 {
-                return None;
-            }
-            let (near, has_name) = (sieve.count(&neighbours), file_name(&candidate.path) == name);
-            let is_likely = clues > 0 && 3 * found >= 2 * clues || 2 * near > neighbours.len() || has_name;
-            let score = 16 * found / clues.max(1)
-                + 2 * near
-                + 4 * usize::from(has_name)
-                + 4 * sieve.count(&scope).min(1);
-            (is_likely && candidate.path != cited.file_path).then_some((Reverse(score), found == clues))
-        };
-        let mut ranked: Vec<_> = (candidates.iter().filter(|candidate| candidate.family == family))
-            .filter_map(|candidate| Some((rank(candidate)?, &candidate.path)))
+        let candidates = self.candidates(cited.ref_sha.as_deref(), family(&cited.file_path))?;
+        let wanted = Wanted::new(cited, target);
+        let mut ranked: Vec<_> = candidates
+            .sifted
+            .iter()
+            .filter_map(|(path, sieve)| Some((wanted.rank(path, sieve)?, path)))
             .collect();
         ranked.sort_unstable();
         Ok(ranked.into_iter().map(|((_, has_all), path)| (path.clone(), has_all)).collect())
     }
 
-    /// The new paths of a file that is no text, which only its blob id can identify.
+    /// Why a search that found nothing may have missed the code: a file of its kind could not be read.
+    pub(super) fn gap_in_search(&self, cited: &Cited) -> Result<Option<String>> {
+        let candidates = self.candidates(cited.ref_sha.as_deref(), family(&cited.file_path))?;
+        let gap = candidates.unread.iter().find(|(path, _)| extension(path) == extension(&cited.file_path));
+        Ok(gap.map(|(_, cause)| cause.message().to_owned()))
+    }
+
+    /// The new paths of a file that only its blob id can identify.
     pub(super) fn search_blob(&self, cited: &Cited) -> Result<Vec<String>> {
-        let mut paths = Vec::new();
-        for path in self.files()?.iter().filter(|path| extension(path) == extension(&cited.file_path)) {
-            if self.present_blob(path).ok().flatten().as_ref() == Some(&cited.blob) {
-                let earlier =
-                    cited.ref_sha.as_ref().map(|commit| self.blob_id_at(commit, path)).transpose()?.flatten();
-                paths.extend((earlier.as_ref() != Some(&cited.blob)).then(|| path.clone()));
-            }
-        }
+        let changed = cited.ref_sha.as_ref().map(|commit| self.changed_since(commit)).transpose()?.flatten();
+        let mut paths = match changed {
+            Some(changed) => changed.iter().cloned().collect(),
+            None => self.files_with_submodules()?,
+        };
+        let blob_of = |path: &str| match self.pinned() {
+            Some(commit) => self.version(commit, path, false).ok()?.map(|(blob, _)| blob),
+            None => self.comparable_blob(path, None).ok()?,
+        };
+        paths.retain(|path| {
+            extension(path) == extension(&cited.file_path)
+                && self.is_plain(path)
+                && blob_of(path).as_ref() == Some(&cited.blob)
+                && !self.is_unchanged_since(cited, path)
+        });
         Ok(paths)
     }
 }

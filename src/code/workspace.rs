@@ -1,24 +1,19 @@
 //! The project's files, on disk and at any commit.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::candidates::Sifted;
 use super::disk::{Content, Disk, in_parallel};
-use super::language::Language;
+use super::filters::refuse_stand_in;
 use super::paths;
-use super::search::{Candidate, Sieve};
-use super::source::{Source, with_lf};
-use crate::git::{BlobHasher, Git};
+use super::source::Source;
+use crate::git::{BlobHasher, Entry, Git};
 use crate::model::Result;
 use crate::model::cited::Cited;
-use crate::model::limits::MAX_SOURCE_BYTES;
-
-/// For this many commits in one call git is asked what has changed since. After that it is cheaper
-/// to sift every file once.
-const NARROWED_SEARCHES: usize = 3;
 
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
 pub struct Workspace {
@@ -27,7 +22,7 @@ pub struct Workspace {
     base_dir: PathBuf,
     /// The commit whose files stand in for the working tree.
     pinned: Option<String>,
-    disk: Disk,
+    pub(super) disk: Disk,
     pub(super) seen: RefCell<Seen>,
     /// The blob id of each file that was cited, with the commit in which it has that id.
     committed: RefCell<HashMap<String, (String, String)>>,
@@ -38,12 +33,11 @@ pub struct Workspace {
 pub(super) struct Seen {
     pub real_folders: HashSet<String>,
     pub ignored: HashMap<String, bool>,
-    pub left_out: Option<BTreeSet<String>>,
     files: Option<Rc<[String]>>,
+    commits: HashMap<String, bool>,
     /// By `<commit>:<path>`.
-    versions: HashMap<String, Option<(String, Content)>>,
-    /// By the commit that they have changed since; all files under `None`.
-    candidates: HashMap<Option<String>, Rc<[Candidate]>>,
+    pub versions: HashMap<String, Option<(String, Content)>>,
+    pub sifted: Sifted,
 }
 
 impl Workspace {
@@ -71,6 +65,7 @@ impl Workspace {
     pub fn begin_call(&self) {
         self.seen.take();
         self.disk.begin_call();
+        self.git.iter().for_each(|git| git.begin_call());
     }
 
     pub fn root(&self) -> &Path {
@@ -91,26 +86,34 @@ impl Workspace {
         self.present_blob(&self.contain(path)?)
     }
 
-    /// What [`Workspace::blob_id`] gives in a checkout of `commit`. That is git's own id, unless
-    /// the file was committed with CRLF.
+    /// As [`Workspace::blob_id`], for a file that is to count as read. An LFS pointer or a locked file is refused.
+    pub fn readable_blob_id(&self, path: &str) -> Result<Option<String>> {
+        let path = self.contain(path)?;
+        match self.present_version(&path)? {
+            Some((blob, content)) => refuse_stand_in(&path, &content).map(|()| Some(blob)),
+            None => self.require_checked_out(&path).map(|()| None),
+        }
+    }
+
+    /// What [`Workspace::blob_id`] gives in a checkout of `commit`, which the user has named. That is git's
+    /// own id, unless the file was committed with CRLF or through a filter.
     pub fn blob_id_at(&self, commit: &str, path: &str) -> Result<Option<String>> {
-        Ok(self.version_at(commit, path)?.map(|(blob, _)| blob))
+        Ok(self.version(commit, path, true)?.map(|(blob, _)| blob))
     }
 
     /// Whether `path` is a file, on disk or in the commit that stands in for the disk.
     pub fn is_file(&self, path: &str) -> bool {
-        self.contain(path).is_ok_and(|path| match self.pinned {
-            Some(_) => self.present_blob(&path).is_ok_and(|blob| blob.is_some()),
+        self.contain(path).is_ok_and(|path| match &self.pinned {
+            Some(commit) => matches!(self.stored_id(commit, &path), Ok(Some(_))),
             None => self.root.join(path).is_file(),
         })
     }
 
     /// As [`Workspace::is_file`]. `path` has been checked, or is empty for the root.
     pub fn is_folder(&self, path: &str) -> bool {
-        match self.git().zip(self.pinned.as_ref()) {
-            Some((git, commit)) => git
-                .object(&format!("{commit}:{path}"), 0)
-                .is_ok_and(|found| found.is_some_and(|found| found.kind == "tree")),
+        match &self.pinned {
+            Some(commit) => (self.stored(commit, path).ok().flatten())
+                .is_some_and(|found| matches!(found.entry, Entry::Folder | Entry::Submodule { .. })),
             None => self.root.join(path).is_dir(),
         }
     }
@@ -160,10 +163,25 @@ impl Workspace {
                 Ok(Some(_)) => {
                     sources.extend(self.present_content(&path).ok().flatten().and_then(Content::into_text))
                 }
-                _ => sources.extend(citations.into_iter().filter_map(|cited| self.likeliest_new_file(cited))),
+                Ok(None) if self.require_checked_out(&path).is_ok() => {
+                    sources.extend(citations.into_iter().filter_map(|cited| self.likeliest_new_file(cited)))
+                }
+                _ => {}
             }
         }
         in_parallel(&sources, |source| _ = source.syntax());
+    }
+
+    pub(super) fn shared_git(&self) -> Option<Rc<Git>> {
+        self.git.clone()
+    }
+
+    pub(super) fn pinned(&self) -> Option<&str> {
+        self.pinned.as_deref()
+    }
+
+    pub(super) fn is_pinned_to(&self, commit: &str) -> bool {
+        self.pinned() == Some(commit)
     }
 
     pub(super) fn is_pinned(&self) -> bool {
@@ -183,64 +201,24 @@ impl Workspace {
         self.pinned.as_ref().map_or_else(|| self.disk.version(path), |commit| self.version_at(commit, path))
     }
 
-    /// Whether the file has this id in `commit`, a full id. That never changes, so git is asked once.
-    pub(super) fn is_committed(&self, commit: &str, path: &str, blob: &str) -> Result<bool> {
+    /// Whether `commit`, a full id, stores the file as this very blob. That never changes, so git is asked once.
+    pub(super) fn is_stored_as(&self, commit: &str, path: &str, blob: &str) -> bool {
         if let Some((_, known)) = self.committed.borrow().get(path).filter(|(at, _)| at == commit) {
-            return Ok(known == blob);
+            return known == blob;
         }
-        let Some(known) = self.blob_id_at(commit, path)? else { return Ok(false) };
+        let Ok(Some(known)) = self.stored_id(commit, path) else { return false };
         let is_same = known == blob;
         self.committed.borrow_mut().insert(path.to_owned(), (commit.to_owned(), known));
-        Ok(is_same)
+        is_same
     }
 
     pub(super) fn is_in_head(&self, path: &str) -> Result<bool> {
-        Ok(self.revision()?.map(|head| self.version_at(&head, path)).transpose()?.flatten().is_some())
+        Ok(self.revision()?.is_some_and(|head| matches!(self.stored_id(&head, path), Ok(Some(_)))))
     }
 
-    pub(super) fn version_at(&self, commit: &str, path: &str) -> Result<Option<(String, Content)>> {
-        let (Some(git), name) = (self.git(), format!("{commit}:{path}")) else { return Ok(None) };
-        if let Some(known) = self.seen.borrow().versions.get(&name) {
-            return Ok(known.clone());
-        }
-        let blob = git.object(&name, MAX_SOURCE_BYTES)?.filter(|object| object.kind == "blob");
-        let version = blob.map(|blob| match blob.bytes.map(with_lf) {
-            None => (blob.id, Content::TOO_LARGE),
-            Some(bytes) if bytes.len() as u64 == blob.size => (blob.id, Content::new(path, bytes)),
-            Some(bytes) => (git.blob_id(&bytes), Content::new(path, bytes)),
-        });
-        self.seen.borrow_mut().versions.insert(name, version.clone());
-        Ok(version)
-    }
-
-    /// The text files that code cited at `commit` may have moved to.
-    pub(super) fn candidates(&self, commit: Option<&str>) -> Result<Rc<[Candidate]>> {
-        let known = |key: Option<&str>| self.seen.borrow().candidates.get(&key.map(str::to_owned)).cloned();
-        if let Some(candidates) = known(commit).or_else(|| known(None)) {
-            return Ok(candidates);
-        }
-        let may_narrow = self.seen.borrow().candidates.len() < NARROWED_SEARCHES;
-        let (key, listed) = match self.git().zip(commit).filter(|_| may_narrow) {
-            Some((git, commit)) if let Some(found) = git.find_commit(commit)? => {
-                (Some(commit.to_owned()), git.paths_changed(&found, self.pinned.as_deref())?)
-            }
-            _ => (None, self.files()?.to_vec()),
-        };
-        let paths: Vec<String> =
-            listed.into_iter().filter(|path| self.contain(path).is_ok_and(|real| real == *path)).collect();
-        if self.pinned.is_none() {
-            let disk = &self.disk;
-            in_parallel(&paths, |path| drop(disk.sieve(path)));
-        }
-        let candidate = |path: String| {
-            let sieve = match &self.pinned {
-                Some(commit) => Arc::new(Sieve::new(self.source_at(commit, &path).ok()??.text())),
-                None => self.disk.sieve(&path)?,
-            };
-            Some(Candidate { sieve, family: Language::of(&path).map(Language::family), path })
-        };
-        let candidates: Rc<[Candidate]> = paths.into_iter().filter_map(candidate).collect();
-        self.seen.borrow_mut().candidates.insert(key, candidates.clone());
-        Ok(candidates)
+    /// False only if git says that it lacks the commit. Its failure is left for the next question to report.
+    pub(super) fn has_commit(&self, commit: &str) -> bool {
+        let ask = || self.git().is_some_and(|git| !matches!(git.find_commit(commit), Ok(None)));
+        *self.seen.borrow_mut().commits.entry(commit.to_owned()).or_insert_with(ask)
     }
 }

@@ -1,28 +1,34 @@
 //! The only place that runs git: with deadlines, a closed stdin and one kept `cat-file` process.
 
+mod attributes;
 mod commit;
 mod diff;
+mod entries;
 mod hasher;
 mod layout;
 mod objects;
 mod process;
 mod queries;
+mod submodules;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 pub use commit::{Commit, Committed};
+pub use entries::Entry;
 pub use hasher::BlobHasher;
 pub use layout::Layout;
 pub use objects::Object;
 pub use process::{Output, stop_all};
 
 use crate::model::{Code, Error, Result};
-use objects::CatFile;
+use objects::Dialogue;
 use process::Process;
 
 /// Variables with which an outer git, running us from a hook, would point ours at its own repository.
@@ -55,13 +61,51 @@ impl Default for Settings {
 pub struct Git {
     layout: Layout,
     settings: Settings,
-    objects: RefCell<Option<CatFile>>,
+    objects: RefCell<Option<Dialogue>>,
     uses_sha256: OnceCell<bool>,
+    /// Whether a read may make a partial clone download what it lacks.
+    may_fetch: bool,
+    /// In a partial clone, its twin that may.
+    fetching: OnceCell<Option<Box<Git>>>,
+    seen: RefCell<Seen>,
+}
+
+/// What is taken to hold for the length of one call.
+#[derive(Default)]
+struct Seen {
+    trees: HashMap<String, Option<Rc<entries::Tree>>>,
+    submodules: HashMap<String, Option<Rc<Git>>>,
+    left_out: Option<BTreeSet<String>>,
+    /// A running `check-attr` for each commit, and under `None` for the working tree.
+    attributes: HashMap<Option<String>, Dialogue>,
+    /// Whether the attribute file `<commit>:<path>` is as the working tree has it.
+    same_attributes: HashMap<String, bool>,
+    filters: Option<Vec<String>>,
 }
 
 impl Git {
     pub fn new(layout: Layout, settings: &Settings) -> Self {
-        Self { layout, settings: *settings, objects: RefCell::default(), uses_sha256: OnceCell::new() }
+        let (objects, uses_sha256, fetching, seen) = Default::default();
+        Self { layout, settings: *settings, objects, uses_sha256, may_fetch: false, fetching, seen }
+    }
+
+    /// Forgets what may have changed since the last call.
+    pub fn begin_call(&self) {
+        self.seen.take();
+        if let Some(Some(fetching)) = self.fetching.get() {
+            fetching.seen.take();
+        }
+    }
+
+    /// This worktree, for reads of a revision that the user has named. Only those make a partial clone fetch.
+    pub fn fetching(&self) -> &Git {
+        let twin = || {
+            let config = std::fs::read(self.layout.config_path()).ok()?.to_ascii_lowercase();
+            let has = |word: &str| memchr::memmem::find(&config, word.as_bytes()).is_some();
+            (!self.may_fetch && (has("promisor") || has("partialclone")))
+                .then(|| Box::new(Self { may_fetch: true, ..Self::new(self.layout.clone(), &self.settings) }))
+        };
+        self.fetching.get_or_init(twin).as_deref().unwrap_or(self)
     }
 
     /// The worktree that holds the canonical path `dir`. This starts no process.
@@ -92,9 +136,7 @@ impl Git {
 
     /// Runs git with `input` as its whole stdin, and leaves the status to the caller.
     pub fn try_run(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Output> {
-        let mut command = self.command();
-        command.env("LC_ALL", "C").env("GIT_OPTIONAL_LOCKS", "0");
-        finish(command, args, input, self.settings.timeout, true)
+        finish(self.reading_command(), args, input, self.settings.timeout, true)
     }
 
     /// The object that `name` names, such as an id or `<commit>:<path>`, read if it is no larger than
@@ -105,8 +147,13 @@ impl Git {
         }
         let mut kept = self.objects.borrow_mut();
         let explain = |error| process_error("cat-file", &error, self.settings.timeout);
-        let mut reader = kept.take().map_or_else(|| CatFile::start(self.command()), Ok).map_err(explain)?;
-        match reader.read(name, max_bytes, Instant::now() + self.settings.timeout) {
+        let start = || {
+            let mut command = self.reading_command();
+            command.args(["cat-file", "--batch"]);
+            Dialogue::start(command)
+        };
+        let mut reader = kept.take().map_or_else(start, Ok).map_err(explain)?;
+        match reader.object(name, max_bytes, Instant::now() + self.settings.timeout) {
             Ok(object) => {
                 *kept = Some(reader);
                 Ok(object)
@@ -120,9 +167,14 @@ impl Git {
         }
     }
 
-    /// The content of the blob that `name` names, if it is one and no larger than `max_bytes`.
+    /// The content of the blob that `name` names, if it is one and no larger than `max_bytes`. A partial
+    /// clone fetches it.
     pub fn blob(&self, name: &str, max_bytes: u64) -> Result<Option<Vec<u8>>> {
-        Ok(self.object(name, max_bytes)?.filter(|object| object.kind == "blob").and_then(|blob| blob.bytes))
+        Ok(self
+            .fetching()
+            .object(name, max_bytes)?
+            .filter(|object| object.kind == "blob")
+            .and_then(|blob| blob.bytes))
     }
 
     /// The id that this repository gives a blob with this content.
@@ -131,6 +183,16 @@ impl Git {
             self.layout.config("extensions", "objectformat").is_some_and(|format| format == "sha256")
         });
         if *uses_sha256 { hash_blob::<sha2::Sha256>(content) } else { sha1_blob_id(content) }
+    }
+
+    fn reading_command(&self) -> Command {
+        let mut command = self.command();
+        command.env("LC_ALL", "C").env("GIT_OPTIONAL_LOCKS", "0");
+        if !self.may_fetch {
+            // A git too old for the first variable starts its fetch, and finds no protocol allowed.
+            command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+        }
+        command
     }
 
     fn command(&self) -> Command {

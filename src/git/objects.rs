@@ -1,4 +1,4 @@
-//! One kept `git cat-file`, which reads an object without the cost of a new process.
+//! A kept git, such as `cat-file`, which answers a question without the cost of a new process.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
@@ -31,15 +31,16 @@ impl Read for TimedPipe {
     }
 }
 
-pub struct CatFile {
+/// After an error its stream is out of step, and it must be dropped.
+pub struct Dialogue {
     requests: ChildStdin,
     replies: BufReader<TimedPipe>,
     _process: Process,
 }
 
-impl CatFile {
+impl Dialogue {
     pub fn start(mut git: Command) -> io::Result<Self> {
-        git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stderr(Stdio::null());
+        git.stdin(Stdio::piped()).stderr(Stdio::null());
         let mut process = Process::spawn(&mut git, true)?;
         let pipes = process.child.stdin.take().zip(process.child.stdout.take());
         let (requests, pipe) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -47,8 +48,20 @@ impl CatFile {
         Ok(Self { requests, replies, _process: process })
     }
 
-    /// After an error the stream is out of step, and this process must be dropped.
-    pub fn read(&mut self, name: &str, max_bytes: u64, deadline: Instant) -> io::Result<Option<Object>> {
+    /// Asks a git that was started with `--stdin -z`, and reads `count` fields of its answer.
+    pub fn fields(&mut self, question: &str, count: usize, deadline: Instant) -> io::Result<Vec<String>> {
+        self.replies.get_mut().deadline = deadline;
+        self.requests.write_all(format!("{question}\0").as_bytes())?;
+        let mut fields = (&mut self.replies).split(0);
+        let next = |_| {
+            let field = fields.next().ok_or(io::ErrorKind::UnexpectedEof)??;
+            Ok(String::from_utf8_lossy(&field).into_owned())
+        };
+        (0..count).map(next).collect()
+    }
+
+    /// Asks `cat-file --batch`.
+    pub fn object(&mut self, name: &str, max_bytes: u64, deadline: Instant) -> io::Result<Option<Object>> {
         self.replies.get_mut().deadline = deadline;
         self.requests.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();

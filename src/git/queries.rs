@@ -47,7 +47,8 @@ impl Git {
 
     /// The regular files of a commit under `folder` (empty for all), each with its blob id.
     pub fn tree(&self, commit: &str, folder: &str) -> Result<BTreeMap<String, String>> {
-        let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit, &literal(folder)])?;
+        let listing =
+            self.fetching().run(&["ls-tree", "-r", "-z", "--end-of-options", commit, &literal(folder)])?;
         let file = |entry: &str| {
             let (about, path) = entry.split_once('\t')?;
             let id = about.rsplit(' ').next().filter(|_| about.starts_with("100"))?;
@@ -73,6 +74,44 @@ impl Git {
         }
         let listing = self.run(&["ls-files", "-z", "-t"])?;
         Ok(split_entries(&listing).filter_map(|entry| entry.strip_prefix("S ")).map(str::to_owned).collect())
+    }
+
+    /// Whether a sparse checkout leaves out this file, or files of this folder.
+    pub fn leaves_out(&self, path: &str) -> Result<bool> {
+        if self.seen.borrow().left_out.is_none() {
+            let files = self.files_left_out()?;
+            self.seen.borrow_mut().left_out = Some(files);
+        }
+        let folder = format!("{path}/");
+        Ok(self.seen.borrow().left_out.as_ref().is_some_and(|files| {
+            files.contains(path)
+                || files.range(folder.clone()..).next().is_some_and(|file| file.starts_with(&folder))
+        }))
+    }
+
+    /// The paths that two commits store differently. A submodule is one path.
+    pub fn paths_between(&self, from: &str, to: &str) -> Result<Vec<String>> {
+        let args = [
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--ignore-submodules=none",
+            "--end-of-options",
+            from,
+            to,
+            "--",
+        ];
+        Ok(split_entries(&self.run(&args)?).map(str::to_owned).collect())
+    }
+
+    /// The paths on disk that may differ from `commit`, with those that are untracked and not ignored.
+    pub fn paths_touched(&self, commit: &str) -> Result<Vec<String>> {
+        let args =
+            ["diff-index", "-z", "--name-only", "--ignore-submodules=none", "--end-of-options", commit, "--"];
+        let listing =
+            [self.run(&args)?, self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?].concat();
+        Ok(split_entries(&listing).map(str::to_owned).collect())
     }
 
     /// The tracked files at or under `path`, in any letter case.

@@ -146,7 +146,7 @@ impl Cited {
     pub fn same_text(&self, other: &Cited) -> bool {
         match (&self.marks, &other.marks) {
             (Some(ours), Some(theirs)) => ours.lines == theirs.lines,
-            _ => self.blob == other.blob,
+            _ => self.blob == other.blob && self.line_range == other.line_range,
         }
     }
 

@@ -32,7 +32,7 @@ impl Version {
             Some(commit) => {
                 Self { blob: workspace.blob_id_at(commit, path)?, source: workspace.source_at(commit, path)? }
             }
-            None => Self { blob: workspace.blob_id(path)?, source: workspace.read(path)? },
+            None => Self { blob: workspace.readable_blob_id(path)?, source: workspace.read(path)? },
         })
     }
 
@@ -105,7 +105,13 @@ pub fn find(
             true => citations.push(cite(None)),
             false => citations.extend(changed.map(|lines| cite(Some(lines)))),
         }
-        let (present, absent) = fix_marks::marks(before.text(), after.text(), &hunks);
+        let is_concealed = tx.workspace().is_concealed(&path, sha.as_deref())?
+            || tx.workspace().is_concealed(renames.earlier_name(&path), parent.as_deref())?;
+        let (present, absent) = if is_concealed {
+            Default::default()
+        } else {
+            fix_marks::marks(before.text(), after.text(), &hunks)
+        };
         let before = if before.blob == after.blob {
             cited.first().map(|cited| cited.blob.clone())
         } else {

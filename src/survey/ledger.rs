@@ -161,7 +161,7 @@ fn classified(
     let blob = match pinned {
         _ if to != FileClassification::Examined => None,
         Some(commit) => Some(tx.workspace().blob_id_at(commit, path)?),
-        None => Some(tx.workspace().blob_id(path)?),
+        None => Some(tx.workspace().readable_blob_id(path)?),
     };
     if blob == Some(None) {
         return Err(Error::new(
@@ -196,16 +196,24 @@ fn expand(tx: &Tx, typed: &str, pinned: Option<&str>, suggests: bool) -> Result<
     if exists(&pattern)? {
         return Ok(vec![workspace.check_path(&pattern)?]);
     }
-    let files: Vec<String> = match workspace.git().zip(pinned) {
-        Some((git, commit)) => git.tree(commit, "")?.into_keys().collect(),
-        None => workspace.files()?.to_vec(),
-    };
+    let at_commit = pinned.map(|commit| workspace.at(Some(commit)));
+    let tree = at_commit.as_ref().unwrap_or(workspace);
+    let mut files = tree.files()?.to_vec();
     let is_plain = |path: &String| workspace.contain(path).is_ok_and(|real| real == *path);
     let mut found = matching(&pattern, &files)?;
     found.retain(|path| is_plain(path) && (pinned.is_some() || tx.workspace().is_file(path)));
+    if found.is_empty() {
+        // A submodule is another project, so its files are taken only by a pattern that means no others.
+        files = tree.files_with_submodules()?;
+        found = matching(&pattern, &files)?;
+        found.retain(|path| is_plain(path) && tree.is_file(path));
+    }
     if !found.is_empty() {
         return Ok(found);
     }
+    // This names the cause if the path is not checked out.
+    tree.readable_blob_id(&pattern)
+        .or_else(|error| if error.code() == Code::Unreadable { Err(error) } else { Ok(None) })?;
     let others = files.iter().map(String::as_str).filter(|other| suggests && *other != pattern).take(20_000);
     let hint = suggest(&pattern, others, "Give a file, a folder or a glob, from the project's root.");
     Err(Error::new(Code::FileNotFound, format!("no file matches {typed:?}"), hint))
@@ -243,10 +251,20 @@ fn matching(pattern: &str, paths: &[String]) -> Result<Vec<String>> {
     if !under.is_empty() || !pattern.contains(['*', '?', '[', '{']) {
         return Ok(under);
     }
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    let escaped = with_literal_names(pattern, paths);
+    let glob = GlobBuilder::new(&escaped).literal_separator(true).build();
     let globs = glob.and_then(|glob| globset::GlobSetBuilder::new().add(glob).build()).map_err(|cause| {
         let hint = "In a glob, `*` matches within a name, `**` any folders, and `{a,b}` either.";
         Error::invalid(format!("{pattern:?} is no file and no glob: {}", cause.kind()), hint)
     })?;
     Ok(paths.iter().filter(|path| globs.is_match(path)).cloned().collect())
+}
+
+/// Escapes each part of a glob that is the very name of a file or folder, as `[id]` is in many web projects.
+fn with_literal_names(pattern: &str, paths: &[String]) -> String {
+    let is_name = |part: &str| {
+        part.contains(['[', '{']) && paths.iter().any(|path| path.split('/').any(|name| name == part))
+    };
+    let escape = |part: &str| if is_name(part) { globset::escape(part) } else { part.to_owned() };
+    pattern.split('/').map(escape).collect::<Vec<_>>().join("/")
 }

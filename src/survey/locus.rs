@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::reader::Reader;
-use super::{arrivals, ledger, tree};
+use super::{arrivals, ledger};
 use crate::base::Base;
 use crate::model::cited::LineRange;
 use crate::model::vocabulary::Severity;
@@ -160,13 +160,6 @@ fn in_file(reader: &Reader, path: &str, focus: Option<&Focus>) -> Result<(Vec<Me
     let (base, store) = (reader.base, reader.base.store());
     let (mut mentions, mut anchors) = (store.mentions_under(path)?, store.records_anchored_under(path)?);
     let mut arrived = arrivals::at(reader, path)?;
-    // A file without words, such as an image, is known by its content alone.
-    let namesakes = tree::blob(base, path).map(|blob| store.evidence_of_blob(&blob, path)).transpose()?;
-    for evidence_id in namesakes.into_iter().flatten() {
-        let is_here =
-            reader.judge(&evidence_id)?.drift.location.as_ref().is_some_and(|now| now.file_path == path);
-        arrived.evidence_ids.extend(is_here.then_some(evidence_id));
-    }
     for evidence_id in &arrived.evidence_ids {
         mentions.extend(store.mentions_of(evidence_id)?);
     }

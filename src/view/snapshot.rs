@@ -147,10 +147,13 @@ impl<'a> Snapshot<'a> {
         self.anchors(record).iter().filter(|one| one.is_telling()).map(|one| one.drift.state).collect()
     }
 
-    /// A file of the working tree as highlighted lines; none if it cannot be read or git ignores it.
+    /// A file of the working tree as highlighted lines; none if it cannot be read, git ignores it or a
+    /// filter may encrypt it.
     pub fn source(&self, path: &str) -> Rc<[String]> {
         remembered(&self.sources, path, || {
-            let source = self.workspace.check_path(path).and_then(|path| self.workspace.read(&path));
+            let source = self.workspace.check_path(path).and_then(|path| {
+                if self.workspace.is_concealed(&path, None)? { Ok(None) } else { self.workspace.read(&path) }
+            });
             let Ok(Some(source)) = source else { return Rc::default() };
             highlight::lines(Language::of_text(path, source.text()), source.slice(source.whole())).into()
         })
