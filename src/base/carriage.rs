@@ -9,7 +9,7 @@ use super::record_files::file_name;
 use super::scan::{LOG, SEGMENTS};
 use crate::git::Git;
 use crate::model::record::RecordType;
-use crate::model::{Result, offenders};
+use crate::model::{Code, Error, Result, offenders};
 
 /// The files that a write has touched, by their paths from the base's folder.
 pub struct Written {
@@ -54,6 +54,22 @@ impl Base {
                 "The write is safe in the log, but whether git will carry it is not known: {error}."
             ));
         }
+    }
+
+    /// Refuses if git looks away from the log, and so would commit records without their events.
+    pub(super) fn check_git_sees_log(&self) -> Result<()> {
+        let Ok((git, folder)) = self.storage_repository() else { return Ok(()) };
+        let Tracked { skipped, assumed, .. } = self.tracked(&git, &folder).unwrap_or_default();
+        let flags = [("skip-worktree", skipped), ("assume-unchanged", assumed)];
+        let Some((flag, _)) = flags.iter().find(|(_, names)| names.iter().any(|name| name == LOG)) else {
+            return Ok(());
+        };
+        let path = path_in(&folder, LOG);
+        Err(Error::new(
+            Code::NoRepository,
+            format!("{flag} is set on {path}, so no commit carries its new events"),
+            format!("At the repository's root, run `git update-index --no-{flag} {path}`."),
+        ))
     }
 
     fn note_left_out(&self, git: &Git, folder: &str, written: &Written) -> Result<()> {

@@ -134,7 +134,7 @@ impl Base {
     }
 
     /// Refuses if the log that git holds has been deleted from the disk, or something stands in for it.
-    pub(super) fn check_log_is_not_deleted(&self) -> Result<()> {
+    pub(super) fn check_log_is_present(&self) -> Result<()> {
         self.check_log_has_a_file()?;
         let Some(first) = self.store.log_faults(1)?.pop().filter(|fault| fault.line == 1) else {
             return Ok(());

@@ -238,6 +238,23 @@ impl Base {
             let problem = format!("{} event(s) have an unknown key or operation", health.unknown);
             add(Severity::Warning, problem, "Upgrade Fieldbook. The lines are kept as they are.");
         }
+        for copy in self.store.log_copies()? {
+            let problem =
+                format!("{} is a copy of the log, which lacks {} of its events", copy.file, copy.missing);
+            match copy.missing {
+                0 => add(Severity::Advice, problem, "Delete the copy."),
+                _ => add(
+                    Severity::Damage,
+                    problem,
+                    "Bring them back with `fieldbook recover`, then delete the copy.",
+                ),
+            }
+        }
+        for refusal in
+            [self.check_log_is_present(), self.check_git_sees_log()].into_iter().filter_map(Result::err)
+        {
+            problems.push(Problem::new("log", Severity::Damage, refusal.message(), refusal.hint()));
+        }
         Ok(problems)
     }
 
@@ -308,10 +325,8 @@ impl Base {
         if needs("log") {
             let path = self.dir().join(LOG);
             let found = disk::read(&path, 0).context("read", &path)?;
-            let lines =
-                found.split_inclusive(|byte| *byte == b'\n').filter(|line| !log::is_conflict_marker(line));
             self.save_copy(LOG, &found)?;
-            self.replace(LOG, &lines.collect::<Vec<_>>().concat(), Durability::Synced)?;
+            self.replace(LOG, &log::without_conflict_markers(&found), Durability::Synced)?;
         }
         if needs("attributes") {
             self.ensure_attributes();

@@ -233,8 +233,8 @@ impl Base {
     /// What a reader should know about text that could not be taken in.
     pub fn warnings(&self) -> Result<Vec<String>> {
         let mut warnings = self.log_copy_warnings()?;
-        if let Err(deleted) = self.check_log_is_not_deleted() {
-            warnings.push(format!("Answers are incomplete: {deleted}. {}", deleted.hint()));
+        if let Err(absent) = self.check_log_is_present() {
+            warnings.push(format!("Answers are incomplete: {absent}. {}", absent.hint()));
         }
         let log = self.store.log_health()?;
         if let Some(first) = self.store.log_faults(usize::from(log.malformed > 0))?.first() {

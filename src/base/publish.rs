@@ -34,6 +34,7 @@ impl Base {
         check_label(label)?;
         let (git, folder) = self.storage_repository()?;
         git.check_can_commit()?;
+        self.check_git_sees_log()?;
         if !folder.is_empty() && git.is_ignored(&format!("{folder}/.gitattributes"))? {
             return Err(Error::new(
                 Code::NoRepository,

@@ -76,7 +76,7 @@ impl Base {
         self.wait_for_git()?;
         self.workspace.begin_call();
         self.catch_up()?;
-        self.check_log_is_not_deleted()?;
+        self.check_log_is_present()?;
         Ok(lock)
     }
 

@@ -61,8 +61,16 @@ impl<'a> Context<'a> {
         self.host.place().map(|place| self.place.get_or_init(|| place))
     }
 
-    /// Where this call's base is, or would be.
+    /// Where this call's base is, or would be. One that git has and the disk lacks is refused.
     pub fn location(&self) -> Result<Location> {
+        let location = self.find_location()?;
+        if let Ok(place) = self.place() {
+            place.check_none_is_left_out(&location, &self.settings().git)?;
+        }
+        Ok(location)
+    }
+
+    fn find_location(&self) -> Result<Location> {
         let Some(path) = &self.bundle else { return self.place()?.discover(self.options().new_base) };
         let place = match self.place() {
             Err(error) if error.code() == Code::Unbound && path.is_absolute() => None,

@@ -47,6 +47,10 @@ fn a_file_that_git_looks_away_from_is_named() {
         repo.git(&["update-index", &format!("--{flag}"), path]);
         let said = repo.run(&["status", "fact.a", "draft"]).ok().stderr;
         assert!(said.contains(&format!("{flag} is set on {path}")), "{said}");
+        if path == LOG {
+            assert!(repo.run(&["commit", "Draft"]).refused("no_repository").contains(flag));
+            assert_eq!(repo.run(&["doctor"]).status, Some(1));
+        }
     }
 }
 

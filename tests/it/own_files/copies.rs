@@ -71,6 +71,7 @@ fn the_events_of_a_copy_of_the_log_are_reported_and_can_be_recovered() {
         let said = repo.run(&["list"]).ok().stderr;
         assert!(said.contains(&format!("{name} (1 of 2)")) && !said.contains("cannot be read"), "{said}");
         assert_eq!(repo.record_ids(), ["fact.a"]);
+        assert_eq!(repo.run(&["doctor"]).status, Some(1));
         repo.run(&["recover", "--all"]).ok();
         assert!(repo.run(&["list"]).ok().stderr.contains(&format!("can be deleted: {name}")));
         fs::remove_file(repo.path(&copy)).unwrap();
