@@ -8,7 +8,7 @@ use super::{chains, compose, lookup};
 use crate::base::Tx;
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, offenders};
-use crate::text::record_body;
+use crate::text::record_body::{self, ANSWER, Body};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -84,14 +84,23 @@ pub(super) fn retire_existing(
 }
 
 pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<()> {
-    let section = record_body::section("Answer", required("answer", answer)?);
-    if lookup::record(tx.store(), id)?.status() == Status::Superseded {
+    let (answer, record) = (required("answer", answer)?, lookup::record(tx.store(), id)?);
+    if record.status() == Status::Superseded {
         let hint = format!("Answer its replacement, which `fieldbook show {id}` names.");
         return Err(Error::new(Code::InvalidTransition, format!("{id} is superseded"), hint));
     }
     let change =
         Change::update(Kind::Record, id).set(STATUS, Status::Resolved).stamp(ANSWERED, signature(tx));
-    tx.emit(Draft::new("answer", change.add_paragraph(BODY, &section)))
+    // An answer is added, so that two branches' answers both stand, unless an open block would take it in.
+    let is_open = record_body::is_left_open(record.body());
+    let mut body = if is_open { Body::parse(record.body(), &record.source_ids()) } else { Body::default() };
+    body.push_section(ANSWER, answer);
+    body.notes().iter().for_each(|note| tx.note(note));
+    let text = body.to_normal_string();
+    tx.emit(Draft::new(
+        "answer",
+        if is_open { change.set(BODY, text) } else { change.add_paragraph(BODY, &text) },
+    ))
 }
 
 /// Adds a verification, and takes the code at the anchors as their new baseline. The inner error is a

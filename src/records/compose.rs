@@ -91,7 +91,8 @@ fn compose(tx: &Tx, record_type: RecordType, input: &RecordInput, details: &Deta
         body.set_lead(why);
     }
     body.set_related(details.related.as_deref().unwrap_or_default(), "");
-    body.set_footnotes(&[], details.sources.iter().flatten().map(Source::footnote));
+    body.set_footnotes(details.sources.iter().flatten().map(Source::footnote));
+    body.notes().iter().for_each(|note| tx.note(note));
 
     let mut fields = details.frontmatter();
     fields.retain(|_, value| !value.is_null());

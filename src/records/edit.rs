@@ -11,7 +11,7 @@ use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
 use crate::model::{Change, Draft, Error, Fields, Kind, Result, offenders};
-use crate::text::record_body::Body;
+use crate::text::record_body::{self, Body};
 use crate::text::record_file;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -64,7 +64,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
     }
     wanted.put("title", input.title.as_deref().map(|title| required("title", title)).transpose()?);
     wanted.put("description", input.why.as_deref().map(|why| required("why", why)).transpose()?);
-    wanted.put(BODY, edited_body(&record, input, &details, &dropped)?);
+    wanted.put(BODY, edited_body(tx, &record, input, &details, &dropped)?);
     keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], &[]);
     keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
 
@@ -89,7 +89,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
 }
 
 fn section_to_drop<'a>(record: &Record, name: &'a str) -> Result<&'a str> {
-    let body = Body::parse(record.body());
+    let body = Body::parse(record.body(), &record.source_ids());
     if body.section(name).is_some() {
         return Ok(name);
     }
@@ -108,17 +108,18 @@ fn differences(record: &Record, wanted: Fields) -> Fields {
 
 /// The new body, if the input bears on it. Text that only repeats the title or `why` follows them.
 fn edited_body(
+    tx: &Tx,
     record: &Record,
     input: &EditInput,
     details: &Details,
     dropped: &[&str],
 ) -> Result<Option<String>> {
-    let before = Body::parse(record.body());
+    let before = Body::parse(record.body(), &record.source_ids());
     let mut body = before.clone();
     let record_type = record.type_name().parse::<RecordType>().ok();
     let order = record_type.map_or(&[][..], RecordType::sections);
     let follows = |shown: Option<&str>, old: Option<&str>, new: &Option<String>| {
-        new.clone().filter(|_| shown.is_some() && shown == old.map(str::trim))
+        new.clone().filter(|_| shown.zip(old).is_some_and(|(shown, old)| record_body::shows(shown, old)))
     };
     if let Some(why) = follows(before.lead(), record.description(), &input.why) {
         body.set_lead(&why);
@@ -136,16 +137,32 @@ fn edited_body(
             Some(_) => input::heading(typed, record.type_name(), &allowed)?,
             None => required("sections", typed)?,
         };
-        body.set_section(heading, text, order);
+        set_section(&mut body, record, heading, text, order)?;
     }
-    dropped.iter().for_each(|heading| body.set_section(heading, "", order));
+    dropped.iter().try_for_each(|heading| set_section(&mut body, record, heading, "", order))?;
     if let Some(related) = &details.related {
         body.set_related(related, &"../".repeat(record.id.matches('/').count()));
     }
     if let Some(sources) = &details.sources {
-        body.set_footnotes(&record.source_ids(), sources.iter().map(Source::footnote));
+        body.set_footnotes(sources.iter().map(Source::footnote));
     }
-    Ok((body != before).then(|| body.to_string()))
+    body.notes().iter().for_each(|note| tx.note(note));
+    Ok(Some(body.to_string()).filter(|text| *text != before.to_string()))
+}
+
+fn set_section(body: &mut Body, record: &Record, heading: &str, text: &str, order: &[&str]) -> Result<()> {
+    if let Some(other) = body.swallowed_by(heading, order) {
+        let message = format!(
+            "the section {heading} has `## {other}` inside a code block or a comment, so replacing it could delete the section {other}"
+        );
+        let hint = format!(
+            "Edit {}.md instead: close the block before that heading, or replace the text there.",
+            record.id
+        );
+        return Err(Error::invalid(message, hint));
+    }
+    body.set_section(heading, text, order);
+    Ok(())
 }
 
 /// Carries over what other tools keep in the entries of a list. Entries match on the `identity` keys;

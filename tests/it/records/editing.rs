@@ -138,3 +138,37 @@ fn a_record_of_a_foreign_type_in_a_folder_takes_any_section() {
     assert_eq!(shown["body"], "# Orders\n\n## Joins\n\nOn id.\n\nRelates to [fact.a](../fact.a.md).");
     assert_eq!(shown["links"]["outgoing"], json!(["fact.a"]));
 }
+
+fn body(repo: &Repo, id: &str) -> Value {
+    repo.json(&["show", id])["body"].take()
+}
+
+#[test]
+fn a_sections_text_stays_inside_it_and_says_what_that_took() {
+    let repo = project();
+    let sections = json!({"Claim": "## Evidence\n\n```sh\nmake", "Evidence": "Kept."});
+    let written = try_write(&repo, "fact.a", json!({"sections": sections})).ok();
+    assert!(
+        written.stderr.contains("lowered to `###`") && written.stderr.contains("was closed"),
+        "{written}"
+    );
+    assert_eq!(body(&repo, "fact.a"), "## Claim\n\n### Evidence\n\n```sh\nmake\n```\n\n## Evidence\n\nKept.");
+    edit(&repo, "fact.a", json!({"sections": {"Claim": "New."}}));
+    assert_eq!(body(&repo, "fact.a"), "## Claim\n\nNew.\n\n## Evidence\n\nKept.");
+}
+
+#[test]
+fn a_block_that_a_file_left_open_takes_in_no_section_or_answer() {
+    let repo = project();
+    save(&repo, "fact.a", "title: A", "## Claim\n\n```sh\nmake\n\n## Evidence\n\nKept.");
+    repo.run(&["answer", "fact.a", "Yes."]).ok();
+    assert_eq!(
+        body(&repo, "fact.a"),
+        "## Claim\n\n```sh\nmake\n```\n\n## Evidence\n\nKept.\n\n## Answer\n\nYes."
+    );
+
+    save(&repo, "fact.b", "title: B", "## Claim\n\n```sh\nmake\n\n## Evidence\n\n```sh\ntest\n```");
+    let said =
+        repo.pipe(&["edit", "fact.b"], json!({"sections": {"Claim": "New."}})).refused("invalid_input");
+    assert!(said.contains("could delete the section Evidence"), "{said}");
+}
