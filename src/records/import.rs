@@ -4,9 +4,10 @@
 //! it brings in what changed in the ADR and leaves what changed in the record.
 
 mod folder;
+mod identity;
 mod succession;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 pub use folder::Folder;
 use folder::{File, Skipped};
@@ -17,8 +18,8 @@ use succession::Succession;
 use super::compose::with_fields;
 use crate::base::Tx;
 use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
-use crate::model::{Change, Draft, Fields, Kind, Result, ids};
-use crate::text::{dates, links, record_file};
+use crate::model::{Change, Draft, Fields, Kind, Result};
+use crate::text::{links, record_file};
 
 const OPERATION: &str = "import";
 const AUTHOR: &str = "import:adr";
@@ -57,25 +58,26 @@ impl Warning {
 
 pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
     let mut report = Report { ok: folder.is_whole, skipped: folder.skipped.clone(), ..Report::default() };
-    let ids = choose_ids(tx, folder)?;
+    let ids = identity::choose_ids(tx, folder, &mut report.warnings)?;
     let succession = Succession::of(&folder.files, &mut report.warnings);
-    let mut without_status = 0;
     for (index, (file, id)) in folder.files.iter().zip(&ids).enumerate() {
         tx.progress("Importing ADRs", index as u64 + 1, ids.len() as u64);
-        report.warnings.extend(doubts(file));
         let fields = compose(folder, index, &ids, &succession);
         let status = Record::new(id, fields.clone()).status();
+        report.warnings.extend(doubts(file, status));
+        let date = file.adr.date.map(|date| date.to_string());
         let entry = Imported { concept_id: id.clone(), file: file.name.clone(), status };
         let Some(record) = tx.store().record(id)? else {
             let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
-            let date = file.adr.date_text.as_deref().and_then(dates::leading).map(|date| date.to_string());
             let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
             tx.emit(Draft::new(OPERATION, change.stamp("generated", generated)))?;
-            without_status += usize::from(file.adr.status_text.is_none() && status == Status::Accepted);
             report.imported.push(entry);
             continue;
         };
-        let changed = changes(tx, file, &record, &fields, &mut report.warnings)?;
+        let mut changed = changes(tx, file, &record, &fields, &mut report.warnings)?;
+        let is_new =
+            |date: &String| record.generated_by() == Some(AUTHOR) && record.generated_at() != Some(date);
+        changed.put("generated", date.filter(is_new).map(|date| json!({"by": AUTHOR, "at": date})));
         if changed.is_empty() {
             report.unchanged += 1;
         } else {
@@ -84,53 +86,39 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
             report.updated.push(Imported { status, ..entry });
         }
     }
+    let without_status = report.warnings.iter().filter(|warning| warning.kind == "no-status").count();
     if without_status > 0 {
         tx.note(format!("ADRs that state no status, and were taken as accepted: {without_status}."));
     }
     Ok(report)
 }
 
-/// `decision.<file name>`, with the folder's name and then a digest added where that is another record's.
-fn choose_ids(tx: &Tx, folder: &Folder) -> Result<Vec<String>> {
-    let (mut chosen, mut taken) = (Vec::new(), HashSet::new());
-    for file in &folder.files {
-        let resource = folder.resource(file);
-        let plain = [&file.stem, &folder.with_own_name(&file.stem)].map(|name| ids::slugify(name));
-        let mut id = format!("decision.{}", ids::derived_id("adr", &resource));
-        for candidate in plain.iter().filter(|_| !plain[0].is_empty()).map(|slug| format!("decision.{slug}"))
-        {
-            let is_this_adr = |record: Record| {
-                record.fields.list("sources").iter().any(|source| source["resource"] == resource)
-                    || record.body() == file.adr.body.trim_ascii()
-            };
-            if !taken.contains(&candidate) && tx.store().record(&candidate)?.is_none_or(is_this_adr) {
-                id = candidate;
-                break;
-            }
+/// A warning for each value of the record that the ADR does not plainly give.
+fn doubts(file: &File, status: Status) -> impl Iterator<Item = Warning> {
+    let adr = &file.adr;
+    let remedy = "`fieldbook status` sets another";
+    let status = match (&adr.status_text, &adr.doubt, status) {
+        (Some(text), _, Status::Draft) if adr.statement.status.is_none() => {
+            Some(("unclear-status", format!("the status {text:?} is unclear, and counts as draft; {remedy}")))
         }
-        taken.insert(id.clone());
-        chosen.push(id);
-    }
-    Ok(chosen)
-}
-
-fn doubts(file: &File) -> impl Iterator<Item = Warning> {
-    let status = file.adr.status_text.as_ref().filter(|_| file.adr.statement.status.is_none()).map(|text| {
-        let message =
-            format!("the status {text:?} is unclear, and counts as draft; `fieldbook status` sets another");
-        Warning::new("unclear-status", file, message)
+        (_, Some(line), Status::Accepted) => {
+            Some(("status-in-doubt", format!("it counts as accepted, although it says {line:?}; {remedy}")))
+        }
+        (None, _, Status::Accepted) => {
+            Some(("no-status", format!("no status was found, so it counts as accepted; {remedy}")))
+        }
+        _ => None,
+    };
+    let instead = "so the time of the first import is used; write it as `Date: YYYY-MM-DD`";
+    let date = adr.date.is_none().then(|| match &adr.date_text {
+        Some(text) => ("unclear-date", format!("the date {text:?} is unclear, {instead}")),
+        None => ("no-date", format!("no date was found, {instead}")),
     });
-    let date = file.adr.date_text.as_ref().filter(|text| dates::leading(text).is_none()).map(|text| {
-        let message = format!(
-            "the date {text:?} is unclear, so the time of the import is used; write it as YYYY-MM-DD"
-        );
-        Warning::new("unclear-date", file, message)
-    });
-    let title =
-        file.adr.title.is_none().then(|| {
-            Warning::new("no-title", file, "it has no heading, so its name is the title".to_owned())
-        });
-    status.into_iter().chain(date).chain(title)
+    let title = adr
+        .title
+        .is_none()
+        .then(|| ("no-title", "no heading names it, so its file's name is the title".to_owned()));
+    status.into_iter().chain(date).chain(title).map(|(kind, message)| Warning::new(kind, file, message))
 }
 
 /// All that the record takes from its ADR. A frontmatter key that we need for ourselves is renamed.
@@ -142,6 +130,7 @@ fn compose(folder: &Folder, index: usize, ids: &[String], succession: &Successio
     let (newer, older) = (named(&succession.newer[index]), named(&succession.older[index]));
     let status = match (adr.statement.status, &adr.status_text) {
         _ if !newer.is_empty() => Status::Superseded,
+        (Some(Status::Accepted) | None, _) if !adr.statement.superseded_by.is_empty() => Status::Superseded,
         (Some(status), _) => status,
         (None, Some(_)) => Status::Draft,
         (None, None) => Status::Accepted,

@@ -1,19 +1,28 @@
-//! Architecture decision records, in the MADR and Nygard styles.
+//! Architecture decision records, in the MADR and Nygard styles and their many variations.
 
+mod fields;
+mod outline;
 mod status;
+mod summary;
 #[cfg(test)]
 mod tests;
+mod title;
+mod vocabulary;
 
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
-use regex::Regex;
+use jiff::civil::Date;
+use outline::Outline;
+use pulldown_cmark::HeadingLevel;
+use regex::{Captures, Regex};
 use serde_json::Value;
 pub use status::{Reference, Statement};
+use vocabulary::{Topic, label, topic};
 
 use super::record_file::{Document, Unreadable, plain_text};
-use super::{dates, escape, fences};
+use super::{dates, escape};
 use crate::model::Fields;
+use crate::model::record::Status;
 
 /// What one file says.
 #[derive(Clone, Debug)]
@@ -24,7 +33,10 @@ pub struct Adr {
     /// The status as it was written.
     pub status_text: Option<String>,
     pub statement: Statement,
-    /// The date as it was written, or else the one in the file's name.
+    /// A line of an ADR in force which suggests that all or part of it is not.
+    pub doubt: Option<String>,
+    pub date: Option<Date>,
+    /// The date as it was written.
     pub date_text: Option<String>,
     /// Whether it has a status or a section on the decision, as a read-me has not.
     pub has_decision: bool,
@@ -33,58 +45,95 @@ pub struct Adr {
     pub body: String,
 }
 
-const DECISION_HEADINGS: [&str; 2] = ["decision outcome", "decision"];
-const CONTEXT_HEADINGS: [&str; 2] = ["context and problem statement", "context"];
-const LINK_HEADINGS: [&str; 4] = ["links", "more information", "related", "related decisions"];
-const SUMMARY_CHARS: usize = 300;
-
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-static NUMBERING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:\[?(?:ADR|Adr|adr)[-_ #]*[0-9]+\]?[.:]?|[0-9]+[.:]|0[0-9]+|[0-9]+ +[-–—])[-–— ]+")
-});
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:ADR|Adr|adr)[-_ ]?)?([0-9]{1,6})(?:[-_. ]|$)"));
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?sm)(^|[^`])<!--.*?-->"));
+/// A line break between "superseded by" and the ADR that it names.
+static BROKEN_LINK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(ed [Bb]y[*:]*|[Ss]upersedes[*:]*) *\n[\s>*-]*(\[|ADR)"));
 
-/// Reads the file whose name, without `.md`, is `stem`.
+/// A longer section, such as one headed "Data", is no date or title.
+const LONGEST_VALUE: usize = 200;
+
+/// Reads the file whose path in its folder, without `.md`, is `stem`.
 pub fn parse(stem: &str, bytes: &[u8]) -> Result<Adr, Unreadable> {
     let Document { frontmatter, body } = Document::parse(bytes)?;
     let frontmatter = frontmatter.unwrap_or_default();
     // Text pasted from a web page has no-break spaces, which would unmake its headings.
-    let spaced = body.replace('\u{a0}', " ");
-    let outline = Outline::of(&spaced);
-    let key = |name: &str| {
-        frontmatter.iter().find(|(key, _)| label(key) == name).and_then(|(_, value)| as_text(value))
-    };
-    let stated = |name: &str| {
-        key(name).or_else(|| outline.labelled(name)).or_else(|| outline.section(&[name]).map(Into::into))
+    let visible = COMMENT.replace_all(&body, "$1").replace(['\u{a0}', '\u{202f}', '\u{3000}'], " ");
+    let visible = BROKEN_LINK.replace_all(&visible, |found: &Captures| {
+        let is_heading = visible[..found.get_match().start()]
+            .rsplit('\n')
+            .next()
+            .is_some_and(|line| line.starts_with('#'));
+        if is_heading { found[0].to_owned() } else { format!("{} {}", &found[1], &found[2]) }
+    });
+    let outline = Outline::of(&visible);
+    let stated = stated(&frontmatter, &outline);
+    let on = |wanted: Topic| {
+        stated.iter().filter(move |(topic, _)| *topic == wanted).map(|(_, text)| text.as_str())
     };
 
-    let status_text = stated("status");
-    let mut statement = status_text.as_deref().map(Statement::of_status).unwrap_or_default();
-    for name in ["superseded by", "supersedes"] {
-        statement.add_links(&key(name).map(|value| format!("{name} {value}")).unwrap_or_default());
-    }
-    statement.add_links(outline.preamble);
-    for heading in LINK_HEADINGS.into_iter().chain(["status"]) {
-        statement.add_links(outline.section(&[heading]).unwrap_or_default());
-    }
-    let decision = outline.section(&DECISION_HEADINGS);
-    let title = outline.title.clone().or_else(|| key("title"));
+    let heading = |is_top: bool| {
+        outline
+            .title
+            .iter()
+            .filter(move |(level, _)| (*level == HeadingLevel::H1) == is_top)
+            .map(|(_, name)| name.clone())
+    };
+    let titles = heading(true)
+        .chain(on(Topic::Title).map(|title| escape::one_line(title).into_owned()))
+        .chain(heading(false));
+    let (titles, marks): (Vec<_>, Vec<_>) = titles.map(|title| title::read(&title)).unzip();
+
+    let mut said: Vec<&str> = on(Topic::Status).chain(marks.iter().flatten().map(String::as_str)).collect();
+    said.extend(outline.preamble.into_iter().flat_map(status::banners));
+    said.extend(stem.rsplit('/').skip(1).find(|folder| status::is_named_by_folder(folder)));
+    let (mut statement, status_text) = Statement::of_all(&said);
+    add_links(&mut statement, &frontmatter, &outline);
+    let is_in_force = status_text.is_none() || statement.status == Some(Status::Accepted);
+    let doubt =
+        said.iter().chain(&outline.preamble).filter(|_| is_in_force).find_map(|text| status::doubt(text));
+
+    let date_text = on(Topic::Date).next().or(on(Topic::OtherDate).next());
+    // The date beside "superseded" is that of a later change of mind.
+    let beside_status = || {
+        on(Topic::Status).filter(|_| statement.status != Some(Status::Superseded)).find_map(dates::first_in)
+    };
+    let date =
+        date_text.map_or_else(|| dates::leading(own_name(stem)).or_else(beside_status), dates::first_in);
+
+    let decision = outline.section(Topic::Outcome).or(outline.section(Topic::Decision));
     Ok(Adr {
-        title: title
-            .map(|title| NUMBERING.replace(&title, "").into_owned())
-            .filter(|title| !title.is_empty()),
-        summary: decision.or(outline.section(&CONTEXT_HEADINGS)).and_then(summary),
+        title: titles.into_iter().flatten().next(),
+        summary: decision.into_iter().chain(outline.section(Topic::Context)).find_map(summary::summary),
         has_decision: decision.is_some() || status_text.is_some(),
         status_text: status_text.map(|text| escape::one_line(&text).into_owned()),
         statement,
-        date_text: stated("date").or_else(|| dates::leading(stem).map(|date| date.to_string())),
+        doubt,
+        date,
+        date_text: date_text.map(|text| escape::one_line(text).into_owned()),
         frontmatter,
         body,
     })
+}
+
+/// The name that tells an ADR from the others: its file's, or its folder's for `0007-x/README`.
+pub fn own_name(stem: &str) -> &str {
+    let mut names = stem.rsplit('/');
+    let file = names.next().unwrap_or(stem);
+    let is_index = ["readme", "index"].iter().any(|index| file.eq_ignore_ascii_case(index));
+    let is_adr = |folder: &&str| is_listed(folder) && folder.contains(char::is_alphabetic);
+    names.next().filter(|folder| is_index && is_adr(folder)).unwrap_or(file)
+}
+
+/// Whether a name starts with a number or a date.
+pub fn is_listed(name: &str) -> bool {
+    number(name).is_some() || dates::leading(name).is_some()
 }
 
 /// The number that a file's name starts with, unless that is a date.
@@ -92,82 +141,51 @@ pub fn number(stem: &str) -> Option<u32> {
     if dates::leading(stem).is_some() { None } else { NUMBER.captures(stem)?[1].parse().ok() }
 }
 
-/// A file's headings. Only those at the top two levels in use count as sections, because an option
-/// that the file weighs may have a status of its own further down.
-struct Outline<'a> {
-    title: Option<String>,
-    /// What comes before the first section.
-    preamble: &'a str,
-    sections: Vec<(String, &'a str)>,
+/// All that the file states of itself: in its frontmatter, in labelled fields, and in sections.
+fn stated(frontmatter: &Fields, outline: &Outline) -> Vec<(Topic, String)> {
+    let mut stated: Vec<_> =
+        frontmatter.iter().filter_map(|(key, value)| Some((topic(key)?, as_text(value)?))).collect();
+    stated.extend(outline.preamble.into_iter().chain(outline.all(Topic::Metadata)).flat_map(fields::read));
+    let sections = outline.sections.iter().filter(|section| !section.text.is_empty());
+    let sections = sections
+        .filter(|section| section.topic == Some(Topic::Status) || section.text.len() <= LONGEST_VALUE);
+    stated.extend(sections.filter_map(|section| Some((section.topic?, section.text.to_owned()))));
+    let dated = outline.all(Topic::Status).flat_map(fields::read);
+    stated.extend(dated.filter(|(topic, _)| matches!(topic, Topic::Date | Topic::OtherDate)));
+    // Further down, a label may belong to something else, so it counts only for want of another.
+    let footer =
+        outline.sections.last().and_then(|last| last.text.rsplit_once("\n---")).map(|(_, footer)| footer);
+    let further =
+        outline.all(Topic::Outcome).chain(outline.all(Topic::Decision)).chain(footer).flat_map(fields::read);
+    for (topic, value) in further {
+        let is_plain = match topic {
+            Topic::Status => Statement::of_status(&value).status.is_some(),
+            Topic::Date | Topic::OtherDate => dates::first_in(&value).is_some(),
+            _ => false,
+        };
+        if is_plain && stated.iter().all(|(known, _)| *known != topic) {
+            stated.push((topic, value));
+        }
+    }
+    stated
 }
 
-impl<'a> Outline<'a> {
-    fn of(body: &'a str) -> Self {
-        let mut headings: Vec<_> = Parser::new(body)
-            .into_offset_iter()
-            .filter_map(|(event, span)| match event {
-                Event::Start(Tag::Heading { level, .. }) => Some((level, plain(&body[span.clone()]), span)),
-                _ => None,
-            })
-            .collect();
-        let is_section = |name: &str| {
-            [&DECISION_HEADINGS[..], &CONTEXT_HEADINGS, &["status", "date"]]
-                .concat()
-                .contains(&label(name).as_str())
-        };
-        let has_title = headings.first().is_some_and(|(_, name, _)| !is_section(name));
-        let title = has_title.then(|| headings.remove(0).1);
-        let top = headings.first().map_or(HeadingLevel::H2, |(level, ..)| *level.max(&HeadingLevel::H2));
-        let start_of = |index: usize| headings.get(index).map_or(body.len(), |(.., span)| span.start);
-        let sections = headings.iter().enumerate().filter(|(_, (level, ..))| *level <= top).map(
-            |(index, (_, name, span))| match name
-                .split_once(':')
-                .filter(|(_, value)| !value.trim().is_empty())
-            {
-                Some((name, _)) => {
-                    (label(name), body[span.start..start_of(index + 1)].split_once(':').unwrap_or_default().1)
-                }
-                None => (label(name), &body[span.end.min(start_of(index + 1))..start_of(index + 1)]),
-            },
-        );
-        Self { title, preamble: &body[..start_of(0)], sections: sections.collect() }
-    }
-
-    fn section(&self, names: &[&str]) -> Option<&'a str> {
-        let named = |name: &&str| {
-            self.sections.iter().find(|(heading, text)| heading == name && !text.trim().is_empty())
-        };
-        names.iter().find_map(named).map(|(_, text)| text.trim())
-    }
-
-    /// The value on a line such as `* Status: x`, `**Status:** x` or `| Status | x |` in the preamble.
-    fn labelled(&self, name: &str) -> Option<String> {
-        let prose = fences::lines(self.preamble).filter(|(_, _, is_fenced)| !is_fenced);
-        let lines: Vec<&str> = prose.map(|(_, line, _)| line.trim().trim_matches('|')).collect();
-        let is_divider = |line: &&str| line.contains("--") && line.chars().all(|c| "-|: ".contains(c));
-        let value = lines.iter().enumerate().find_map(|(index, line)| {
-            let is_header = lines.get(index + 1).is_some_and(is_divider) && line.contains('|');
-            if is_header
-                && line.split('|').all(|cell| {
-                    Statement::of_status(cell).status.is_none() && dates::leading(cell.trim()).is_none()
-                })
-            {
-                return lines
-                    .get(index + 2)?
-                    .split('|')
-                    .nth(line.split('|').position(|cell| label(cell) == name)?);
+fn add_links(statement: &mut Statement, frontmatter: &Fields, outline: &Outline) {
+    let keys = frontmatter.iter().filter_map(|(key, value)| Some((key.as_str(), as_text(value)?)));
+    let sections =
+        outline.sections.iter().map(|section| (section.name.as_str(), section.text.replace('\n', " ")));
+    for (name, value) in keys.chain(sections) {
+        match label(name).replace(' ', "").as_str() {
+            "supersededby" | "supercededby" | "replacedby" => {
+                statement.add_links(&format!("superseded by {value}"))
             }
-            line.split_once([':', '|']).filter(|(key, _)| label(key) == name).map(|(_, value)| value)
-        });
-        let value = value?.split("<!--").next()?.trim_matches([' ', '\t', '*', '_', '`', '\\']);
-        (!value.is_empty()).then(|| value.to_owned())
+            "supersedes" | "supercedes" | "replaces" => statement.add_links(&format!("supersedes {value}")),
+            _ => {}
+        }
     }
-}
-
-/// A heading or key as lower-case words, without its numbering and markup.
-fn label(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").to_lowercase()
+    let sections =
+        [Topic::Metadata, Topic::Links, Topic::Status].into_iter().flat_map(|topic| outline.all(topic));
+    outline.preamble.into_iter().chain(sections).for_each(|text| statement.add_links(text));
 }
 
 fn as_text(value: &Value) -> Option<String> {
@@ -176,31 +194,4 @@ fn as_text(value: &Value) -> Option<String> {
         scalar => plain_text(scalar),
     }
     .filter(|text| !text.trim().is_empty())
-}
-
-/// Markdown as one line of text. It stops at the first block that ends a sentence.
-fn plain(markdown: &str) -> String {
-    let mut text = String::new();
-    for event in Parser::new(markdown) {
-        match event {
-            Event::Text(part) | Event::Code(part) => text.push_str(&part),
-            Event::End(TagEnd::Paragraph | TagEnd::Item) if text.ends_with(['.', '!', '?', '。']) => break,
-            Event::End(TagEnd::Item) => text.push_str("; "),
-            Event::Start(Tag::CodeBlock(_)) => break,
-            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => text.push(' '),
-            _ => {}
-        }
-    }
-    text.trim().trim_end_matches(';').to_owned()
-}
-
-fn summary(section: &str) -> Option<String> {
-    let text = plain(section);
-    let Some((cut, _)) = text.char_indices().nth(SUMMARY_CHARS) else {
-        return Some(text).filter(|text| !text.is_empty());
-    };
-    Some(match text[..cut].rfind(". ") {
-        Some(stop) => text[..=stop].to_owned(),
-        None => format!("{}…", &text[..text[..cut].rfind(' ').unwrap_or(cut)]),
-    })
 }

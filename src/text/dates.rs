@@ -2,6 +2,24 @@
 
 use jiff::civil::Date;
 
+use super::terms;
+
+/// In English, French, German, Spanish, Portuguese, Italian, Dutch, the Scandinavian languages and Russian.
+const MONTHS: [&str; 12] = [
+    "jan january janvier janv januar enero janeiro gennaio januari января",
+    "feb february fevrier fevr februar febrero fevereiro febbraio februari февраля",
+    "mar march mars marz marzo marco maart marts марта",
+    "apr april avril avr abril aprile апреля",
+    "may mai mayo maio maggio mei maj мая",
+    "jun june juin juni junio junho giugno июня",
+    "jul july juillet juil juli julio julho luglio июля",
+    "aug august aout agosto augustus augusti августа",
+    "sep sept september septembre septiembre setembro settembre сентября",
+    "oct october octobre okt oktober octubre outubro ottobre октября",
+    "nov november novembre noviembre novembro ноября",
+    "dec december decembre dez dezember diciembre dezembro dicembre desember декабря",
+];
+
 const FORMS: [&str; 8] =
     ["%Y %m %d", "%Y %b %d", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
 
@@ -23,6 +41,22 @@ pub fn leading(text: &str) -> Option<Date> {
 /// The same, for a text that holds nothing else.
 pub fn whole(text: &str) -> Option<Date> {
     leading(text).filter(|_| words(text).count() <= 3)
+}
+
+/// The first date in a text that may say more, in any language of [`MONTHS`] or in East Asian order.
+/// Records' files are read with [`whole`], whose results are stored and so must not change.
+pub fn first_in(text: &str) -> Option<Date> {
+    let text = terms::fold(text).replace(['年', '月', '日', '년', '월', '일'], " ");
+    let words = words(&text).filter(|word| !["of", "de", "del"].contains(word));
+    let words: Vec<&str> = words.map(|word| english_month(word).unwrap_or(word)).collect();
+    // A later start could join the end of an unclear date to what follows it.
+    let is_start =
+        |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) || english_month(word).is_some();
+    leading(&words[words.iter().position(is_start)?..].join(" "))
+}
+
+fn english_month(word: &str) -> Option<&'static str> {
+    MONTHS.iter().find(|names| names.split(' ').any(|name| name == word)).map(|names| &names[..3])
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -57,5 +91,20 @@ mod tests {
             ["01/02/2024", "2024-02-30", "25/03/24", "0012-3-4", "soon", "25 Mar 2024 or so"].map(whole),
             [None; 6]
         );
+    }
+
+    #[test]
+    fn a_date_is_found_among_other_words_and_in_other_languages() {
+        for text in [
+            "Monday, 25th of March 2024",
+            "le 25 mars 2024",
+            "25. März 2024",
+            "25 de março de 2024",
+            "2024年3月25日",
+            "Accepted (2024-03-25)",
+        ] {
+            assert_eq!(first_in(text), Date::new(2024, 3, 25).ok(), "{text}");
+        }
+        assert_eq!(["01/02/2024 10:30", "May 2024", "YYYY-MM-DD"].map(first_in), [None; 3]);
     }
 }

@@ -58,7 +58,9 @@ fn t5_every_style_gives_its_status_date_and_links() {
         [
             "unknown-adr web/0002-backoff.md",
             "unclear-status 2024-08-09-nats.md",
-            "unclear-date 2024-08-09-nats.md"
+            "unclear-date 2024-08-09-nats.md",
+            "no-date web/0001-retry.md",
+            "no-date web/0002-backoff.md",
         ]
     );
     assert_eq!(report["skipped"].as_array().unwrap().len(), 2);
@@ -114,7 +116,15 @@ fn a_later_run_brings_in_what_changed_and_keeps_edits() {
     repo.put("docs/adr/0002-redis.md", "# Use Redis\n\nStatus: accepted, supersedes 1\n");
     repo.put("docs/adr/0003-sqs.md", "# Use SQS\n\nStatus: proposed\n\nSupersedes ADR 2\n");
     let report = repo.json(IMPORT);
-    assert_eq!(warnings(&report), ["not-in-force 0003-sqs.md", "changed-in-both 0001-files.md"]);
+    assert_eq!(
+        warnings(&report),
+        [
+            "not-in-force 0003-sqs.md",
+            "changed-in-both 0001-files.md",
+            "no-date 0002-redis.md",
+            "no-date 0003-sqs.md"
+        ]
+    );
     insta::assert_snapshot!(decisions(&repo), @r"
     concept_id,status,superseded_by,at,title
     decision.0001-files,superseded,decision.0002-redis,2021-02-03,Our own title
@@ -145,7 +155,11 @@ fn what_cannot_be_imported_is_named_and_the_rest_comes_in() {
     ]);
     std::os::unix::fs::symlink("../../src/lib.rs", repo.path("docs/adr/0005-link.md")).unwrap();
     let run = repo.run(IMPORT);
-    assert_eq!((run.status, warnings(&run.json())), (Some(1), vec!["supersession-cycle 0002-b.md".into()]));
+    assert_eq!(run.status, Some(1));
+    assert_eq!(
+        warnings(&run.json()),
+        ["supersession-cycle 0002-b.md", "no-date 0001-a.md", "no-date 0002-b.md"]
+    );
     insta::assert_snapshot!(format!("{:#}", run.json()["skipped"]), @r#"
     [
       {
@@ -171,4 +185,45 @@ fn a_folder_without_adrs_is_refused_and_makes_no_base() {
     repo.run(IMPORT).refused("not_found");
     repo.run(&["import", "adr", "docs/nowhere"]).refused("file_not_found");
     assert!(!repo.path(".fieldbook").exists());
+}
+
+#[test]
+fn each_default_is_named_for_its_file_and_a_date_added_later_comes_in() {
+    let partly = FILES.replace("Accepted", "Accepted\n\nPartly replaced in 2022.");
+    let unclear = FILES.replace("2021-02-03", "01/02/2021");
+    let repo = project(&[
+        ("0001-bare.md", "Text.\n"),
+        ("0002-partly/README.md", &partly),
+        ("0003-unclear.md", &unclear),
+    ]);
+    assert_eq!(
+        warnings(&repo.json(IMPORT)),
+        [
+            "no-status 0001-bare.md",
+            "no-date 0001-bare.md",
+            "no-title 0001-bare.md",
+            "status-in-doubt 0002-partly/README.md",
+            "unclear-date 0003-unclear.md"
+        ]
+    );
+    repo.put("docs/adr/0003-unclear.md", FILES);
+    repo.run(IMPORT).ok();
+    assert!(decisions(&repo).contains("decision.0003-unclear,accepted,,2021-02-03,"));
+}
+
+#[test]
+fn a_renumbered_adr_keeps_its_record_and_a_deleted_one_is_named() {
+    let repo = project(&[("0001-files.md", FILES), ("0002-old.md", &FILES.replace("jobs", "logs"))]);
+    repo.run(IMPORT).ok();
+    std::fs::remove_dir_all(repo.path("docs/adr")).unwrap();
+    repo.put("docs/adr/0007-files.md", FILES.replace("Accepted", "Rejected").replace("jobs", "tasks"));
+    assert_eq!(warnings(&repo.json(IMPORT)), ["renamed 0007-files.md", "missing-adr 0002-old.md"]);
+    insta::assert_snapshot!(decisions(&repo), @r"
+    concept_id,status,superseded_by,at,title
+    decision.0001-files,rejected,,2021-02-03,Keep tasks in files
+    decision.0002-old,accepted,,2021-02-03,Keep logs in files
+    ");
+    repo.run(&["status", "decision.0002-old", "rejected"]).ok();
+    let again = repo.json(IMPORT);
+    assert_eq!((&again["unchanged"], &again["warnings"]), (&json!(1), &json!([])));
 }

@@ -9,9 +9,9 @@ use serde::Serialize;
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::text::adr::{self, Adr};
-use crate::text::dates;
 
 pub struct Folder {
+    path: PathBuf,
     /// Its path in the project, or its bare name if it lies outside: no path of this machine is kept.
     label: String,
     /// Sorted by stem.
@@ -44,7 +44,8 @@ impl Folder {
         let path = path.canonicalize().context("open", path)?;
         let label = path.strip_prefix(project_root).ok().or(path.file_name().map(Path::new));
         let label = label.unwrap_or(Path::new("")).to_string_lossy().into_owned();
-        let mut folder = Self { label, files: Vec::new(), skipped: Vec::new(), is_whole: true };
+        let mut folder =
+            Self { path: path.clone(), label, files: Vec::new(), skipped: Vec::new(), is_whole: true };
         for file in files_under(&path)? {
             folder.add(&file, file.strip_prefix(&path).unwrap_or(&file).to_string_lossy().into_owned());
         }
@@ -58,8 +59,8 @@ impl Folder {
 
     fn add(&mut self, path: &Path, name: String) {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-        let own_name = stem.rsplit('/').next().unwrap_or(stem).to_lowercase();
-        let is_listed = adr::number(&own_name).is_some() || dates::leading(&own_name).is_some();
+        let own_name = adr::own_name(stem).to_lowercase();
+        let is_listed = adr::is_listed(&own_name);
         let words = own_name
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| !["", "adr", "madr", "decision"].contains(word));
@@ -69,7 +70,7 @@ impl Folder {
             "md" | "markdown" | "mdx" if ["readme", "index"].contains(&own_name.as_str()) => {
                 ("it is an index".to_owned(), false)
             }
-            "md" | "markdown" | "mdx" => match read(path, &own_name) {
+            "md" | "markdown" | "mdx" => match read(path, stem) {
                 Ok(adr) if adr.body.trim().is_empty() && !adr.has_decision => {
                     ("it is empty".to_owned(), false)
                 }
@@ -93,6 +94,16 @@ impl Folder {
         format!("{}/{}", self.label, file.name).trim_start_matches('/').to_owned()
     }
 
+    /// The path in this folder of a source that a record names, if no such file is there any more.
+    pub(super) fn lost<'a>(&self, resource: &'a str) -> Option<&'a str> {
+        let name = if self.label.is_empty() {
+            resource
+        } else {
+            resource.strip_prefix(&self.label)?.strip_prefix('/')?
+        };
+        self.path.join(name).symlink_metadata().is_err().then_some(name)
+    }
+
     pub(super) fn with_own_name(&self, stem: &str) -> String {
         format!("{} {stem}", self.label)
     }
@@ -103,7 +114,7 @@ impl Folder {
 }
 
 /// A link is not followed: a cloned folder could point it at any file, and the text would be committed.
-fn read(path: &Path, own_name: &str) -> Result<Adr, String> {
+fn read(path: &Path, stem: &str) -> Result<Adr, String> {
     if !path.symlink_metadata().is_ok_and(|about| about.is_file()) {
         return Err("it is a link, or no plain file".to_owned());
     }
@@ -111,7 +122,7 @@ fn read(path: &Path, own_name: &str) -> Result<Adr, String> {
     let reading =
         fs::File::open(path).and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes));
     reading.map_err(|cause| format!("it cannot be read: {cause}"))?;
-    adr::parse(own_name, &bytes).map_err(|unreadable| unreadable.to_string())
+    adr::parse(stem, &bytes).map_err(|unreadable| unreadable.to_string())
 }
 
 fn files_under(top: &Path) -> Result<Vec<PathBuf>> {

@@ -60,9 +60,8 @@ impl Succession {
 /// A link is followed if it can be. Failing that its number decides, in the same folder first.
 fn find(files: &[File], from: &File, reference: &Reference) -> Option<usize> {
     let split = |stem: &'_ str| {
-        stem.rsplit_once('/').map_or((String::new(), adr::number(stem)), |(folder, name)| {
-            (folder.to_owned(), adr::number(name))
-        })
+        let name = adr::own_name(stem);
+        (stem[..stem.rfind(name).unwrap_or(0)].to_owned(), adr::number(name))
     };
     let only = |is_meant: &dyn Fn(&File) -> bool| {
         let mut meant = files.iter().enumerate().filter(|(_, file)| is_meant(file));
@@ -78,7 +77,7 @@ fn find(files: &[File], from: &File, reference: &Reference) -> Option<usize> {
             if found.is_some() || linked.is_none() {
                 return found;
             }
-            adr::number(name)?
+            adr::number(adr::own_name(linked.as_deref()?))?
         }
     };
     let beside = (split(&from.stem).0, Some(number));
