@@ -1,17 +1,20 @@
 //! Findings go out to code hosts, and analysers' results come in as field notes.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+mod place;
 
+use std::collections::{HashMap, HashSet};
+
+use place::Root;
 use serde::Serialize;
 
 use super::entry::{Entry, Evidence};
 use crate::base::{Base, Tx};
 use crate::code::{Citation, Location};
+use crate::model::cited::DriftState;
 use crate::model::survey::{finding_state, judged_evidence, severity};
 use crate::model::vocabulary::{EvidenceKind, ResolutionState};
 use crate::model::{Change, Code, Draft, Entity, Kind, Result, ids};
-use crate::text::sarif::{Alert, Exported};
+use crate::text::sarif::{Alert, Exported, LeftOut, Run};
 use crate::text::secrets;
 
 /// The open findings, worst first, at their present lines.
@@ -34,6 +37,12 @@ pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
                 drift.state,
             ));
         }
+        if places.is_empty() {
+            // A host refuses a result that has no place, so the finding's own page is one.
+            let file_path = format!("{}/findings/{id}.md", base.workspace().base_path().unwrap_or_default());
+            let file_path = file_path.trim_start_matches('/').to_owned();
+            places.push((Location { file_path, line_range: None }, DriftState::Intact));
+        }
         places.sort_by_key(|(place, state)| (place.line_range.is_none(), !state.is_fresh()));
         exported.push(Exported {
             id,
@@ -50,12 +59,22 @@ pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
 
 #[derive(Default, Serialize)]
 pub struct Imported {
+    /// False if an analyser did not finish, or if none of its results could be cited.
+    pub ok: bool,
     /// The results that are not suppressed: those imported, already known and skipped.
     pub total: usize,
     pub imported: usize,
     pub already_known: usize,
     pub skipped: Vec<Skipped>,
     pub note_ids: Vec<String>,
+    pub left_out: LeftOut,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Serialize)]
+pub struct Warning {
+    pub kind: &'static str,
+    pub message: String,
 }
 
 #[derive(Serialize)]
@@ -66,23 +85,83 @@ pub struct Skipped {
 }
 
 /// Makes a field note of each result that no note reports already, where it was or where it is now.
-pub fn import(tx: &Tx, alerts: &[Alert]) -> Result<Imported> {
-    let mut outcome = Imported { total: alerts.len(), ..Imported::default() };
-    let mut known = known_places(tx, alerts)?;
-    for (done, alert) in (0..).zip(alerts) {
-        tx.progress("Importing results", done, alerts.len() as u64);
-        match import_one(tx, alert, &mut known) {
-            Ok(Some(id)) => outcome.note_ids.push(id),
-            Ok(None) => outcome.already_known += 1,
-            Err(error) if is_about_the_result(error.code()) => {
-                let reason = error.message().to_owned();
-                outcome.skipped.push(Skipped { rule: alert.rule.clone(), path: alert.path.clone(), reason });
+pub fn import(tx: &Tx, runs: &[Run], source_root: Option<&str>) -> Result<Imported> {
+    let total = runs.iter().map(|run| run.alerts.len()).sum();
+    let mut outcome = Imported { ok: true, total, ..Imported::default() };
+    let (mut known, mut done) = (known_places(tx, runs)?, 0);
+    if runs.is_empty() {
+        outcome.warn("failed-run", "The log holds no run, so nothing was analysed.".to_owned());
+        outcome.ok = false;
+    }
+    for run in runs {
+        let (root, skipped_before) = (Root::of(tx.workspace(), run, source_root), outcome.skipped.len());
+        for alert in &run.alerts {
+            tx.progress("Importing results", done, total as u64);
+            done += 1;
+            match import_one(tx, alert, &root, &mut known) {
+                Ok(Some(id)) => outcome.note_ids.push(id),
+                Ok(None) => outcome.already_known += 1,
+                Err(error) if is_about_the_result(error.code()) => {
+                    let reason = error.message().to_owned();
+                    outcome.skipped.push(Skipped {
+                        rule: alert.rule.clone(),
+                        path: alert.path.clone(),
+                        reason,
+                    });
+                }
+                Err(error) => return Err(error),
             }
-            Err(error) => return Err(error),
         }
+        outcome.judge(run, &root, outcome.skipped.len() - skipped_before, tx.workspace().revision()?);
     }
     tx.progress("", 0, 0);
     Ok(Imported { imported: outcome.note_ids.len(), ..outcome })
+}
+
+impl Imported {
+    fn warn(&mut self, kind: &'static str, message: String) {
+        self.warnings.push(Warning { kind, message });
+    }
+
+    /// Says what a run left out, and what had to be assumed about it. `head` is the checkout's commit.
+    fn judge(&mut self, run: &Run, root: &Root, skipped: usize, head: Option<String>) {
+        let Run { tool, left_out, .. } = run;
+        self.left_out.suppressed += left_out.suppressed;
+        self.left_out.passed += left_out.passed;
+        self.left_out.absent += left_out.absent;
+        self.left_out.malformed += left_out.malformed;
+        if let Some(failure) = &run.failure {
+            self.warn("failed-run", format!("The results of {tool} are not complete: {failure}."));
+            self.ok = false;
+        }
+        if let Some(first) = run.errors.first().map(|error| without_secret(error)) {
+            self.warn(
+                "tool-error",
+                format!("{tool} met {} error(s) of its own; the first: {first}", run.errors.len()),
+            );
+        }
+        if let Some(root) = root.inferred() {
+            let message = format!(
+                "{tool} ran elsewhere; {root}/ was taken for the project's root. `--source-root` names another."
+            );
+            self.warn("other-root", message);
+        }
+        if let Some((revision, _)) =
+            run.revision.as_ref().zip(head).filter(|(theirs, ours)| !ours.starts_with(*theirs))
+        {
+            self.warn(
+                "other-revision",
+                format!("{tool} analysed {revision}, which is not checked out, so its lines may be off."),
+            );
+        }
+        if skipped > 0 && skipped == run.alerts.len() {
+            let message = format!(
+                "No result of {tool} could be cited. If it ran in another folder, name that with `--source-root`."
+            );
+            self.warn("nothing-cited", message);
+            self.ok = false;
+        }
+    }
 }
 
 fn is_about_the_result(code: Code) -> bool {
@@ -106,8 +185,9 @@ fn is_about_the_result(code: Code) -> bool {
 /// The places, by observation, that notes report already.
 type Known = HashMap<String, HashSet<String>>;
 
-fn known_places(tx: &Tx, alerts: &[Alert]) -> Result<Known> {
-    let mut known: Known = alerts.iter().map(|alert| (observation(alert), HashSet::new())).collect();
+fn known_places(tx: &Tx, runs: &[Run]) -> Result<Known> {
+    let mut known: Known =
+        runs.iter().flat_map(|run| &run.alerts).map(|alert| (observation(alert), HashSet::new())).collect();
     for note in tx.store().entities(Kind::Note)? {
         let Some(places) = known.get_mut(note.fields.str("observation")) else { continue };
         places.insert(note.fields.str("location").to_owned());
@@ -123,15 +203,12 @@ fn known_places(tx: &Tx, alerts: &[Alert]) -> Result<Known> {
 }
 
 fn observation(alert: &Alert) -> String {
-    // A secret scanner may quote what it found, and the log is permanent.
-    let message = secrets::find(&alert.message)
-        .map_or(alert.message.trim().to_owned(), |secret| format!("(the message holds {secret})"));
+    let message = without_secret(&alert.message);
     alert.rule.as_ref().map_or(message.clone(), |rule| format!("{rule}: {message}"))
 }
 
-fn import_one(tx: &Tx, alert: &Alert, known: &mut Known) -> Result<Option<String>> {
-    let path = alert.path.as_deref().map(|path| tx.workspace().contain(&from_root(tx, path))).transpose()?;
-    let place = path.map(|file_path| Location { file_path, line_range: alert.lines });
+fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut Known) -> Result<Option<String>> {
+    let place = alert.path.as_deref().map(|path| root.locate(path, alert.region)).transpose()?;
     let (observation, location) = (observation(alert), place.as_ref().map(Location::to_string));
     let places = known.entry(observation.clone()).or_default();
     if places.contains(location.as_deref().unwrap_or_default()) {
@@ -158,11 +235,7 @@ fn import_one(tx: &Tx, alert: &Alert, known: &mut Known) -> Result<Option<String
     Ok(Some(id))
 }
 
-/// An absolute path inside the workspace is made relative. Any other is left to be refused.
-fn from_root(base: &Base, path: &str) -> String {
-    let real = Some(Path::new(path))
-        .filter(|path| path.is_absolute())
-        .map(|path| path.canonicalize().unwrap_or(path.into()));
-    let inside = real.as_ref().and_then(|real| real.strip_prefix(base.workspace().root()).ok()?.to_str());
-    inside.unwrap_or(path).to_owned()
+/// A secret scanner may quote what it found, and the log is permanent.
+fn without_secret(message: &str) -> String {
+    secrets::find(message).map_or(message.trim().to_owned(), |secret| format!("(the message holds {secret})"))
 }

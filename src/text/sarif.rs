@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Alert, read};
-pub use write::{Exported, write};
+pub use read::{Alert, LeftOut, Region, Run, Unit, read};
+pub use write::{Exported, MOST_RESULTS, write};

@@ -3,6 +3,7 @@ use serde::Deserialize;
 
 use crate::commands::{Command, Context, Form, Group, Offer, Reply, Spec};
 use crate::model::Result;
+use crate::text::sarif::MOST_RESULTS;
 use crate::{survey, text};
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,6 +22,13 @@ impl Command for ExportSarif {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        Ok(Reply::of_json(text::sarif::write(&survey::sarif::open_findings(&*cx.base()?)?)))
+        let findings = survey::sarif::open_findings(&*cx.base()?)?;
+        if findings.len() > MOST_RESULTS {
+            cx.note(format!(
+                "GitHub refuses more than {MOST_RESULTS} results, and this log has {}.",
+                findings.len()
+            ));
+        }
+        Ok(Reply::of_json(text::sarif::write(&findings)))
     }
 }

@@ -3,18 +3,18 @@ use std::io::Read;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
 use crate::commands::{Command, Context, Group, Offer, Reply, Spec};
 use crate::model::limits::MAX_SARIF_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::survey::reader::merge;
 use crate::{survey, text};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportSarif {
     /// A SARIF 2.1.0 log of this checkout.
     file: String,
+    /// Where the project was when it was analysed, if the log's paths do not show it.
+    source_root: Option<String>,
 }
 
 impl Command for ImportSarif {
@@ -43,8 +43,8 @@ impl Command for ImportSarif {
                 "Run the analyser on fewer rules or files at a time.",
             ));
         }
-        let alerts = text::sarif::read(&bytes, &self.file)?;
-        let imported = cx.write(|tx| survey::sarif::import(tx, &alerts))?;
+        let runs = text::sarif::read(&bytes, &self.file)?;
+        let imported = cx.write(|tx| survey::sarif::import(tx, &runs, self.source_root.as_deref()))?;
         if let Some(first) = imported.skipped.first() {
             cx.note(format!(
                 "{} result(s) could not be cited; the first because {}.",
@@ -52,8 +52,7 @@ impl Command for ImportSarif {
                 first.reason
             ));
         }
-        let mut reply = json!({"ok": true});
-        merge(&mut reply, json!(imported));
-        Ok(Reply::of_json(reply))
+        imported.warnings.iter().for_each(|warning| cx.note(&warning.message));
+        Ok(Reply::of(&imported)?.failing(!imported.ok))
     }
 }

@@ -118,3 +118,90 @@ fn a_file_that_is_no_report_is_refused_and_makes_no_base() {
     assert_eq!(repo.json(&["export", "sarif"])["runs"][0]["results"], json!([]));
     assert_eq!(repo.status(), "");
 }
+
+/// Imports one run that has a result at each of these physical locations, and `more` keys.
+fn import_run(repo: &Repo, places: &[Value], more: Value, flags: &[&str]) -> (Option<i32>, Value) {
+    let result = |(index, place)| json!({"message": {"text": format!("Result {index}")}, "locations": [{"physicalLocation": place}]});
+    let mut run = json!({"tool": {"driver": {"name": "lint"}}, "results": places.iter().enumerate().map(result).collect::<Vec<_>>()});
+    run.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    repo.put("report.sarif", json!({"version": "2.1.0", "runs": [run]}).to_string());
+    let run = repo.run(&[&["import", "sarif", "report.sarif"], flags].concat());
+    (run.status, json!(each(&run.json()["warnings"], "kind")))
+}
+
+fn at_line(uri: &str, line: usize) -> Value {
+    json!({"artifactLocation": {"uri": uri, "uriBaseId": "SRC"}, "region": {"startLine": line}})
+}
+
+#[test]
+fn offsets_count_the_file_as_it_is_on_disk() {
+    let repo = project();
+    repo.put("a.txt", "😀😀\r\ntwo\r\nthree\r\nfour\r\n");
+    let at = |region| json!({"artifactLocation": {"uri": "a.txt"}, "region": region});
+    let places = [
+        json!({"charOffset": 6, "charLength": 5}),
+        json!({"byteOffset": 15, "byteLength": 9}),
+        json!({"charOffset": 99}),
+    ];
+    assert_eq!(import_run(&repo, &places.map(at), json!({}), &[]), (Some(0), json!([])));
+    assert_eq!(drifts(&repo), ["intact a.txt 2", "intact a.txt 3-4"]);
+}
+
+#[test]
+fn a_path_is_read_from_its_base_and_from_the_root_that_the_analyser_had() {
+    let repo = project();
+    repo.put("cache.rs", EVICT);
+    let base = |uri: String| json!({"originalUriBaseIds": {"SRC": {"uri": uri}}});
+    let here = base(format!("file://{}/", repo.path("src").display()));
+    assert_eq!(import_run(&repo, &[at_line("cache.rs", 1)], here, &[]), (Some(0), json!([])));
+    let elsewhere = (Some(0), json!(["other-root"]));
+    assert_eq!(
+        import_run(&repo, &[at_line("cache.rs", 2)], base("file:///ci/p/src/".into()), &[]),
+        elsewhere
+    );
+    assert_eq!(import_run(&repo, &[at_line(r"D:\a\p\src\cache.rs", 3)], json!({}), &[]), elsewhere);
+
+    let namesake = [at_line("file:///usr/share/cache.rs", 4)];
+    assert_eq!(import_run(&repo, &namesake, json!({}), &[]), (Some(1), json!(["nothing-cited"])));
+    assert_eq!(
+        import_run(&repo, &namesake, json!({}), &["--source-root", "/usr/share"]),
+        (Some(0), json!([]))
+    );
+    assert_eq!(
+        drifts(&repo),
+        ["intact cache.rs 4", "intact src/cache.rs 1", "intact src/cache.rs 2", "intact src/cache.rs 3"]
+    );
+}
+
+#[test]
+fn a_run_that_failed_does_not_read_as_a_clean_one() {
+    let repo = project();
+    assert_eq!(import_run(&repo, &[], json!({}), &[]), (Some(0), json!([])));
+    for failed in [json!({"invocations": [{"executionSuccessful": false}]}), json!({"results": null})] {
+        assert_eq!(import_run(&repo, &[], failed, &[]), (Some(1), json!(["failed-run"])));
+    }
+    let doubtful = json!({
+        "invocations": [{"toolExecutionNotifications": [{"level": "error", "message": {"text": "No parser"}}]}],
+        "versionControlProvenance": [{"revisionId": "0123456789"}],
+    });
+    assert_eq!(import_run(&repo, &[], doubtful, &[]), (Some(0), json!(["tool-error", "other-revision"])));
+}
+
+#[test]
+fn the_export_keeps_to_the_limits_of_github() {
+    let repo = project();
+    let long = "{é} ".repeat(400);
+    let input = json!({"finding_id": "long", "symptom": long, "root_cause": long, "severity": "LOW", "citations": ["src/cache.rs"]});
+    repo.pipe(&["add-finding"], input).ok();
+    let run = repo.json(&["export", "sarif"])["runs"][0].take();
+    let text = |key: &str| run["tool"]["driver"]["rules"][0][key]["text"].as_str().unwrap();
+    for key in ["shortDescription", "fullDescription"] {
+        assert!(
+            (1020..=1024).contains(&text(key).chars().count()) && text(key).ends_with('…'),
+            "{}",
+            text(key)
+        );
+    }
+    assert_eq!(text("help").matches("{{é}}").count(), 800);
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 1);
+}
