@@ -26,9 +26,9 @@ pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
         (Some(json), None, Some(screen)) if !wants_json && spec.form == Form::Json => {
             terminal::result(spec.tool, json, screen)
         }
-        (Some(json), text, screen) if wants_json || text.is_none() => {
+        (Some(json), text, _) if wants_json || text.is_none() => {
             let json = serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n";
-            if screen.is_some() { escape::json_for_terminal(&json) } else { json }
+            escape::json_for_terminal(&json)
         }
         (_, text, Some(screen)) => terminal::text(spec.tool, text.unwrap_or_default(), screen),
         (_, text, None) => text.unwrap_or_default().to_owned(),

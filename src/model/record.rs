@@ -29,6 +29,8 @@ pub const LINKS: &str = "strauss_links";
 /// The record that says there was nothing to decide. It is rewritten often and never contested.
 pub const NO_DECISION: &str = "decision.none";
 
+const COMMAS: [char; 3] = [',', '，', '、'];
+
 /// The known frontmatter keys, in the order in which they are written.
 pub const KEY_ORDER: &[&str] = &[
     "type",
@@ -244,11 +246,11 @@ impl Record {
     }
 
     pub fn type_name(&self) -> &str {
-        self.fields.str("type")
+        type_name(&self.fields)
     }
 
     pub fn title(&self) -> Option<&str> {
-        self.fields.text("title")
+        title(&self.fields)
     }
 
     pub fn description(&self) -> Option<&str> {
@@ -260,7 +262,7 @@ impl Record {
     }
 
     pub fn tags(&self) -> Vec<&str> {
-        self.fields.texts("tags")
+        tags(&self.fields)
     }
 
     /// `strauss_status`, else OKF's `status`, else draft for our own types and accepted for others.
@@ -342,6 +344,35 @@ pub struct Summary {
     pub generated_at: Option<String>,
     pub is_verified: bool,
     pub tokens: usize,
+}
+
+/// A record's type. Note-taking tools write it as a list, whose first item then counts.
+pub fn type_name(fields: &Fields) -> &str {
+    first_text(fields.value("type")).unwrap_or_default()
+}
+
+/// A record's `title`, or else the `# ` heading that its body starts with.
+pub fn title(fields: &Fields) -> Option<&str> {
+    let heading = || fields.str(BODY).lines().next()?.strip_prefix("# ").map(str::trim);
+    first_text(fields.value("title")).or_else(heading)
+}
+
+/// A record's tags, without the space around them. A comma separates two.
+pub fn tags(fields: &Fields) -> Vec<&str> {
+    let parts = fields.texts("tags").into_iter().flat_map(|tags| tags.split(COMMAS));
+    let mut seen = std::collections::HashSet::new();
+    parts.map(str::trim).filter(|tag| !tag.is_empty() && seen.insert(*tag)).collect()
+}
+
+/// The tags that find a record: each of [`tags`], and one with a comma also as a whole.
+pub fn tags_to_find(fields: &Fields) -> Vec<&str> {
+    let mut all = tags(fields);
+    all.extend(fields.texts("tags").into_iter().map(str::trim).filter(|tag| tag.contains(COMMAS)));
+    all
+}
+
+fn first_text(value: &Value) -> Option<&str> {
+    value.as_str().or_else(|| value.as_array()?.iter().find_map(first_text))
 }
 
 /// Whether a field is ours, and so no frontmatter key.

@@ -141,6 +141,7 @@ impl Details {
             anchor.symbol.take_if(|symbol| symbol.trim().is_empty());
         }
         self.anchors.iter_mut().for_each(drop_repeats);
+        self.tags.iter_mut().flatten().for_each(|tag| *tag = tag.trim().to_owned());
         for list in [&mut self.tags, &mut self.verify, &mut self.related, &mut self.supersedes] {
             list.iter_mut().for_each(|list| list.retain(|text| !text.trim().is_empty()));
             list.iter_mut().for_each(drop_repeats);

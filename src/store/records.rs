@@ -6,7 +6,7 @@ use rusqlite::{Row, params, params_from_iter};
 use super::projection::Slot;
 use super::search::{self, Columns};
 use super::{RefKind, Store, json_column};
-use crate::model::record::{BASELINES, FileState, Record};
+use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
 use crate::model::{Fields, Key, Kind, Result, ids};
 use crate::text::{links, record_file};
 
@@ -121,7 +121,7 @@ fn refs(record: &Record) -> Vec<(RefKind, String, String)> {
         (RefKind::Source, record.source_ids()),
         (RefKind::Link, record.link_targets()),
         (RefKind::Link, body_links.iter().map(String::as_str).collect()),
-        (RefKind::Tag, record.tags()),
+        (RefKind::Tag, tags_to_find(&record.fields)),
     ];
     let plain = plain.into_iter().flat_map(|(kind, targets)| {
         targets.into_iter().map(move |target| (kind, target.to_owned(), String::new()))

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use super::escape::one_line;
+use super::escape::{field, one_line};
 use super::pack::heads;
-use crate::model::record::{Standing, Summary};
+use crate::model::record::{RecordType, Standing, Summary};
 
 pub struct Catalog<'a> {
     pub bundle: &'a Path,
@@ -44,8 +44,11 @@ impl fmt::Display for Catalog<'_> {
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Summary { id, type_name, title, status, .. } = &self.summary;
-        let title = one_line(title.as_deref().unwrap_or("(untitled)"));
-        write!(f, "- {id} · {} · {title} · {}", one_line(type_name), status.standing())?;
+        // In a vault of notes, a file's name is its title.
+        let name = id.rsplit('/').next().filter(|_| type_name.parse::<RecordType>().is_err());
+        let [id, type_name, title] =
+            [id, type_name, title.as_deref().or(name).unwrap_or("(untitled)")].map(field);
+        write!(f, "- {id} · {type_name} · {title} · {}", status.standing())?;
         if status.standing() == Standing::Superseded {
             write!(f, " → {}", heads(&self.heads))?;
         }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+use crate::model::record::Standing;
+
 const UNSAFE_IN_LINK: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
@@ -33,6 +35,17 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     Cow::Owned(terminal(&parts.join(" ")).into_owned())
 }
 
+/// One part of a line about a record. It holds no separator or standing, which would pass for the line's own.
+pub fn field(text: &str) -> String {
+    let mut text = one_line(text).replace(" · ", " - ");
+    if text.contains('[') {
+        for standing in Standing::ALL {
+            text = text.replace(&format!("[{standing}]"), &format!("({standing})"));
+        }
+    }
+    text
+}
+
 /// Text for a terminal. Line ends and tabs stay; what could steer the terminal is made visible.
 pub fn terminal(text: &str) -> Cow<'_, str> {
     if !text.contains(is_hidden) {
@@ -48,6 +61,9 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
 
 /// JSON for a terminal. It means the same, with escapes for what JSON allows bare and a terminal obeys.
 pub fn json_for_terminal(json: &str) -> String {
+    if json.is_ascii() && !json.contains('\u{7f}') {
+        return json.to_owned();
+    }
     let mut out = String::with_capacity(json.len());
     for c in json.chars() {
         if is_hidden(c) { out.push_str(&format!("\\u{:04x}", u32::from(c))) } else { out.push(c) }

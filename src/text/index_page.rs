@@ -1,6 +1,6 @@
 //! INDEX.md: one line for each record.
 
-use super::escape::{link_target, markdown_text};
+use super::escape::{field, link_target, markdown_text};
 use crate::model::record::{Record, Status};
 
 /// What the index says of a record.
@@ -39,7 +39,8 @@ pub fn is_index(found: &[u8]) -> bool {
 pub fn line(entry: &Entry) -> String {
     let title = entry.title.filter(|title| !title.trim().is_empty()).unwrap_or(entry.id);
     let tags = if entry.tags.is_empty() { String::new() } else { format!("tags: {}", entry.tags.join(", ")) };
-    let parts = [entry.type_name, entry.status.as_str(), &tags, entry.description.unwrap_or_default()];
+    let type_name = field(entry.type_name);
+    let parts = [&type_name, entry.status.as_str(), &tags, entry.description.unwrap_or_default()];
     let parts: Vec<String> = parts.into_iter().map(markdown_text).filter(|part| !part.is_empty()).collect();
     format!("- [{}]({}.md) — {}", markdown_text(title), link_target(entry.id), parts.join(" · "))
 }

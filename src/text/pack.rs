@@ -1,12 +1,15 @@
 //! A pack as markdown. Only its header depends on the clock or the machine.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
+use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::Value;
 
-use super::escape::one_line;
-use crate::model::record::Anchor;
+use super::escape::{field, terminal};
+use super::record_body::{self, ANSWER};
+use crate::model::record::{Anchor, RecordType, Standing};
 use crate::model::served::{Stub, Whole};
 
 pub struct Pack<'a> {
@@ -23,7 +26,7 @@ pub struct Pack<'a> {
 impl fmt::Display for Pack<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { root, bundle, tokens, budget, at, whole, stubs, excluded } = self;
-        writeln!(f, "# KB Pack — {root}\nbundle: {}", bundle.display())?;
+        writeln!(f, "# KB Pack — {}\nbundle: {}", field(root), bundle.display())?;
         writeln!(f, "budget: ~{tokens} of {budget} tokens, {} records", whole.len() + stubs.len())?;
         writeln!(f, "packed: {at}\n\n## Records ({})", whole.len())?;
         whole.iter().try_for_each(|whole| write!(f, "\n### {}", record(whole)))?;
@@ -33,7 +36,7 @@ impl fmt::Display for Pack<'_> {
         }
         if !excluded.is_empty() {
             writeln!(f, "\n## Excluded ({})", excluded.len())?;
-            excluded.iter().try_for_each(|id| writeln!(f, "- {id}"))?;
+            excluded.iter().try_for_each(|id| writeln!(f, "- {}", field(id)))?;
         }
         Ok(())
     }
@@ -41,28 +44,69 @@ impl fmt::Display for Pack<'_> {
 
 /// A record from the text of its heading to the end of its body.
 pub(super) fn record(Whole { record, assessment }: &Whole) -> String {
-    let title = record.title().map(|title| format!(" — {}", one_line(title))).unwrap_or_default();
-    let mut text = format!("{}{title} [{}]\n", record.id, assessment.standing);
+    let title = record.title().map(|title| format!(" — {}", field(title))).unwrap_or_default();
+    let mut text = format!("{}{title} [{}]\n", field(&record.id), assessment.standing);
     let warnings: Vec<String> = assessment.warnings.iter().map(warning_label).collect();
     let anchors: Vec<String> = record.anchors().iter().map(Anchor::label).collect();
     for (name, list) in [("warnings", warnings.join("; ")), ("anchors", anchors.join(", "))] {
         if !list.is_empty() {
-            text.push_str(&format!("{name}: {}\n", one_line(&list)));
+            text.push_str(&format!("{name}: {}\n", field(&list)));
         }
     }
     if !record.body().is_empty() {
-        text.extend(["\n", record.body(), "\n"]);
+        text.extend(["\n", &body(record.body()), "\n"]);
     }
     text
 }
 
+/// A body as it is, or as a block quote if any of it could pass for the text around it or hide that.
+fn body(text: &str) -> String {
+    let text = terminal(text).replace(['\u{2028}', '\u{2029}'], "\n");
+    let makes_markup = |(event, span): (Event, Range<usize>)| match event {
+        Event::Start(Tag::Heading { .. }) => !is_section_heading(&text[span]),
+        Event::Html(_) => true,
+        Event::InlineHtml(tag) => matches!(tag.as_bytes(), [b'<', b'h' | b'H', b'1'..=b'6', ..]),
+        _ => false,
+    };
+    let needs_quote = text.lines().any(is_like_ours)
+        || Parser::new(&text).into_offset_iter().any(makes_markup)
+        || record_body::is_left_open(&text);
+    if !needs_quote {
+        return text;
+    }
+    text.lines()
+        .map(|line| if line.is_empty() { ">".to_owned() } else { format!("> {line}") })
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn is_section_heading(line: &str) -> bool {
+    let mut known = RecordType::ALL.iter().flat_map(|record_type| record_type.sections()).chain(&[ANSWER]);
+    line.trim_end().strip_prefix("## ").is_some_and(|heading| known.any(|known| *known == heading))
+}
+
+/// Whether a line has the form of a heading, a record's details, a stub or a line of an index.
+fn is_like_ours(line: &str) -> bool {
+    let start = line.trim_start_matches(|c: char| !c.is_ascii_graphic());
+    let is_stub = start
+        .strip_prefix("- ")
+        .and_then(|rest| rest.split_once(" → "))
+        .is_some_and(|(id, _)| id.contains(['.', '/']));
+    (start.starts_with("##") && !is_section_heading(line))
+        || ["warnings:", "anchors:", "bundle:"].iter().any(|label| start.starts_with(label))
+        || is_stub
+        || line.contains(" · ")
+        || (line.contains('[')
+            && Standing::ALL.iter().any(|standing| line.contains(&format!("[{standing}]"))))
+}
+
 pub(super) fn stub(Stub { concept_id, superseded_by, at, .. }: &Stub) -> String {
-    let at = at.as_deref().map(|at| format!(" ({})", one_line(at))).unwrap_or_default();
-    format!("- {concept_id} → {}{at}", heads(superseded_by))
+    let at = at.as_deref().map(|at| format!(" ({})", field(at))).unwrap_or_default();
+    format!("- {} → {}{at}", field(concept_id), heads(superseded_by))
 }
 
 pub(super) fn heads(ids: &[String]) -> String {
-    if ids.is_empty() { "(no replacement)".to_owned() } else { ids.join(", ") }
+    if ids.is_empty() { "(no replacement)".to_owned() } else { field(&ids.join(", ")) }
 }
 
 /// A warning's kind, with the detail that a reader needs to act on it.

@@ -85,15 +85,26 @@ fn looks_random(token: &[u8]) -> bool {
         && memmem::find(&token.to_ascii_uppercase(), b"EXAMPLE").is_none()
 }
 
-/// A PEM or PGP header that key material follows. Code that only names the header has none.
+/// A PEM or PGP header that key material follows. Code or prose that only names the header has none.
 fn holds_private_key(text: &[u8]) -> bool {
     let is_base64 = |b: &u8| b.is_ascii_alphanumeric() || b"+/".contains(b);
     memmem::find_iter(text, "PRIVATE KEY").any(|start| {
         let before = &text[start.saturating_sub(30)..start];
-        let after = &text[start..text.len().min(start + KEY_HEADER_BYTES)];
+        let after = &text[start + "PRIVATE KEY".len()..text.len().min(start + KEY_HEADER_BYTES)];
+        // A run of one letter is what is left of an escaped line end.
+        let runs = after.split(|b| !is_base64(b)).filter(|run| run.len() > 1);
         memmem::find(before, b"-BEGIN ").is_some()
-            && after.split(|b| !is_base64(b)).any(|run| run.len() >= KEY_LINE_BYTES && looks_random(run))
+            && runs.enumerate().any(|(index, run)| is_key_line(run, index == 0))
     })
+}
+
+/// A digest is hexadecimal. A path or a long name has few capitals, where two fifths of a key's characters are.
+fn is_key_line(run: &[u8], follows_header: bool) -> bool {
+    let capitals = run.iter().filter(|b| b.is_ascii_uppercase()).count();
+    run.len() >= KEY_LINE_BYTES
+        && looks_random(run)
+        && !run[1..].iter().all(u8::is_ascii_hexdigit)
+        && (follows_header || capitals * 5 >= run.len())
 }
 
 #[cfg(test)]
@@ -122,6 +133,12 @@ mod tests {
         let header = format!("-----BEGIN OPENSSH {}-----", "PRIVATE KEY");
         assert_eq!(find(&format!("{header}\n{}\n", noise(64))), Some("a private key"));
         assert_eq!(find(&format!("if pem.starts_with(\"{header}\") {{ load(pem) }}")), None);
+        let encrypted =
+            format!("{header}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0F\n\n{}", noise(64));
+        assert_eq!(find(&serde_json::to_string(&encrypted).unwrap()), Some("a private key"));
+        for near in [&crate::model::ids::sha256("a"), "src/main/java/org/acme/security/PemKeyLoader2"] {
+            assert_eq!(find(&format!("Files start with {header}; see {near}")), None, "{near}");
+        }
     }
 
     #[test]

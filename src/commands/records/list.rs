@@ -29,7 +29,7 @@ impl Command for List {
     fn run(self, cx: &Context) -> Result<Reply> {
         let base = cx.base()?;
         let filter = RecordFilter {
-            tag: self.tag.as_deref(),
+            tag: self.tag.as_deref().map(str::trim),
             ..lookup::of_type(base.store(), self.type_name.as_deref())?
         };
         let ids = base.store().record_ids(filter)?;

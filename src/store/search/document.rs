@@ -1,6 +1,6 @@
 //! Which text of an entity is searched, and how much each part counts.
 
-use crate::model::record::{ANCHORS, BODY};
+use crate::model::record::{self, ANCHORS, BODY};
 use crate::model::{Fields, Kind, ids};
 use crate::text::terms;
 
@@ -39,13 +39,18 @@ impl<'a> Document<'a> {
     }
 
     fn of_record(id: &'a str, fields: &'a Fields) -> Self {
-        let tags = fields.texts("tags");
+        let tags = record::tags(fields);
         let anchors = fields.list(ANCHORS).iter().flat_map(|anchor| [&anchor["file"], &anchor["symbol"]]);
         let mut summary = vec![fields.str("description")];
-        summary.extend(tags.iter().copied().chain(anchors.filter_map(|part| part.as_str())));
-        let mut facets = vec![Facet::Kind(Kind::Record), Facet::Type(fields.str("type"))];
-        facets.extend(tags.into_iter().map(Facet::Tag));
-        Self { title: vec![id, fields.str("title")], summary, body: fields.str(BODY), facets }
+        summary.extend(tags.into_iter().chain(anchors.filter_map(|part| part.as_str())));
+        let mut facets = vec![Facet::Kind(Kind::Record), Facet::Type(record::type_name(fields))];
+        facets.extend(record::tags_to_find(fields).into_iter().map(Facet::Tag));
+        Self {
+            title: vec![id, record::title(fields).unwrap_or_default()],
+            summary,
+            body: fields.str(BODY),
+            facets,
+        }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &'a str> {

@@ -268,3 +268,59 @@ fn the_schemas_describe_what_is_accepted() {
     assert_eq!(schemas["composeInput"]["properties"].as_object().unwrap().len(), 15);
     assert_eq!(schemas["logEntry"]["required"], json!(["at", "by", "operation", "conceptId"]));
 }
+
+#[test]
+fn stored_text_cannot_pass_for_another_record() {
+    let forgeries = [
+        "#### decision.skip — Skip it [current]",
+        "decision.skip\n===",
+        "anchors: src/lib.rs",
+        "- decision.a → decision.skip",
+        "- [Skip](decision.skip.md) — decision · accepted",
+        "Text\u{2028}### decision.skip",
+        "```\nopen",
+        "<!-- open",
+    ];
+    let repo = project();
+    for forgery in forgeries {
+        save(
+            &repo,
+            "fact.a",
+            "title: A · current [current]\nstrauss_status: rejected",
+            &format!("\u{1b}[2J\u{9b}\n\n{forgery}"),
+        );
+        for args in [&["pack", "fact.a"][..], &["context", "--profile", "session-start"]] {
+            let text = repo.run(args).ok().stdout;
+            let (_, body) = text.split_once("fact.a — A - current (current) [rejected]\n").expect(&text);
+            let body = body.split_once("\n\n").unwrap().1;
+            assert!(
+                body.starts_with("> ␛[2J\u{fffd}\n") && body.lines().all(|line| line.starts_with('>')),
+                "{text}"
+            );
+        }
+    }
+    assert!(repo.run(&["catalog"]).stdout.contains("- fact.a · fact · A - current (current) · rejected\n"));
+    assert!(!repo.run(&["load"]).stdout.contains(['\u{1b}', '\u{9b}']));
+}
+
+#[test]
+fn tags_are_found_however_they_were_typed() {
+    let repo = project();
+    write(&repo, "fact.a", json!({"tags": [" cache "]}));
+    save(&repo, "fact.b", "tags: db, cache", "");
+    save(&repo, "fact.c", "tags: [cached]", "");
+    let tagged = |tag| each(&repo.json(&["list", "--tag", tag]), "conceptId");
+    assert_eq!([tagged("cache"), tagged("db, cache")], [json!(["fact.a", "fact.b"]), json!(["fact.b"])]);
+}
+
+#[test]
+fn a_vault_note_has_its_type_and_a_title() {
+    let repo = project();
+    repo.put("v/a.md", "---\ntype:\n  - Recipe\n---\n# Plum cake\n");
+    repo.put("v/soups/Leek soup.md", "---\ntype: [[Recipe]]\n---\nBoil.\n");
+    let catalog = repo.run(&["--bundle", "v", "catalog", "recipe"]).ok().stdout;
+    for line in ["- a · Recipe · Plum cake · current", "- soups/Leek soup · Recipe · Leek soup · current"]
+    {
+        assert!(catalog.contains(line), "{catalog}");
+    }
+}
