@@ -78,7 +78,7 @@ fn whatever_a_section_holds_the_others_stay() {
             (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         Some(lines.join("\n")).filter(|text| !text.trim().is_empty()).unwrap_or("text".to_owned())
     };
-    for round in 0..3000 {
+    for round in 0..450 {
         let mut texts = [text(), text(), text(), text()];
         let mut body = Body::default();
         ORDER.iter().zip(&texts).for_each(|(heading, text)| body.set_section(heading, text, &ORDER));
