@@ -60,7 +60,6 @@ trust_level = "trusted"
         "model=stand-in",
         "model_auto_compact_token_limit=100000",
         "check_for_update_on_startup=false",
-        "mcp_servers.fieldbook.default_tools_approval_mode=approve",
     ]
     flags = ["--dangerously-bypass-hook-trust", "--disable=plugins", "--disable=apps"]
     machine.run("codex", "exec", *flags, *(f"--config={setting}" for setting in settings), "Begin.")
