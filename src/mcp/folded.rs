@@ -12,11 +12,11 @@ use serde_json::Value;
 
 use crate::commands::Entry;
 use crate::model::{Error, Result};
+use crate::text::json;
 
-/// An opening or a closing tag. Its quotes are escaped where an object was sent as text.
+/// An opening or a closing tag.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"<(/)?(?:\w+:)?(\w+)(?:\s+name\s*=\s*\\?["']?([\w.-]+)\\?["']?)?\s*>"#)
-        .expect("a valid pattern")
+    Regex::new(r#"<(/)?(?:\w+:)?(\w+)(?:\s+name\s*=\s*["']?([\w.-]+)["']?)?\s*>"#).expect("a valid pattern")
 });
 
 /// The tags that hold an argument and a whole call.
@@ -25,12 +25,12 @@ const CALL_TAGS: [&str; 3] = [PARAMETER, "invoke", "function_calls"];
 
 /// Refuses a call in which some text holds the markup of a call.
 pub fn check(entry: &Entry, arguments: &Value) -> Result<()> {
-    let (mut texts, mut given) = (Vec::new(), HashSet::new());
-    gather(arguments, "", &mut texts, &mut given);
-    texts.retain(|(_, text)| text.contains('<') && text.contains('>'));
-    if texts.is_empty() {
+    if !has_tag(arguments) {
         return Ok(());
     }
+    let arguments = &with_json_read(arguments);
+    let (mut texts, mut given) = (Vec::new(), HashSet::new());
+    gather(arguments, "", &mut texts, &mut given);
     let (schema, mut missing) = (Value::from(entry.input_schema()), HashSet::new());
     declared(&schema, &mut missing);
     missing.retain(|name| !given.contains(name));
@@ -46,6 +46,24 @@ pub fn check(entry: &Entry, arguments: &Value) -> Result<()> {
         Some(Error::invalid(message, hint))
     };
     Error::gather(texts.into_iter().filter_map(refusal).collect())
+}
+
+fn has_tag(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains("</") || text.contains(PARAMETER) && text.contains('<'),
+        Value::Array(items) => items.iter().any(has_tag),
+        Value::Object(fields) => fields.values().any(has_tag),
+        _ => false,
+    }
+}
+
+/// The arguments, with each object or list that was sent as text read as one.
+fn with_json_read(arguments: &Value) -> Value {
+    let read = |value: &Value| {
+        let text = value.as_str().filter(|text| text.trim_start().starts_with(['{', '[']));
+        text.and_then(|text| json::parse(text.as_bytes(), "").ok()).unwrap_or_else(|| value.clone())
+    };
+    arguments.as_object().into_iter().flatten().map(|(key, value)| (key, read(value))).collect()
 }
 
 /// Collects every text with the key that it stands under, and every key that has a value.
@@ -89,7 +107,7 @@ fn find<'a>(key: &str, text: &'a str, missing: &HashSet<&str>) -> Option<Leak<'a
         let between = &text[position..whole.start()];
         position = whole.end();
         backticks += between.matches('`').count();
-        let before = stray.take().filter(|_| between.replace("\\n", "").trim().is_empty());
+        let before = stray.take().filter(|_| between.trim().is_empty());
         if backticks % 2 == 1 && text[position..].contains('`') {
             continue;
         }

@@ -67,7 +67,14 @@ pub fn why_unread(target: &Target) -> Option<(String, String)> {
                 scopes.iter().flatten().flat_map(Target::parts).filter(|(part, _)| *part == Part::Server);
             let limit = configs.find_map(|(_, path)| {
                 let config = Toml::parse(&fs::read_to_string(path).ok()?).ok()?;
-                usize::try_from(config.value()[CODEX_LIMIT_KEY].as_u64()?).ok()
+                config.value()[CODEX_LIMIT_KEY]
+                    .as_str()?
+                    .split('#')
+                    .next()?
+                    .trim()
+                    .replace('_', "")
+                    .parse()
+                    .ok()
             });
             let limit = limit.unwrap_or(CODEX_READS_BYTES);
             (end > limit).then(|| {

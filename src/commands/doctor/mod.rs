@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Command, Context, Effect, Entry, Group, Reply, Spec, Surface, access};
+use super::{Command, Context, Effect, Entry, Group, Reply, Spec, access};
 use crate::base::{self, Base, Problem, Severity};
 use crate::model::{Code, Result};
 use crate::text::escape;
@@ -64,7 +64,7 @@ impl Command for Doctor {
         // The report says the same, with repairs.
         cx.settings().notes.take();
         let records::Report { mut json, text, has_expired } =
-            records::check(&base, &self.thresholds, cx.surface() == Surface::Mcp)?;
+            records::check(&base, &self.thresholds, cx.budget().shortens_lists)?;
         let is_damaged =
             problems.iter().any(|problem| problem.severity == Severity::Damage && !problem.fixed);
         json["healthy"] = json!(json["healthy"] == true && !is_damaged);

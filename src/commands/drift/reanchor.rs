@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin, Surface};
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::reanchor::{self, Outcome, Reanchor};
 
@@ -23,7 +23,7 @@ impl Command for Reanchor {
     fn run(self, cx: &Context) -> Result<Reply> {
         let Outcome { mut reanchored, in_doubt } = cx.write(|tx| reanchor::reanchor(tx, &self))?;
         let total = reanchored.len();
-        if cx.surface() == Surface::Mcp {
+        if cx.budget().shortens_lists {
             reanchored.truncate(LISTED_OVER_MCP);
         }
         Ok(Reply::of_json(

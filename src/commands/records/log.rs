@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::commands::{Command, Context, Paging, Reply, Spec, Surface};
+use crate::commands::{Command, Context, Paging, Reply, Spec};
 use crate::model::Result;
 use crate::store::LogFilter;
 
@@ -25,7 +25,7 @@ impl Command for Log {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        let (base, is_bounded) = (cx.base()?, cx.surface() == Surface::Mcp);
+        let (base, is_bounded) = (cx.base()?, cx.budget().shortens_lists);
         let entries = base.store().log_entries(&LogFilter { concept_id: self.concept_id.as_deref() })?;
         let page = cx.page(&self.paging, entries, |entry| Ok(json!(entry)))?;
         let malformed = base.store().log_faults(if is_bounded { MCP_MALFORMED } else { usize::MAX })?;

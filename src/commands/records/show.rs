@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Offer, Reply, Spec, Surface};
+use crate::commands::{Command, Context, Offer, Reply, Spec};
 use crate::model::Result;
 use crate::records::show;
 
@@ -23,7 +23,7 @@ impl Command for Show {
     };
 
     fn run(self, cx: &Context) -> Result<Reply> {
-        let most = (cx.surface() == Surface::Mcp).then_some(MCP_LIST_ITEMS);
+        let most = cx.budget().shortens_lists.then_some(MCP_LIST_ITEMS);
         show::show(&*cx.base()?, &self.concept_id, most).map(Reply::of_json)
     }
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin, Surface};
+use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::reconcile;
 
@@ -29,7 +29,7 @@ impl Command for DetectChanges {
     fn run(self, cx: &Context) -> Result<Reply> {
         let (comparison, head) = cx.write(|tx| reconcile::detect(tx, self.ref_sha.as_deref()))?;
         let mut reply =
-            comparison.to_json(if cx.surface() == Surface::Mcp { LISTED_OVER_MCP } else { usize::MAX });
+            comparison.to_json(if cx.budget().shortens_lists { LISTED_OVER_MCP } else { usize::MAX });
         reply["ref_sha"] = json!(head);
         done(reply)
     }
