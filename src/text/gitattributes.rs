@@ -49,6 +49,10 @@ pub fn missing_attributes(existing: &str, outer: impl Iterator<Item = OuterRules
             missing.retain(|(ours, _)| !covers(pattern, &format!("{base}/{}", sample(ours))));
         }
     }
+    // The file marks a folder as a base, so it is needed even without a rule.
+    if missing.is_empty() && existing.is_empty() {
+        return "# The merge rules for this folder are further out.\n".to_owned();
+    }
     on_own_lines(existing, missing.iter().map(|(pattern, attributes)| format!("{pattern} {attributes}")))
 }
 

@@ -24,7 +24,15 @@ pub fn has_title(found: &[u8], title: &str) -> bool {
 
 /// The tokens of a page, with a space after each.
 fn content(page: &str) -> String {
-    let (mut tokens, mut block, mut is_source_code) = (String::new(), String::new(), false);
+    tokens_of(page, |tokens, language, code| match language {
+        "md" | "markdown" | "mdx" => tokens.push_str(&tokens_of(code, push_code)),
+        _ => push_code(tokens, language, code),
+    })
+}
+
+/// `push_quoted` is given each code block that names its language.
+fn tokens_of(page: &str, push_quoted: fn(&mut String, &str, &str)) -> String {
+    let (mut tokens, mut block, mut language) = (String::new(), String::new(), String::new());
     for event in Parser::new(page) {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
@@ -39,16 +47,15 @@ fn content(page: &str) -> String {
             Event::Start(Tag::Emphasis | Tag::Strong)
             | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
             boundary => {
-                if is_source_code {
-                    push_code(&mut tokens, &block)
-                } else {
-                    push_prose(&mut tokens, &block)
+                match language.as_str() {
+                    "" => push_prose(&mut tokens, &block),
+                    language => push_quoted(&mut tokens, language, &block),
                 }
                 block.clear();
-                is_source_code = matches!(
-                    boundary,
-                    Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if !language.is_empty()
-                );
+                language = match boundary {
+                    Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))) => name.into_string(),
+                    _ => String::new(),
+                };
             }
         }
     }
@@ -62,8 +69,12 @@ fn push_prose(tokens: &mut String, text: &str) {
     }
 }
 
-fn push_code(tokens: &mut String, code: &str) {
-    let code = code.to_lowercase();
+fn push_code(tokens: &mut String, language: &str, code: &str) {
+    let mut code = code.to_lowercase();
+    if matches!(language, "html" | "htm" | "vue") {
+        // `<br>` and `<br />` are one tag.
+        code = code.replace("/>", ">");
+    }
     for word in split(&code, |c| c.is_ascii_alphanumeric() || c == '.') {
         // `.50em` and `0.5em` are one value.
         let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());

@@ -42,6 +42,21 @@ fn formatted_pages_are_left_alone() {
 }
 
 #[test]
+fn quoted_markup_may_be_formatted_too() {
+    for (file, written, formatted) in
+        [("a.md", "* *one*\n* two", "- _one_\n- two"), ("a.html", "<img src=x>", "<img src=\"x\" />")]
+    {
+        let repo = Repo::new();
+        repo.put(file, format!("{written}\n"));
+        add_finding(&repo, "f1", &format!("{file}:1-{}", written.lines().count()));
+        let page = repo.read(".fieldbook/findings/f1.md");
+        assert!(page.contains(written), "{page}");
+        repo.put(".fieldbook/findings/f1.md", page.replace(written, formatted));
+        assert_eq!(problems(&repo, "pages"), [""; 0]);
+    }
+}
+
+#[test]
 fn a_change_of_content_is_no_formatting() {
     let repo = project();
     repo.run(&["sync"]).ok();
