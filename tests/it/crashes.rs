@@ -99,7 +99,8 @@ fn settle(repo: &Repo) -> Vec<String> {
     let status = status.lines().filter(|line| !line.contains(".fieldbook/log/")).map(str::to_owned);
     let records = repo.base_files().into_iter().filter(|(name, _)| name.starts_with("fact."));
     let local = files_under(&repo.path(".fieldbook/.local"), "saved").into_keys();
-    let local = local.filter(|name| !name.ends_with("-wal") && !name.ends_with("-shm"));
+    // These come and go: SQLite's own files, and git's answers, which the next write asks for again.
+    let local = local.filter(|name| !["-wal", "-shm", ".json"].iter().any(|end| name.ends_with(end)));
     status.chain(records.map(|(_, text)| String::from_utf8(text).unwrap())).chain(local).collect()
 }
 
