@@ -40,10 +40,14 @@ impl<'a> LateBaselines<'a> {
         if unless_refused(workspace.check_path(&anchor.file))?.is_none() {
             return Ok(None);
         }
-        if let Some(commit) = self.commit_with(id, anchor)?
-            && let Some(cited) = unless_refused(workspace.at(Some(commit)).baseline(anchor))?
-        {
-            return Ok(Some(cited));
+        if let Some(commit) = self.commit_with(id, anchor)? {
+            let then = workspace.at(Some(commit)).baseline(anchor);
+            // The present code cannot stand in for code that was there and that this clone cannot read.
+            let is_unreadable = then.as_ref().is_err_and(|error| error.code() == Code::Unreadable);
+            let then = unless_refused(then)?;
+            if then.is_some() || is_unreadable {
+                return Ok(then);
+            }
         }
         unless_refused(workspace.baseline(anchor))
     }

@@ -87,7 +87,7 @@ impl Versions {
 
     /// Whether the commit has the base's folder.
     pub fn is_in(&self, commit: &str) -> Result<bool> {
-        let found = self.git.object(&format!("{commit}:{}", self.folder), 0)?;
+        let found = self.git.fetching().object(&format!("{commit}:{}", self.folder), 0)?;
         Ok(found.is_some_and(|object| object.kind == "tree"))
     }
 
@@ -105,7 +105,8 @@ impl Versions {
             };
             return disk::read(&file, about.len()).context("read", &file).map(Some);
         };
-        let found = self.git.object(&format!("{commit}:{path}"), 0)?.filter(|found| found.kind == "blob");
+        let found =
+            self.git.fetching().object(&format!("{commit}:{path}"), 0)?.filter(|found| found.kind == "blob");
         found.map(|found| self.blob(&found.id, path)).transpose()
     }
 
@@ -119,7 +120,7 @@ impl Versions {
         if bytes.first().is_none_or(|first| b"{-#".contains(first)) {
             return Ok(bytes);
         }
-        let id = self.git.object(blob, 0)?.map(|object| object.id).unwrap_or_default();
+        let id = self.git.fetching().object(blob, 0)?.map(|object| object.id).unwrap_or_default();
         self.git.run(&["cat-file", "--filters", &format!("--path={path}"), &id])
     }
 

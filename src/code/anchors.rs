@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::workspace::Workspace;
 use crate::model::cited::{Citation, Cited, Drift, DriftState};
 use crate::model::record::{Anchor, BASELINES, Record};
-use crate::model::{Code, Result};
+use crate::model::{Code, Error, Result};
 
 /// What a record's anchors point at now.
 #[derive(Debug, Default)]
@@ -37,14 +37,19 @@ impl AnchorDrift {
     }
 }
 
-/// The baselines that a record keeps for the anchors that it has now.
+/// The baselines that a record keeps for the anchors that it has now in this working tree.
 pub fn baselines_of(record: &Record) -> Vec<(Anchor, Option<Cited>)> {
-    let kept = record.fields.value(BASELINES);
     let with_baseline = |anchor: Anchor| {
-        let baseline = kept.get(anchor.label()).and_then(|cited| Cited::deserialize(cited).ok());
+        let baseline = baseline_in(record, &anchor);
         (anchor, baseline)
     };
-    record.anchors().into_iter().map(with_baseline).collect()
+    record.anchors().into_iter().filter(|anchor| anchor.elsewhere.is_none()).map(with_baseline).collect()
+}
+
+/// A span without a baseline of its own may have one of its whole file, from a release that reads no spans.
+fn baseline_in(record: &Record, anchor: &Anchor) -> Option<Cited> {
+    let kept = record.fields.value(BASELINES);
+    Cited::deserialize(kept.get(anchor.label()).or_else(|| anchor.span.and(kept.get(&anchor.file)))?).ok()
 }
 
 /// The warning for knowledge that rests on these citations, each under its evidence id or anchor label:
@@ -61,17 +66,28 @@ pub fn drift_warning<'a>(drifts: impl IntoIterator<Item = (String, &'a Drift)>) 
         .then(|| json!({"kind": kind, "citations": doubts.iter().map(citation).collect::<Vec<_>>()}))
 }
 
+fn not_watched(place: &str) -> String {
+    format!("the anchor is about {place}, so it is not watched")
+}
+
 impl Workspace {
     /// The code that an anchor points at, as it is on disk.
     pub fn baseline(&self, anchor: &Anchor) -> Result<Cited> {
-        self.cite(&Citation { symbol: anchor.symbol.clone(), ..Citation::of(&anchor.file) })
+        if let Some(place) = anchor.elsewhere {
+            return Err(Error::invalid(not_watched(place), "Only code in this working tree has a baseline."));
+        }
+        self.cite(&Citation {
+            symbol: anchor.symbol.clone(),
+            line_range: anchor.span,
+            ..Citation::of(&anchor.file)
+        })
     }
 
     /// The baselines for a record that is being written or verified. An anchor that does not
     /// resolve is a warning, and one on a folder needs no baseline.
     pub fn baselines(&self, anchors: &[Anchor]) -> Result<Baselines> {
         let mut baselines = Baselines::default();
-        for anchor in anchors {
+        for anchor in anchors.iter().filter(|anchor| anchor.elsewhere.is_none()) {
             match self.baseline(anchor) {
                 Ok(cited) => drop(baselines.cited.insert(anchor.label(), cited)),
                 Err(error) if matches!(error.code(), Code::GitFailed | Code::GitTimeout) => return Err(error),
@@ -86,14 +102,28 @@ impl Workspace {
 
     /// How each of the record's anchors stands to the working tree.
     pub fn anchor_drifts(&self, record: &Record) -> Vec<AnchorDrift> {
-        let judged = |(anchor, baseline): (Anchor, Option<Cited>)| {
-            let drift = match &baseline {
-                Some(cited) => self.judge(cited),
-                None => self.judge_without_baseline(&anchor.file),
+        let judged = |anchor: Anchor| {
+            let baseline = baseline_in(record, &anchor).filter(|_| anchor.elsewhere.is_none());
+            let drift = match (&baseline, anchor.elsewhere) {
+                (Some(cited), _) => self.judge(cited),
+                (None, Some(place)) => Drift::nowhere(DriftState::Unknown, not_watched(place)),
+                (None, None) => self.judge_without_baseline(&anchor.file),
             };
             AnchorDrift { anchor, drift, baseline }
         };
-        baselines_of(record).into_iter().map(judged).collect()
+        record.anchors().into_iter().map(judged).collect()
+    }
+
+    /// New baselines, by label, for the spans whose code has left the lines that they name.
+    pub fn followed_spans(&self, record: &Record) -> Result<Vec<(String, Cited)>> {
+        let mut followed = Vec::new();
+        for (anchor, old) in baselines_of(record) {
+            let Some(old) = old.filter(|old| anchor.span.and(old.line_range).is_some()) else { continue };
+            if let Some(place) = self.judge(&old).location {
+                followed.push((anchor.label(), self.cite_again(&old, &place)?));
+            }
+        }
+        Ok(followed)
     }
 
     /// All that can be said of an anchor without a baseline: whether its file or folder is there.

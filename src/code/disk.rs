@@ -17,7 +17,7 @@ use super::search::Sieve;
 use super::source::{Source, is_binary, with_lf};
 use crate::git::BlobHasher;
 use crate::model::limits::MAX_SOURCE_BYTES;
-use crate::model::{Error, IoContext, Result};
+use crate::model::{Error, IoContext, Result, encoding};
 
 /// A file that changed this recently, in seconds, can change again without a new timestamp.
 const SETTLING_TIME: i64 = 2;
@@ -39,6 +39,13 @@ impl Content {
     pub fn new(path: &str, bytes: Vec<u8>) -> Self {
         if let Some(stand_in) = StandIn::of(&bytes) {
             Self::StandIn(stand_in)
+        } else if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = bytes[..] {
+            match encoding::decode(&bytes) {
+                Ok(text) if !text.contains('\0') => {
+                    Self::Text(Arc::new(Source::new(path, text.into_owned().into())))
+                }
+                _ => Self::Opaque("UTF-32, or UTF-16 that is not valid"),
+            }
         } else if is_binary(&bytes) {
             Self::Opaque("binary")
         } else {

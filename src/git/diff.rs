@@ -25,7 +25,7 @@ impl Git {
         let submodules = "--ignore-submodules=untracked";
         let mut args = vec![diff_verb(to), "-r", "-z", "--name-only", submodules, "--end-of-options", from];
         args.extend(to.into_iter().chain(["--"]));
-        let mut listing = self.run(&args)?;
+        let mut listing = self.fetching().run(&args)?;
         if to.is_none() {
             listing.extend(self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?);
         }
@@ -48,7 +48,7 @@ impl Git {
         if let Some(from) = from {
             let mut args = vec![diff_verb(to), "-r", "-z", "--raw", "--no-abbrev", "--end-of-options", from];
             args.extend(to.into_iter().chain(["--", &folder]));
-            let listing = self.run(&args)?;
+            let listing = self.fetching().run(&args)?;
             let mut entries = listing.split(|byte| *byte == 0).map(str::from_utf8);
             while let (Some(about), Some(path)) = (entries.next(), entries.next()) {
                 let (Ok(about), Ok(path)) = (about, path) else { continue };
@@ -90,7 +90,7 @@ impl Git {
             _ => args.push(literal(folder)),
         }
         let (mut last, mut commit) = (BTreeMap::new(), "");
-        let log = self.run(&args)?;
+        let log = self.fetching().run(&args)?;
         for entry in split_entries(&log).flat_map(str::lines).filter(|entry| !entry.is_empty()) {
             match entry.strip_prefix('\x01') {
                 Some(id) => commit = id,

@@ -62,7 +62,6 @@ pub struct Git {
     layout: Layout,
     settings: Settings,
     objects: RefCell<Option<Dialogue>>,
-    uses_sha256: OnceCell<bool>,
     /// Whether a read may make a partial clone download what it lacks.
     may_fetch: bool,
     /// In a partial clone, its twin that may.
@@ -85,8 +84,8 @@ struct Seen {
 
 impl Git {
     pub fn new(layout: Layout, settings: &Settings) -> Self {
-        let (objects, uses_sha256, fetching, seen) = Default::default();
-        Self { layout, settings: *settings, objects, uses_sha256, may_fetch: false, fetching, seen }
+        let (objects, fetching, seen) = Default::default();
+        Self { layout, settings: *settings, objects, may_fetch: false, fetching, seen }
     }
 
     /// Forgets what may have changed since the last call.
@@ -175,14 +174,6 @@ impl Git {
             .object(name, max_bytes)?
             .filter(|object| object.kind == "blob")
             .and_then(|blob| blob.bytes))
-    }
-
-    /// The id that this repository gives a blob with this content.
-    pub fn blob_id(&self, content: &[u8]) -> String {
-        let uses_sha256 = self.uses_sha256.get_or_init(|| {
-            self.layout.config("extensions", "objectformat").is_some_and(|format| format == "sha256")
-        });
-        if *uses_sha256 { hash_blob::<sha2::Sha256>(content) } else { sha1_blob_id(content) }
     }
 
     fn reading_command(&self) -> Command {

@@ -13,7 +13,6 @@ pub struct Object {
     pub id: String,
     /// `blob`, `tree`, `commit` or `tag`.
     pub kind: String,
-    pub size: u64,
     /// `None` if the object is larger than was asked for.
     pub bytes: Option<Vec<u8>>,
 }
@@ -78,6 +77,6 @@ impl Dialogue {
             None => drop(io::copy(&mut content, &mut io::sink())?),
         }
         self.replies.read_exact(&mut [0])?;
-        Ok(Some(Object { id: id.to_owned(), kind: kind.to_owned(), size, bytes }))
+        Ok(Some(Object { id: id.to_owned(), kind: kind.to_owned(), bytes }))
     }
 }

@@ -53,6 +53,7 @@ pub const OPERATIONS: &[&str] = &[
     "add_contradiction",
     "resolve_contradiction",
     "detect_changes",
+    "detect_changes:rows",
     "carry_findings",
     "record_carried_outcome",
 ];

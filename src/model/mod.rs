@@ -2,6 +2,7 @@
 
 pub mod ahead;
 pub mod cited;
+pub mod encoding;
 mod error;
 mod event;
 pub mod fault;
@@ -10,6 +11,7 @@ mod fold;
 mod history;
 pub mod ids;
 pub mod limits;
+pub mod reconciliation;
 pub mod record;
 pub mod review;
 pub mod served;

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::cited::LineRange;
 use super::words::words;
 use super::{Fields, Side};
 
@@ -177,21 +178,45 @@ impl RecordType {
 }
 
 /// A place in the code that a record is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Anchor {
     /// A path from the project's root.
     pub file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
+    /// The lines that a record's file gives in place of a symbol.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub span: Option<LineRange>,
+    /// Why it is not about this working tree, if it is not. The words complete "the anchor is about ...".
+    #[serde(skip)]
+    pub elsewhere: Option<&'static str>,
 }
 
 impl Anchor {
-    /// `file#symbol`, or the file alone.
+    /// An entry of [`ANCHORS`], with the keys that later releases of strauss-kb write.
+    pub fn read(entry: &Value) -> Option<Self> {
+        let text = |key: &str| entry[key].as_str().filter(|text| !text.is_empty());
+        let span = format!("{}-{}", entry["span"]["start"], entry["span"]["end"]).replace('"', "");
+        Some(Self {
+            file: entry["file"].as_str()?.into(),
+            symbol: text("symbol").map(Into::into),
+            span: span.parse().ok().filter(|_| text("symbol").is_none()),
+            elsewhere: match (text("repo"), text("side")) {
+                (Some(_), _) => Some("the repository that its `repo` names"),
+                (_, Some("old")) => Some("the code before a change (`side: old`)"),
+                _ => None,
+            },
+        })
+    }
+
+    /// `file#symbol`, `file:lines`, or the file alone.
     pub fn label(&self) -> String {
-        match &self.symbol {
-            Some(symbol) => format!("{}#{symbol}", self.file),
-            None => self.file.clone(),
+        match (&self.symbol, self.span) {
+            (Some(symbol), _) => format!("{}#{symbol}", self.file),
+            (None, Some(lines)) => format!("{}:{lines}", self.file),
+            (None, None) => self.file.clone(),
         }
     }
 }
@@ -307,11 +332,7 @@ impl Record {
     }
 
     pub fn anchors(&self) -> Vec<Anchor> {
-        let anchor = |entry: &Value| {
-            let symbol = entry["symbol"].as_str().filter(|symbol| !symbol.is_empty());
-            Some(Anchor { file: entry["file"].as_str()?.into(), symbol: symbol.map(Into::into) })
-        };
-        self.fields.list(ANCHORS).iter().filter_map(anchor).collect()
+        self.fields.list(ANCHORS).iter().filter_map(Anchor::read).collect()
     }
 
     pub fn source_ids(&self) -> Vec<&str> {

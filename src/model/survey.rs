@@ -21,7 +21,7 @@
 //! | contradiction | `conflict-…` | `a`, `a_kind`, `b`, `b_kind`, `conflict_type`, `resolution`, `~rationale`, `+evidence_ids` |
 //! | carried | `<generation>:<id there>` | `source_generation`, `source_id`, `~symptom`, `~root_cause`, `~severity`, `~source_subsystem_id`, `~source_state`, `~locations`, `~reason`, `outcome`, `successor_id`, `~rationale`, `+evidence_ids` |
 //! | session | `session-…` | `~intent`, `~actor`, `~holder`, `~started_at`, `~ref_sha`, `~ended_at`, `~ended_sha`, `~outcome` |
-//! | reconciliation | [`RECONCILIATION`] | `~report` ([`Reconciliation`]) |
+//! | reconciliation | [`RECONCILIATION`] | `~report`, or else `~summary` and a field for each row ([`Reconciliation`]) |
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,8 @@ use super::vocabulary::{
     SubsystemStatus,
 };
 use super::{Fields, Kind};
+
+pub use super::reconciliation::{LedgerRef, Reconciliation};
 
 /// The id of the one reconciliation entity.
 pub const RECONCILIATION: &str = "ledger";
@@ -95,30 +97,6 @@ pub struct FixedFile {
     pub absent: Vec<String>,
 }
 
-/// What `detect_changes` found. It names ledger paths only.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reconciliation {
-    /// Of HEAD's tree, without the base's own files.
-    pub tree_digest: String,
-    pub ledger_digest: String,
-    pub tracked: usize,
-    pub ledgered: usize,
-    pub unledgered: usize,
-    pub changed: Vec<LedgerRef>,
-    pub absent: Vec<LedgerRef>,
-    /// Paths with more than one owner.
-    pub shared: Vec<String>,
-}
-
-/// A ledger row as a reconciliation saw it. Examining the file again ends what was said of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LedgerRef {
-    pub subsystem_id: String,
-    pub file_path: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub examined_blob: Option<String>,
-}
-
 // A value that this release cannot read is taken as the one that promises least.
 
 pub fn subsystem_status(subsystem: &Fields) -> SubsystemStatus {
@@ -175,8 +153,21 @@ pub fn judged_evidence(kind: Kind, fields: &Fields) -> Vec<&str> {
     }
 }
 
+/// As [`row_standing`], where this clone may be unable to say what the tree has.
+pub fn standing_or_unknown<E>(
+    classification: FileClassification,
+    examined_blob: Option<&str>,
+    present_blob: Result<Option<String>, E>,
+) -> FileStanding {
+    match present_blob {
+        Ok(blob) => row_standing(classification, examined_blob, blob.as_deref()),
+        Err(_) if classification.is_exempt() => FileStanding::Excluded,
+        Err(_) => FileStanding::Unknown,
+    }
+}
+
 /// The standing of one ledger row, given the blob that the tree now has at its path.
-pub fn row_standing(
+fn row_standing(
     classification: FileClassification,
     examined_blob: Option<&str>,
     present_blob: Option<&str>,

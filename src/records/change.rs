@@ -119,7 +119,11 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     let mut entry = signature(tx);
     entry["note"] = note.into();
     let mut change = append(Change::update(Kind::Record, id), &record, "verified", entry);
-    let (cited, warnings) = compose::baselines(tx, &record.anchors())?;
+    let (mut cited, warnings) = compose::baselines(tx, &record.anchors())?;
+    for (label, mut followed) in tx.workspace().followed_spans(&record)? {
+        followed.text.take_if(|text| crate::text::secrets::find(text).is_some());
+        cited.insert(label, followed);
+    }
     if !cited.is_empty() {
         // An anchor whose code is gone keeps its baseline, and with it its warning.
         let mut all = record.fields.value(BASELINES).as_object().cloned().unwrap_or_default();

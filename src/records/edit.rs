@@ -68,11 +68,12 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
     keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], &[]);
     keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
 
+    let anchors: Vec<Anchor> = wanted.list(ANCHORS).iter().filter_map(Anchor::read).collect();
     let mut fields = differences(&record, wanted);
     let changed = fields.keys().map(|key| if key == BODY { "body" } else { key }.to_owned()).collect();
     let mut warnings = Vec::new();
-    if let Some(anchors) = &details.anchors {
-        let baselines = baselines_for(tx, &record, anchors, &mut warnings)?;
+    if details.anchors.is_some() {
+        let baselines = baselines_for(tx, &record, &anchors, &mut warnings)?;
         fields.extend(
             (baselines != *record.fields.value(BASELINES)).then(|| (BASELINES.to_owned(), baselines)),
         );

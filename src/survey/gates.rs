@@ -166,6 +166,7 @@ impl<'a> Gates<'a> {
 
     fn reading(&self, id: &str) -> Result<Vec<Option<Step>>> {
         let (mut unread, mut stale, mut absent, mut examined) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut unknown = Vec::new();
         for row in self.base.store().ledger_of(id)? {
             match tree::standing(self.base, &row) {
                 FileStanding::Examined => examined += 1,
@@ -173,6 +174,7 @@ impl<'a> Gates<'a> {
                 _ if row.classification == FileClassification::DeferredWithReason => {}
                 FileStanding::ScopedUnread => unread.push(row.file_path),
                 FileStanding::Absent => absent.push(row.file_path),
+                FileStanding::Unknown => unknown.push(row.file_path),
                 _ => {}
             }
         }
@@ -197,6 +199,13 @@ impl<'a> Gates<'a> {
                 read,
             ),
             Step::for_each(GATE, "stale files, changed since they were examined", &stale, tool, read),
+            Step::for_each(
+                GATE,
+                "files that this clone cannot read, to be checked out first",
+                &unknown,
+                tool,
+                read,
+            ),
             Step::for_each(GATE, "absent files, still listed", &absent, tool, retire),
             (examined == 0 && unread.is_empty() && stale.is_empty()).then(none_read),
         ])

@@ -196,7 +196,7 @@ impl State {
         let values = |words: &[Word]| words.iter().map(|word| word.value).collect::<Vec<_>>();
         let (recorded, live) = match kind {
             Kind::Subsystem => (values(SubsystemStatus::WORDS), vec![]),
-            Kind::File => (values(FileClassification::WORDS), values(&FileStanding::WORDS[1..6])),
+            Kind::File => (values(FileClassification::WORDS), values(&FileStanding::WORDS[1..7])),
             Kind::Concern => (vec!["active", "retired"], vec![]),
             Kind::Disposition => (values(Disposition::WORDS), vec![]),
             Kind::Evidence => {

@@ -220,7 +220,8 @@ impl Mover<'_> {
         let mut entries = record.fields.list(ANCHORS).to_vec();
         let (mut baselines, steps_before) = (serde_json::Map::new(), self.outcome.reanchored.len());
         for (index, one) in judged.iter().enumerate() {
-            let own = Citation { symbol: one.anchor.symbol.clone(), ..Citation::of(&one.anchor.file) };
+            let Anchor { file, symbol, span, .. } = one.anchor.clone();
+            let own = Citation { symbol, line_range: span, ..Citation::of(file) };
             let given = match meant {
                 Some(meant) => (meant == index).then_some(self.input.citation.as_ref()),
                 None if one.is_telling() => Some(None),
@@ -231,6 +232,8 @@ impl Mover<'_> {
             let anchor = new.as_ref().map_or(one.anchor.clone(), |new| Anchor {
                 file: new.file_path.clone(),
                 symbol: new.symbol.clone(),
+                span: span.and(new.line_range.or(span)).filter(|_| new.symbol.is_none()),
+                elsewhere: one.anchor.elsewhere,
             });
             entries
                 .iter_mut()
@@ -248,7 +251,9 @@ impl Mover<'_> {
 
 /// Which of a record's anchors a citation replaces: the only one, the only one in doubt, or its namesake.
 fn anchor_meant(record: &Record, judged: &[AnchorDrift], citation: &Citation) -> Result<usize> {
-    if citation.symbol.is_none() && (citation.line_range.is_some() || citation.excerpt.is_some()) {
+    let has_span = judged.iter().any(|one| one.anchor.span.is_some());
+    if !has_span && citation.symbol.is_none() && (citation.line_range.is_some() || citation.excerpt.is_some())
+    {
         return Err(Error::invalid(
             format!("an anchor of {} is a file or a symbol, never lines", record.id),
             "Give `file_path`, and perhaps `symbol`.",
@@ -270,15 +275,17 @@ fn anchor_meant(record: &Record, judged: &[AnchorDrift], citation: &Citation) ->
 
 /// Changes an entry of `strauss_anchors` if it is `old`, and keeps its other keys.
 fn repoint(entry: &mut Value, old: &Anchor, new: &Anchor) {
-    let symbol = entry["symbol"].as_str().filter(|symbol| !symbol.is_empty());
-    if entry["file"] == old.file
-        && symbol == old.symbol.as_deref()
+    if Anchor::read(entry).as_ref() == Some(old)
         && let Some(entry) = entry.as_object_mut()
     {
         entry.insert("file".into(), json!(new.file));
         match &new.symbol {
             Some(symbol) => entry.insert("symbol".into(), json!(symbol)),
             None => entry.shift_remove("symbol"),
+        };
+        match new.span {
+            Some(lines) => entry.insert("span".into(), json!({"start": lines.start, "end": lines.end})),
+            None => old.span.and_then(|_| entry.shift_remove("span")),
         };
     }
 }

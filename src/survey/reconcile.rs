@@ -1,20 +1,29 @@
 //! Reconciles the ledger with the tree, and keeps a record that pages and gates can rely on.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::entry::Entry;
 use super::{checks, tree};
 use crate::base::{Base, Tx};
+use crate::model::limits::MAX_INPUT_BYTES;
+use crate::model::reconciliation::{REPORT, SUMMARY};
 use crate::model::survey::{LedgerRef, RECONCILIATION, Reconciliation};
 use crate::model::vocabulary::FileStanding;
-use crate::model::{Draft, Error, Kind, Result, ids};
+use crate::model::{Change, Draft, Error, Fields, Kind, Result, ids};
 use crate::store::survey::LedgerRow;
+
+/// A report up to this size is recorded whole, which every release reads.
+const MAX_SHORT_REPORT_BYTES: usize = 2000;
 
 /// The ledger against the tree as they are now.
 pub struct Comparison {
     pub report: Reconciliation,
     /// These are never recorded, so that the log names no file that the survey has not chosen.
     pub unledgered: Vec<String>,
+    /// The files that this clone cannot compare. That is true of one clone only, so it is not recorded.
+    pub unknown: Vec<String>,
 }
 
 pub fn compare(base: &Base) -> Result<Comparison> {
@@ -37,16 +46,25 @@ pub fn compare(base: &Base) -> Result<Comparison> {
             .collect(),
         ..Reconciliation::default()
     };
+    let (mut unknown, last) = (Vec::new(), recorded(base)?.unwrap_or_default());
+    let [was_changed, was_absent] = [&last.changed, &last.absent].map(HashSet::<&LedgerRef>::from_iter);
     for row in rows {
-        let list = match tree::standing(base, &row) {
-            FileStanding::ExaminedStale => &mut report.changed,
-            FileStanding::Absent => &mut report.absent,
-            _ => continue,
-        };
+        let standing = tree::standing(base, &row);
         let LedgerRow { subsystem_id, file_path, examined_blob, .. } = row;
-        list.push(LedgerRef { subsystem_id, file_path, examined_blob });
+        let row = LedgerRef { subsystem_id, file_path, examined_blob };
+        unknown.extend((standing == FileStanding::Unknown).then(|| row.file_path.clone()));
+        // A clone that cannot read a file leaves standing what another has found.
+        match standing {
+            FileStanding::ExaminedStale => report.changed.push(row),
+            FileStanding::Absent => report.absent.push(row),
+            FileStanding::Unknown if was_changed.contains(&row) => report.changed.push(row),
+            FileStanding::Unknown if was_absent.contains(&row) => report.absent.push(row),
+            _ => {}
+        }
     }
-    Ok(Comparison { report, unledgered })
+    report.sort();
+    unknown.dedup();
+    Ok(Comparison { report, unledgered, unknown })
 }
 
 /// The last reconciliation that was recorded.
@@ -54,7 +72,7 @@ pub fn recorded(base: &Base) -> Result<Option<Reconciliation>> {
     Ok(base
         .store()
         .entity(Kind::Reconciliation, RECONCILIATION)?
-        .and_then(|last| last.fields.typed("report")))
+        .and_then(|last| Reconciliation::read(&last.fields)))
 }
 
 impl Comparison {
@@ -74,7 +92,8 @@ impl Comparison {
         ];
         let (mut reply, mut counts) =
             (json!({"counts": null}), json!({"tracked": tracked, "ledgered": ledgered}));
-        for (name, paths) in lists {
+        let unknown = Some(("unknown", &self.unknown)).filter(|(_, paths)| !paths.is_empty());
+        for (name, paths) in lists.into_iter().chain(unknown) {
             reply[name] = json!(paths[..paths.len().min(limit)]);
             counts[name] = json!(paths.len());
         }
@@ -112,11 +131,39 @@ pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<Stri
     }
     let comparison = compare(tx)?;
     let last = tx.store().entity(Kind::Reconciliation, RECONCILIATION)?;
-    if last.as_ref().and_then(|last| last.fields.typed("report")).as_ref() != Some(&comparison.report) {
-        let entry = Entry::open(tx, None)?;
+    let (report, fields) =
+        (&comparison.report, last.as_ref().map(|last| last.fields.clone()).unwrap_or_default());
+    let is_same = |last: Reconciliation| {
+        (last.summary(), &last.changed, &last.absent) == (report.summary(), &report.changed, &report.absent)
+    };
+    if !Reconciliation::read(&fields).is_some_and(is_same) {
         let change = checks::upsert(Kind::Reconciliation, RECONCILIATION, last.as_ref());
-        let draft = Draft::new("detect_changes", entry.signed(change.stamp("report", &comparison.report)));
-        entry.write(draft)?;
+        if json!(report).to_string().len() <= MAX_SHORT_REPORT_BYTES {
+            let entry = Entry::open(tx, None)?;
+            let draft = Draft::new("detect_changes", entry.signed(change.stamp(REPORT, report)));
+            entry.write(draft)?;
+        } else {
+            write_rows(tx, change, report, &fields)?;
+        }
     }
     Ok((comparison, head))
+}
+
+/// Records the rows that changed, in as many events as they need, and the summary last. The operation
+/// has a name of its own, so that a release which reads only whole reports says that it cannot read these.
+fn write_rows(tx: &Tx, mut change: Change, report: &Reconciliation, recorded: &Fields) -> Result<()> {
+    const OPERATION: &str = "detect_changes:rows";
+    let mut bytes = 0;
+    for (name, blob) in report.rows_differing_from(recorded) {
+        bytes += json!([name, blob]).to_string().len();
+        change = change.stamp(&name, blob);
+        if bytes > MAX_INPUT_BYTES / 4 {
+            tx.emit(Draft::new(OPERATION, change))?;
+            (change, bytes) = (Change::update(Kind::Reconciliation, RECONCILIATION), 0);
+        }
+    }
+    let entry = Entry::open(tx, None)?;
+    let change = change.stamp(SUMMARY, report.summary()).stamp(REPORT, None::<()>);
+    let draft = Draft::new(OPERATION, entry.signed(change));
+    entry.write(draft)
 }

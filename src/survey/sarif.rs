@@ -186,8 +186,9 @@ fn is_about_the_result(code: Code) -> bool {
 type Known = HashMap<String, HashSet<String>>;
 
 fn known_places(tx: &Tx, runs: &[Run]) -> Result<Known> {
-    let mut known: Known =
-        runs.iter().flat_map(|run| &run.alerts).map(|alert| (observation(alert), HashSet::new())).collect();
+    let alerts = runs.iter().flat_map(|run| &run.alerts);
+    let observations = alerts.flat_map(|alert| [observation(alert, false), observation(alert, true)]);
+    let mut known: Known = observations.map(|observation| (observation, HashSet::new())).collect();
     for note in tx.store().entities(Kind::Note)? {
         let Some(places) = known.get_mut(note.fields.str("observation")) else { continue };
         places.insert(note.fields.str("location").to_owned());
@@ -202,14 +203,20 @@ fn known_places(tx: &Tx, runs: &[Run]) -> Result<Known> {
     Ok(known)
 }
 
-fn observation(alert: &Alert) -> String {
-    let message = without_secret(&alert.message);
+/// A message may quote its file, so that about a concealed one is left out.
+fn observation(alert: &Alert, is_concealed: bool) -> String {
+    let message = match is_concealed {
+        true => "(the message is left out, as a git filter may encrypt the file)".to_owned(),
+        false => without_secret(&alert.message),
+    };
     alert.rule.as_ref().map_or(message.clone(), |rule| format!("{rule}: {message}"))
 }
 
 fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut Known) -> Result<Option<String>> {
     let place = alert.path.as_deref().map(|path| root.locate(path, alert.region)).transpose()?;
-    let (observation, location) = (observation(alert), place.as_ref().map(Location::to_string));
+    let is_concealed =
+        place.as_ref().map_or(Ok(false), |place| tx.workspace().is_concealed(&place.file_path, None))?;
+    let (observation, location) = (observation(alert, is_concealed), place.as_ref().map(Location::to_string));
     let places = known.entry(observation.clone()).or_default();
     if places.contains(location.as_deref().unwrap_or_default()) {
         return Ok(None);

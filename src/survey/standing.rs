@@ -76,6 +76,11 @@ impl Account<'_> {
                 FileStanding::ExaminedStale => {
                     Some(format!("the file has changed since it was read for {id}"))
                 }
+                FileStanding::Unknown => {
+                    (self.base.workspace().comparable_blob(path, row.examined_blob.as_deref()))
+                        .err()
+                        .map(|cause| cause.message().to_owned())
+                }
                 FileStanding::Excluded => Some(format!("{id} excludes the file as `{}`", row.classification)),
                 _ => None,
             });

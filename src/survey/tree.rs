@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::Base;
+use crate::model::survey::standing_or_unknown;
 use crate::model::vocabulary::{FileClassification, FileStanding};
 use crate::model::{Code, Error, Result};
 use crate::store::survey::LedgerRow;
@@ -47,16 +48,12 @@ pub fn blob(base: &Base, path: &str) -> Option<String> {
 
 /// How a ledger row stands to the working tree. Only an examined file has to be read for that.
 pub fn standing(base: &Base, row: &LedgerRow) -> FileStanding {
+    let (workspace, examined) = (base.workspace(), row.examined_blob.as_deref());
     let present = match row.classification {
-        FileClassification::Examined => blob(base, &row.file_path),
-        exempt if exempt.is_exempt() => None,
-        _ => base.workspace().is_file(&row.file_path).then(String::new),
+        FileClassification::Examined => workspace.comparable_blob(&row.file_path, examined),
+        exempt if exempt.is_exempt() => Ok(None),
+        _ if workspace.is_file(&row.file_path) => Ok(Some(String::new())),
+        _ => workspace.comparable_blob(&row.file_path, None),
     };
-    row.standing(present.or_else(|| left_out_blob(base, &row.file_path)).as_deref())
-}
-
-/// HEAD's blob of a file that a sparse checkout keeps off the disk.
-fn left_out_blob(base: &Base, path: &str) -> Option<String> {
-    base.workspace().is_left_out(path).ok().filter(|is_left_out| *is_left_out)?;
-    base.workspace().blob_id_at(&head(base).ok()??, path).ok()?
+    standing_or_unknown(row.classification, examined, present)
 }

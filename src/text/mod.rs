@@ -6,7 +6,6 @@ pub mod config;
 pub mod context_block;
 pub mod copy_names;
 pub mod dates;
-pub mod encoding;
 pub mod escape;
 mod fences;
 pub mod gitattributes;
@@ -25,3 +24,5 @@ pub mod sarif;
 pub mod secrets;
 pub mod table;
 pub mod terms;
+
+pub use crate::model::encoding;

@@ -28,8 +28,10 @@ impl Tally {
 
     /// The standings that occur, best known first.
     pub fn shares(&self) -> impl Iterator<Item = (FileStanding, usize)> {
-        use FileStanding::{Absent, Examined, ExaminedStale, Excluded, Mixed, ScopedUnread, Unledgered};
-        let order = [Examined, ExaminedStale, Mixed, ScopedUnread, Absent, Excluded, Unledgered];
+        use FileStanding::{
+            Absent, Examined, ExaminedStale, Excluded, Mixed, ScopedUnread, Unknown, Unledgered,
+        };
+        let order = [Examined, ExaminedStale, Mixed, ScopedUnread, Unknown, Absent, Excluded, Unledgered];
         order.into_iter().map(|standing| (standing, self.of(standing))).filter(|(_, count)| *count > 0)
     }
 
@@ -98,12 +100,9 @@ impl Tree {
         for row in snapshot.all(Kind::File).map(|row| &row.fields) {
             let path = row.str("file_path");
             if (1..=MAX_PATH_BYTES).contains(&path.len()) {
-                let present = snapshot.workspace.blob_id(path).ok().flatten();
-                let standing = survey::row_standing(
-                    survey::classification(row),
-                    row.text("examined_blob"),
-                    present.as_deref(),
-                );
+                let examined = row.text("examined_blob");
+                let present = snapshot.workspace.comparable_blob(path, examined);
+                let standing = survey::standing_or_unknown(survey::classification(row), examined, present);
                 files
                     .entry(path.to_owned())
                     .or_default()

@@ -3,7 +3,11 @@
 mod anchors;
 mod as_of;
 mod baselines;
+mod checkouts;
+mod cost;
 mod evidence;
+mod filters;
+mod later_keys;
 mod reanchor;
 mod review;
 mod sarif;

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::Row;
 
-use crate::model::survey::row_standing;
-use crate::model::vocabulary::{FileClassification, FileStanding, Severity};
+use crate::model::vocabulary::{FileClassification, Severity};
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 
@@ -32,12 +31,6 @@ pub struct LedgerRow {
     pub classification: FileClassification,
     pub examined_blob: Option<String>,
     pub examined_sha: Option<String>,
-}
-
-impl LedgerRow {
-    pub fn standing(&self, present_blob: Option<&str>) -> FileStanding {
-        row_standing(self.classification, self.examined_blob.as_deref(), present_blob)
-    }
 }
 
 /// A claim or a finding, with one piece of its evidence if that is how it was found.

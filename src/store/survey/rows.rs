@@ -176,7 +176,7 @@ fn finding(row: Row) -> Row {
 }
 
 fn reconciled_files(entity: &Entity) -> impl Iterator<Item = Row<'_>> {
-    let report: Reconciliation = entity.fields.typed("report").unwrap_or_default();
+    let report = Reconciliation::read(&entity.fields).unwrap_or_default();
     let row = move |file: LedgerRef, is_absent: bool| {
         Row::new("reconciled_files", entity)
             .with("ledger_id", survey::scoped_id(&file.subsystem_id, &file.file_path))

@@ -96,7 +96,7 @@ impl Survey {
     }
 
     fn report(&self) -> Option<Reconciliation> {
-        self.reconciliation.as_ref()?.fields.typed("report")
+        Reconciliation::read(&self.reconciliation.as_ref()?.fields)
     }
 
     /// Says how old the page's picture of the code is.
