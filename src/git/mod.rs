@@ -1,6 +1,7 @@
 //! The only place that runs git: with deadlines, a closed stdin and one kept `cat-file` process.
 
 mod attributes;
+mod carriage;
 mod commit;
 mod diff;
 mod entries;

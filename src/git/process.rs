@@ -1,7 +1,5 @@
 //! Child processes that always end: each has a deadline, and none inherits our stdin.
 
-mod carriage;
-
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;

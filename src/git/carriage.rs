@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use crate::git::{Git, Layout, failure, literal, split_entries};
+use super::{Git, Layout, failure, literal, split_entries};
 use crate::model::Result;
 
 /// A file in the index.
