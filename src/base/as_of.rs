@@ -63,11 +63,20 @@ impl Base {
             let differing: BTreeSet<String> = differing.into_iter().collect();
             let with_blob = |path: String| (path.clone(), tree.remove(&path));
             check_out(&mut differing.into_iter().map(with_blob))?;
-            // The store looks again at the file of a record whose events changed, and did not find it.
-            let missing = past.store.records_without_file()?;
-            let working = self.store.unclean_files()?.into_iter().map(|(id, ..)| id);
-            let paths = missing.into_iter().chain(working).map(|id| versions.path(&file_name(&id)));
-            check_out(&mut paths.filter_map(|path| tree.remove(&path).map(|blob| (path, Some(blob)))))?;
+            // The store looks again at some files that do not differ, as when a record's events changed,
+            // and has not found them.
+            let mut wanted: Vec<String> =
+                self.store.unclean_files()?.into_iter().map(|(id, ..)| id).collect();
+            loop {
+                wanted.extend(past.store.records_without_file()?);
+                let paths = wanted.drain(..).map(|id| versions.path(&file_name(&id)));
+                let files: Vec<_> =
+                    paths.filter_map(|path| tree.remove(&path).map(|blob| (path, Some(blob)))).collect();
+                if files.is_empty() {
+                    break;
+                }
+                check_out(&mut files.into_iter())?;
+            }
         } else {
             check_out(&mut tree.into_iter().map(|(path, blob)| (path, Some(blob))))?;
         }

@@ -8,7 +8,7 @@ use crate::code::{Cited, Drift, DriftState, Location, Workspace, baselines_of};
 use crate::model::record::Anchor;
 use crate::model::review::{Cause, FailOn, Review, Reviewed, Unchecked};
 use crate::model::survey::judged_evidence;
-use crate::model::{Key, Kind, Result, offenders};
+use crate::model::{Code, Error, Key, Kind, Result, offenders};
 use crate::survey::entry::Evidence;
 
 /// A citation, under its evidence's id or its anchor's label.
@@ -174,7 +174,7 @@ impl Diff<'_> {
         };
         let Some(cited) = &cite.cited else {
             let place = Location { file_path: cite.file.clone(), line_range: None };
-            let (drift, effect) = self.judge_unresolved(cite).filter(|_| is_in_changed)?;
+            let (drift, effect) = self.judge_unresolved(cite)?;
             return verdict(place, drift, effect);
         };
         let now = self.after.judge(cited);
@@ -209,9 +209,7 @@ impl Diff<'_> {
                 self.before.is_some_and(|before| before.judge_without_baseline(&cite.file) != now);
             return Some((now, if is_deleted { Effect::Altered } else { Effect::Touched }));
         }
-        if self.after.is_folder(&cite.file)
-            || self.changed.contains(&cite.file) && !self.after.is_file(&cite.file)
-        {
+        if self.after.is_folder(&cite.file) {
             return Some((now, Effect::Touched));
         }
         let refusals =
@@ -237,9 +235,8 @@ impl Diff<'_> {
 }
 
 /// Whether a citation was refused because the code is not there, rather than because it cannot be read.
-fn is_absence(error: &crate::model::Error) -> bool {
-    use crate::model::Code::{FileNotFound, SymbolNotFound};
-    matches!(error.code(), FileNotFound | SymbolNotFound)
+fn is_absence(error: &Error) -> bool {
+    matches!(error.code(), Code::FileNotFound | Code::SymbolNotFound)
 }
 
 /// `None` if no knowledge rests on the citation.
