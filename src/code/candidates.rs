@@ -14,7 +14,7 @@ use crate::model::{Error, Result};
 
 /// For this many commits in one call git is asked what has changed since. After that it is cheaper
 /// to sift every file once.
-const NARROWED_SEARCHES: usize = 64;
+const NARROWED_SEARCHES: usize = 3;
 
 type Paths = Rc<BTreeSet<String>>;
 
