@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::location::{DEFAULT_FOLDER, LOCAL};
 use super::scan::{LOG, SEGMENTS};
+use crate::format::log::{self, EventLine, Line, Lines};
 use crate::model::{Code, Error, Event, IoContext, Result, offenders};
 use crate::store;
-use crate::text::log::{self, EventLine, Line, Lines};
 
 const DATABASE: &str = "memory.db";
 

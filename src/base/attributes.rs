@@ -5,9 +5,9 @@ use std::fs;
 use super::disk::{self, Durability};
 use super::scan::LOG;
 use super::{Base, Location, LogLayout};
+use crate::format::gitattributes::{self, OuterRules};
 use crate::git::{Git, split_entries};
 use crate::model::{IoContext, Result};
-use crate::text::gitattributes::{self, OuterRules};
 
 const ATTRIBUTES: &str = ".gitattributes";
 

@@ -8,9 +8,10 @@ use super::record_files::file_name;
 use super::versions::Versions;
 use super::{Base, Tx};
 use crate::code::{Cited, baselines_of};
+use crate::format::record_file;
 use crate::model::record::{Anchor, BASELINES, FileState, Record};
+use crate::model::secrets;
 use crate::model::{Change, Code, Draft, Error, Kind, Result, offenders};
-use crate::text::{record_file, secrets};
 
 /// Finds the code that the authors of some records had before them.
 pub struct LateBaselines<'a> {

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::location::STORAGE_MODE;
 use super::scan::{LOG, SEGMENTS};
 use super::{Location, disk};
+use crate::format::gitattributes;
 use crate::git::{self, Git, Layout};
 use crate::model::{Error, IoContext, Result, fault, offenders};
 use crate::store::Lock;
-use crate::text::gitattributes;
 
 /// Marks a base whose new events are files of their own.
 pub const LOG_LAYOUT: &str = ".log-layout";

@@ -10,8 +10,8 @@ use rustix::fs::OFlags;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Base, trust};
+use crate::format::pages::is_same_page;
 use crate::model::{IoContext, Result, fault, ids};
-use crate::text::pages::is_same_page;
 
 /// Where a file is written before it is renamed into place. The writer lock makes one name enough,
 /// so a crash cannot leave more than one behind.

@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::record_files::Rewritten;
 use super::{Base, disk, pages, trust};
+use crate::format::index_page;
+use crate::format::pages::is_same_page;
 use crate::model::record::{FileState, NO_DECISION};
 use crate::model::{IoContext, Kind, Result, fault};
 use crate::store::Checkpointed;
-use crate::text::index_page;
-use crate::text::pages::is_same_page;
 
 pub const INDEX: &str = "INDEX.md";
 pub const SURVEY: &str = "survey";

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io::BufReader;
 
 use super::{Base, disk};
+use crate::format::log::{self, Entry, Line, Lines};
 use crate::model::record::{Record, Status};
 use crate::model::{Fields, History, IoContext, Result, time};
-use crate::text::log::{self, Entry, Line, Lines};
 
 impl Base {
     /// Whether another tool has logged a write, after every event of the record `id`, that can have left

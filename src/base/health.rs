@@ -9,10 +9,10 @@ use super::pages::StalePages;
 use super::record_files::file_name;
 use super::scan::LOG;
 use super::{Base, Location, LogLayout, Settings};
+use crate::format::log;
 use crate::model::record::FileState;
 use crate::model::{Code, Error, IoContext, Result, offenders};
 use crate::store::{self, FileFault};
-use crate::text::log;
 
 /// How many malformed lines are reported one by one.
 const LINES_REPORTED: usize = 25;

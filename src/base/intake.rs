@@ -9,10 +9,10 @@ use super::ownership::is_log_copy;
 use super::record_files::FoundFile;
 use super::scan::{Role, Suspects, role};
 use super::{Base, trust};
+use crate::format::log::{self, Line, Lines};
 use crate::model::ahead::read_ahead;
 use crate::model::{IoContext, Result, fault, ids};
 use crate::store::Batch;
-use crate::text::log::{self, Line, Lines};
 
 /// From this much on, a second thread reads ahead.
 const MUCH_BYTES: u64 = 256 << 10;

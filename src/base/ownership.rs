@@ -7,9 +7,9 @@ use super::location::STORAGE_MODE;
 use super::pages::FINDINGS;
 use super::record_files::{FoundFile, file_name};
 use super::scan::{Role, SEGMENTS, role};
+use crate::format::{copy_names, record_file};
 use crate::model::record::RecordType;
 use crate::model::{Fields, Kind, Result, ids, offenders};
-use crate::text::{copy_names, record_file};
 
 /// The length of an event's id, which names its segment.
 const EVENT_ID_BYTES: usize = 36;

@@ -5,13 +5,13 @@ use std::fs;
 
 use super::export::{INDEX, SURVEY};
 use super::{Base, disk};
+use crate::format::index_page;
+use crate::format::pages::{self, Survey, is_same_page};
 use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION, claim_state};
 use crate::model::vocabulary::ClaimState;
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 use crate::store::survey::View;
-use crate::text::index_page;
-use crate::text::pages::{self, Survey, is_same_page};
 
 pub const FINDINGS: &str = "findings";
 

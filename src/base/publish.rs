@@ -7,10 +7,10 @@ use std::path::Path;
 use super::export::page_names;
 use super::scan::LOG;
 use super::{Base, Location, LogLayout, Synced, disk};
+use crate::format::gitattributes;
 use crate::git::{Commit, Committed, Git, Layout};
 use crate::model::{Code, Error, IoContext, Result, fault};
 use crate::store::{Checkpointed, Lock};
-use crate::text::gitattributes;
 
 const MAX_LABEL_CHARS: usize = 500;
 

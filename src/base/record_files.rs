@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use super::Base;
 use super::disk::{self, Durability, if_found, signature};
+use crate::format::record_file;
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
 use crate::model::{Fields, History, IoContext, Kind, Result, Side};
 use crate::store::{Batch, FileFault, FileRow, KnownFile};
-use crate::text::record_file;
 
 /// No formatter makes a body this many times as long, even by padding a table.
 const MOST_PADDING: usize = 32;

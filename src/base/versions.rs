@@ -7,12 +7,12 @@ use super::checkout::{name_in, path_in};
 use super::pages::{FINDINGS, finding_file, finding_path};
 use super::scan::{Role, role};
 use super::{Base, LogLayout, disk};
+use crate::format::log::{self, EventLine, Line, Lines};
+use crate::format::pages::{is_page_of_finding, is_same_page};
+use crate::format::record_file;
 use crate::git::Git;
 use crate::model::record::NO_DECISION;
 use crate::model::{Code, Error, IoContext, Key, Kind, Result, ids};
-use crate::text::log::{self, EventLine, Line, Lines};
-use crate::text::pages::{is_page_of_finding, is_same_page};
-use crate::text::record_file;
 
 /// A base's folder in the repository that carries it. A commit of `None` is the working tree.
 pub struct Versions {

@@ -21,14 +21,15 @@ use super::append::Pending;
 use super::carriage::Written;
 use super::record_files::{Rewritten, file_name};
 use super::{Base, LogLayout, pages};
+use crate::format::log::{self, EventLine};
+use crate::format::{json, record_file};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
+use crate::model::secrets;
 use crate::model::{
     Change, Code, Draft, Error, Event, Fields, IoContext, Key, Kind, Result, fault, ids, time,
 };
 use crate::store::{FileRow, KnownFile, Lock};
-use crate::text::log::{self, EventLine};
-use crate::text::{json, record_file, secrets};
 
 /// A file is never this many times as long as its fields are in JSON. At worst two bytes of that
 /// become a line that is indented by two for each of the levels that an event may have.

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::environment;
 use super::terminal::{self, Screen};
 use crate::commands::{Form, Reply, Spec};
+use crate::format::escape;
 use crate::model::{Error, IoContext, Result};
-use crate::text::escape;
 
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;

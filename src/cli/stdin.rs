@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 
 use super::output;
 use crate::commands::{Entry, Stdin};
+use crate::format::{encoding, json};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::text::{encoding, json};
 
 /// How long a command that needs no input waits to see whether some is coming. A shell's pipe has a
 /// writer that may be slow; a socket is how a host such as Node.js leaves stdin open and unused.

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Entry;
+use crate::format::json;
 use crate::model::limits::{self, MAX_DEPTH};
 use crate::model::{Error, Result, near_misses, offenders};
-use crate::text::json;
 
 thread_local! {
     /// The schema of each tool that has been called. Deriving one costs more than most calls.

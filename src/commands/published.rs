@@ -33,7 +33,7 @@ fn generated_event_schema() {
     let schema = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
     assert_generated(
         "contracts/event.schema.json",
-        &pretty(schema.into_root_schema_for::<crate::text::log::Written>().as_value()),
+        &pretty(schema.into_root_schema_for::<crate::format::log::Written>().as_value()),
     );
 }
 

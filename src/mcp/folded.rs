@@ -11,8 +11,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::commands::Entry;
+use crate::format::json;
 use crate::model::{Error, Result};
-use crate::text::json;
 
 /// An opening or a closing tag.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {

@@ -17,9 +17,9 @@ use tokio::sync::mpsc;
 use super::ToolSet;
 use super::lines::{self, Envelope, Line};
 use super::pending::Pending;
+use crate::format::json;
 use crate::git;
 use crate::model::{Code, Error};
-use crate::text::json;
 
 /// How long one call may wait for git after stdin has closed.
 const LAST_GIT_PATIENCE: Duration = Duration::from_secs(2);

@@ -14,6 +14,7 @@ pub mod limits;
 pub mod reconciliation;
 pub mod record;
 pub mod review;
+pub mod secrets;
 pub mod served;
 pub mod survey;
 pub mod time;

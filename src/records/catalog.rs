@@ -3,9 +3,9 @@
 use super::lookup;
 use super::standing::Standings;
 use crate::base::Base;
+use crate::format::catalog::{Catalog, Line};
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
-use crate::text::catalog::{Catalog, Line};
 
 pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<String> {
     let (filter, standings) = (lookup::of_type(base.store(), type_name)?, Standings::new(base));

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::input::required;
 use super::{chains, compose, lookup};
 use crate::base::Tx;
+use crate::format::record_body::{self, ANSWER, Body};
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, offenders};
-use crate::text::record_body::{self, ANSWER, Body};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -121,7 +121,7 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     let mut change = append(Change::update(Kind::Record, id), &record, "verified", entry);
     let (mut cited, warnings) = compose::baselines(tx, &record.anchors())?;
     for (label, mut followed) in tx.workspace().followed_spans(&record)? {
-        followed.text.take_if(|text| crate::text::secrets::find(text).is_some());
+        followed.text.take_if(|text| crate::model::secrets::find(text).is_some());
         cited.insert(label, followed);
     }
     if !cited.is_empty() {

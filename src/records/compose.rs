@@ -9,11 +9,12 @@ use super::change::{self, signature};
 use super::input::{self, Details, RecordInput, Source, required};
 use super::lookup;
 use crate::base::Tx;
+use crate::format::record_body::Body;
+use crate::format::record_file;
 use crate::model::cited::Cited;
 use crate::model::record::{Anchor, BASELINES, BODY, NO_DECISION, RecordType, STAMPED_KEYS, STATUS};
+use crate::model::secrets;
 use crate::model::{Change, Code, Draft, Error, Fields, Kind, Result, ids};
-use crate::text::record_body::Body;
-use crate::text::{record_file, secrets};
 
 /// How many ids that do not exist get suggestions in one reply.
 const SUGGESTED: usize = 3;

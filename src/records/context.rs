@@ -3,12 +3,12 @@
 use super::load::Plan;
 use super::standing::Standings;
 use crate::base::{Base, DEFAULT_FOLDER};
+use crate::format::context_block::{self, Content, Size};
+use crate::format::index_page;
+use crate::format::pin_manifest::{Budgets, Mode};
 use crate::model::Result;
 use crate::model::record::estimate_tokens;
 use crate::store::RecordFilter;
-use crate::text::context_block::{self, Content, Size};
-use crate::text::index_page;
-use crate::text::pin_manifest::{Budgets, Mode};
 
 const DEFAULT_BUDGET: usize = 4_000;
 

@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 use super::input::{self, Details, Sections, Source, required};
 use super::{change, compose, lookup};
 use crate::base::Tx;
+use crate::format::record_body::{self, Body};
+use crate::format::record_file;
 use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
 use crate::model::{Change, Draft, Error, Fields, Kind, Result, offenders};
-use crate::text::record_body::{self, Body};
-use crate::text::record_file;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -17,9 +17,9 @@ use succession::Succession;
 
 use super::compose::with_fields;
 use crate::base::Tx;
+use crate::format::{links, record_file};
 use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Draft, Fields, Kind, Result};
-use crate::text::{links, record_file};
 
 const OPERATION: &str = "import";
 const AUTHOR: &str = "import:adr";

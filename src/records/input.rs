@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::code::Workspace;
+use crate::format::record_body::Footnote;
 use crate::model::record::{ANCHORS, ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES};
 use crate::model::{Error, Fields, Result, ids, suggest, time};
-use crate::text::record_body::Footnote;
 
 /// Text by heading.
 pub type Sections = BTreeMap<String, String>;

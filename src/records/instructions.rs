@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::user_file;
+use crate::format::managed_block::{self, Marker, StrayMarker};
 use crate::model::Result;
-use crate::text::managed_block::{self, Marker, StrayMarker};
 
 const OURS: Marker = Marker("fieldbook");
 const STRAUSS: Marker = Marker("strauss-kb");

@@ -4,10 +4,10 @@ use super::edges::{self, Edge, Reached};
 use super::load;
 use super::standing::Standings;
 use crate::base::Base;
+use crate::format::pack::Pack;
 use crate::model::record::{RecordType, Status};
 use crate::model::served::Stub;
 use crate::model::{Code, Error, Result, offenders, time};
-use crate::text::pack::Pack;
 
 pub const DEFAULT_HOPS: usize = 2;
 pub const DEFAULT_MAX_NODES: usize = 20;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::user_file;
 use crate::base;
+use crate::format::gitattributes;
+use crate::format::pin_manifest::{Budgets, Entry, Manifest};
 use crate::model::{Code, Error, IoContext, Result};
 use crate::store::Lock;
-use crate::text::gitattributes;
-use crate::text::pin_manifest::{Budgets, Entry, Manifest};
 
 const FOLDER: &str = ".strauss";
 const SHARED: &str = "kb-pins.json";

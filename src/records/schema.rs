@@ -5,11 +5,11 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::input::RecordInput;
+use crate::format::log;
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
     SUPERSEDES, Status,
 };
-use crate::text::log;
 
 pub fn schemas() -> Value {
     json!({"recordFrontmatter": frontmatter(), "composeInput": of::<RecordInput>(), "logEntry": of::<log::Entry>()})

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::config::{Config, Json};
 use super::host::Target;
 use super::plan::File;
 use super::{Fault, Host, Mended, Scope};
 use crate::model::Result;
-use crate::text::config::{Config, Json};
 
 /// Cursor runs a user's hooks in `~/.cursor`.
 const ENTER_PROJECT: &str = "cd \"$CURSOR_PROJECT_DIR\" && ";

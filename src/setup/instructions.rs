@@ -2,9 +2,9 @@
 
 use super::plan::File;
 use super::{Fault, Mended, guide};
+use crate::format::managed_block::{self, Marker};
+use crate::format::pages::is_same_page;
 use crate::model::Result;
-use crate::text::managed_block::{self, Marker};
-use crate::text::pages::is_same_page;
 
 const MARKER: Marker = Marker("fieldbook-guide");
 

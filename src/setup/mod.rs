@@ -4,6 +4,7 @@
 //! text up to date and how to take itself out again. Installing, uninstalling and diagnosing are all made of
 //! those two edits, gathered in a [`Plan`] before anything is written.
 
+mod config;
 mod diagnose;
 pub mod guide;
 mod hook;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::config::{Config, Json, Toml};
 use super::host::Target;
 use super::plan::File;
 use super::{Fault, Host, Machine, Mended, Scope};
 use crate::model::Result;
-use crate::text::config::{Config, Json, Toml};
 
 /// The entry's name, which hosts put before each tool's name.
 const NAME: &str = "fieldbook";

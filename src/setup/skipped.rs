@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::config::{Config, Toml};
 use super::host::{Part, Target};
 use super::{Host, Scope, instructions};
-use crate::text::config::{Config, Toml};
 
 /// How much of a project's instructions Codex reads, unless `CODEX_LIMIT_KEY` is set.
 const CODEX_READS_BYTES: usize = 32 << 10;

@@ -8,8 +8,8 @@ use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Store, failure, records, survey};
+use crate::format::log::EventLine;
 use crate::model::Result;
-use crate::text::log::EventLine;
 
 /// Derived tables that hold row numbers, each with a query that says the same without them.
 const NUMBERED: [(&str, &str); 3] = [

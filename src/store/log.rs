@@ -8,8 +8,8 @@ use sea_query::{Expr, ExprTrait, Query};
 use serde::Serialize;
 
 use super::{Batch, Store, failure, open};
+use crate::format::log::{self, Entry, EventLine, Line};
 use crate::model::{Result, time};
-use crate::text::log::{self, Entry, EventLine, Line};
 
 /// A line of the log that cannot be read.
 #[derive(Clone, Debug, PartialEq, Serialize)]

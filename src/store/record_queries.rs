@@ -4,9 +4,9 @@ use rusqlite::Row;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use super::Store;
+use crate::format::log::Entry;
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
-use crate::text::log::Entry;
 
 /// Narrows a listing of records.
 #[derive(Clone, Copy, Debug, Default)]

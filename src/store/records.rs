@@ -6,9 +6,9 @@ use rusqlite::{Row, params, params_from_iter};
 use super::projection::Slot;
 use super::search::{self, Columns};
 use super::{RefKind, Store, json_column};
+use crate::format::{links, record_file};
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
 use crate::model::{Fields, Key, Kind, Result, ids};
-use crate::text::{links, record_file};
 
 pub const TABLES: &[&str] = &["records", "record_refs", "cited_words"];
 

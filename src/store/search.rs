@@ -27,8 +27,8 @@ pub use indexing::{INDEXED_ENTITIES, Pending, clear, columns, flush, index, remo
 use ranking::Tier;
 
 use super::Store;
+use crate::format::terms::{self, Query};
 use crate::model::{Fields, Key, Kind, Result};
-use crate::text::terms::{self, Query};
 
 /// The kinds that are searched.
 pub const KINDS: [Kind; 4] = [Kind::Record, Kind::Claim, Kind::Finding, Kind::Term];

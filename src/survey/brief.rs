@@ -11,10 +11,10 @@ use super::locus::{self, Bearing, Locus};
 use super::reader::{Reader, merge};
 use super::{checks, standing};
 use crate::base::Base;
+use crate::format::terms::Query;
 use crate::model::record::estimate_tokens;
 use crate::model::{Key, Kind, Result, ids};
 use crate::store::search;
-use crate::text::terms::Query;
 
 const DEFAULT_BUDGET: usize = 4000;
 

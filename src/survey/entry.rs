@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::{checks, sessions};
 use crate::base::{Base, Tx};
 use crate::model::cited::{Citation, Cited};
+use crate::model::secrets;
 use crate::model::survey::EVIDENCE_FIELDS;
 use crate::model::vocabulary::EvidenceKind;
 use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Result, ids};
-use crate::text::secrets;
 
 // The evidence that a call gives. It has no doc comments, as a dozen tool schemas would repeat them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

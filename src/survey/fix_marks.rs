@@ -7,8 +7,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use crate::code::Source;
 use crate::model::cited::LineRange;
 use crate::model::limits::MAX_CITED_BYTES;
+use crate::model::secrets;
 use crate::model::survey::FixedFile;
-use crate::text::secrets;
 
 /// The most lines on each side of a hunk that are drawn on to tell it from look-alikes.
 const MAX_CONTEXT: usize = 5;

@@ -6,12 +6,12 @@ use std::path::Path;
 use super::reader::Reader;
 use super::{arrivals, ledger};
 use crate::base::Base;
+use crate::format::terms::Query;
 use crate::model::cited::LineRange;
 use crate::model::vocabulary::Severity;
 use crate::model::{Entity, Key, Kind, Result};
 use crate::store::search;
 use crate::store::survey::{Anchored, Mention};
-use crate::text::terms::Query;
 
 pub enum Locus {
     File {

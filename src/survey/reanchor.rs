@@ -10,9 +10,9 @@ use crate::base::Tx;
 use crate::code::{AnchorDrift, Citation, Cited, Drift, DriftState, Location};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{ANCHORS, Anchor, BASELINES, Record};
+use crate::model::secrets;
 use crate::model::survey::judged_evidence;
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, offenders};
-use crate::text::secrets;
 
 /// What an id is tried as. All after the first two stand for their evidence.
 const KINDS: [Kind; 7] =

@@ -10,12 +10,12 @@ use serde::Serialize;
 use super::entry::{Entry, Evidence};
 use crate::base::{Base, Tx};
 use crate::code::{Citation, Location};
+use crate::format::sarif::{Alert, Exported, LeftOut, Run};
 use crate::model::cited::DriftState;
+use crate::model::secrets;
 use crate::model::survey::{finding_state, judged_evidence, severity};
 use crate::model::vocabulary::{EvidenceKind, ResolutionState};
 use crate::model::{Change, Code, Draft, Entity, Kind, Result, ids};
-use crate::text::sarif::{Alert, Exported, LeftOut, Run};
-use crate::text::secrets;
 
 /// The open findings, worst first, at their present lines.
 pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {

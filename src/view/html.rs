@@ -5,7 +5,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::highlight;
 use crate::code::Language;
-use crate::text::escape;
+use crate::format::escape;
 
 /// Text that is safe between tags and in a quoted attribute, with control characters made visible.
 pub fn escape(text: &str) -> String {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::Value;
 
+use crate::format::links::record_links;
 use crate::model::record::Record;
 use crate::records::standing::Assessment;
-use crate::text::links::record_links;
 
 /// Edges between records that exist.
 #[derive(Default)]

@@ -11,11 +11,11 @@ use super::highlight;
 use super::relations::{Chain, Relations};
 use crate::base::Base;
 use crate::code::{AnchorDrift, Cited, Drift, DriftState, Language, Location, Workspace, baselines_of};
+use crate::format::log::Entry;
 use crate::model::record::{Record, Standing};
 use crate::model::{Entity, Key, Kind, Result, survey};
 use crate::records::standing::Standings;
 use crate::store::{LogFilter, Store};
-use crate::text::log::Entry;
 
 /// A piece of evidence as it was cited and as it stands.
 pub struct Judged {

@@ -3,8 +3,23 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 13] = [
-    "model", "git", "code", "text", "store", "base", "records", "survey", "setup", "commands", "mcp", "view",
+const LAYERS: &[&str] = &[
+    "platform",
+    "model",
+    "git",
+    "code",
+    "format",
+    "store",
+    "search",
+    "base",
+    "records",
+    "survey",
+    "knowledge",
+    "render",
+    "setup",
+    "commands",
+    "mcp",
+    "view",
     "cli",
 ];
 
@@ -50,7 +65,7 @@ fn each_kind_of_outside_contact_has_its_own_layers() {
         ("io::stdout", &surfaces),
         ("io::stderr", &surfaces),
     ];
-    for layer in LAYERS {
+    for &layer in LAYERS {
         for (path, code) in sources(layer) {
             for (mark, owners) in owners {
                 assert!(!code.contains(mark) || owners.contains(&layer), "{} has {mark}", path.display());

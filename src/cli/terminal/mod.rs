@@ -68,7 +68,7 @@ pub fn text(tool: &str, text: &str, screen: Screen) -> String {
     let mut page = Page::new(screen);
     match tool {
         "kb_catalog" | "kb_index" | "kb_pack" => markdown::write_listing(&mut page, text),
-        _ => return crate::text::escape::terminal(text).into_owned(),
+        _ => return crate::format::escape::terminal(text).into_owned(),
     }
     page.finish()
 }

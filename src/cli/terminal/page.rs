@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Screen;
 use super::tone::{self, BOLD, DIM, PLAIN};
-use crate::text::escape;
+use crate::format::escape;
 
 const GAP: usize = 2;
 /// A column is not squeezed below this to make a table fit.

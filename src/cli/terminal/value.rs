@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::page::{Span, span};
 use super::tone::NAME;
+use crate::format::escape;
 use crate::model::record::AS_TYPED;
-use crate::text::escape;
 
 pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)

@@ -54,7 +54,7 @@ fn citation(citation: &Value) -> String {
 
 fn side(side: &Value) -> String {
     let values = entries(&side["values"]).map(|(key, value)| {
-        let value = crate::text::terms::opening(&line(value));
+        let value = crate::format::terms::opening(&line(value));
         format!("{} = {value}", label(key.trim_start_matches('$').trim_start_matches("strauss_")))
     });
     format!(

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::{Command, Context, Effect, Entry, Group, Reply, Spec, access};
 use crate::base::{self, Base, Problem, Severity};
+use crate::format::escape;
 use crate::model::{Code, Result};
-use crate::text::escape;
 
 pub const COMMANDS: &[Entry] = &[Entry::of::<Doctor>()];
 

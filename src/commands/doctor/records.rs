@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::base::Base;
+use crate::format::escape::one_line;
 use crate::model::{Kind, Result, time};
 use crate::records::checkup::{self, EXPIRED, Group};
-use crate::text::escape::one_line;
 
 /// How many findings of a group the table shows, and a reply over MCP.
 const FINDINGS_SHOWN: usize = 10;

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Form, Group, Offer, Reply, Spec};
+use crate::format::sarif::MOST_RESULTS;
 use crate::model::Result;
-use crate::text::sarif::MOST_RESULTS;
 use crate::{survey, text};
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,6 +29,6 @@ impl Command for ExportSarif {
                 findings.len()
             ));
         }
-        Ok(Reply::of_json(text::sarif::write(&findings)))
+        Ok(Reply::of_json(format::sarif::write(&findings)))
     }
 }

@@ -43,7 +43,7 @@ impl Command for ImportSarif {
                 "Run the analyser on fewer rules or files at a time.",
             ));
         }
-        let runs = text::sarif::read(&bytes, &self.file)?;
+        let runs = format::sarif::read(&bytes, &self.file)?;
         let imported = cx.write(|tx| survey::sarif::import(tx, &runs, self.source_root.as_deref()))?;
         if let Some(first) = imported.skipped.first() {
             cx.note(format!(

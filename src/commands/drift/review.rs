@@ -48,8 +48,8 @@ impl Command for Review {
         let failed = !review.failed.is_empty();
         let reply = match self.format {
             Format::Json => Reply::of_json(paged(cx, &self.paging, review)?),
-            Format::Markdown => Reply::of_text(text::review::markdown(&review)),
-            Format::Github => Reply::of_text(text::review::annotations(&review)),
+            Format::Markdown => Reply::of_text(format::review::markdown(&review)),
+            Format::Github => Reply::of_text(format::review::annotations(&review)),
         };
         Ok(reply.failing(failed))
     }

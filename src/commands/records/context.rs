@@ -6,10 +6,10 @@ use serde_json::json;
 
 use crate::base::{Base, DEFAULT_FOLDER};
 use crate::commands::{Command, Context, Form, Group, Reply, Spec, access};
+use crate::format::pin_manifest::Budgets;
 use crate::model::{Error, Result};
 use crate::records::context::{self, Excerpt, Limits};
 use crate::records::pins::{self, Pin};
-use crate::text::pin_manifest::Budgets;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StartUp {

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Effect, Form, Paging, Reply, Spec};
+use crate::format::index_page;
 use crate::model::{Code, Result};
-use crate::text::index_page;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Index {

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::base::Location;
 use crate::commands::{Command, Context, Effect, Group, Reply, Spec, access};
+use crate::format::pin_manifest::{Entry, Mode};
 use crate::model::{Error, Result, time};
 use crate::records::pins::Layer;
-use crate::text::pin_manifest::{Entry, Mode};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Pin {

@@ -3,12 +3,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::format::terms::{Query, opening, snippet};
 use crate::model::{Key, Kind, Result, survey};
 use crate::records::lookup;
 use crate::records::standing::Standings;
 use crate::store::search::Filter;
 use crate::survey::reader::Reader;
-use crate::text::terms::{Query, opening, snippet};
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

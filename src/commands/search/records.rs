@@ -2,11 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Surface};
+use crate::format::terms;
 use crate::model::{Kind, Result};
 use crate::records::standing::Standings;
 use crate::records::{load, lookup, query};
 use crate::store::search::Filter;
-use crate::text::terms;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

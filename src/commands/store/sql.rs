@@ -3,8 +3,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Stdin, Surface};
+use crate::format::table;
 use crate::model::Result;
-use crate::text::table;
 
 /// The most rows that one call reads.
 const MAX_ROWS: usize = 1_000_000;

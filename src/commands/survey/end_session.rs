@@ -5,9 +5,9 @@ use serde_json::json;
 use super::done;
 use crate::commands::store::commit;
 use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::format::escape::one_line;
 use crate::model::Result;
 use crate::survey::sessions;
-use crate::text::escape::one_line;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct EndSession {

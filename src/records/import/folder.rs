@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::format::adr::{self, Adr};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::text::adr::{self, Adr};
 
 pub struct Folder {
     path: PathBuf,

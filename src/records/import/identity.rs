@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::folder::{File, Folder};
 use super::{AUTHOR, Warning};
 use crate::base::Tx;
+use crate::format::adr;
 use crate::model::record::Record;
 use crate::model::{Result, ids};
-use crate::text::adr;
 
 /// A record that was imported from this folder, from a file that is there no more.
 struct Orphan {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Warning;
 use super::folder::File;
+use crate::format::adr::{self, Reference};
+use crate::format::links;
 use crate::model::record::Status;
-use crate::text::adr::{self, Reference};
-use crate::text::links;
 
 /// For each file, by position, those that directly replace it and those that it directly replaces.
 pub struct Succession {

@@ -1,8 +1,8 @@
 //! Which text of an entity is searched, and how much each part counts.
 
+use crate::format::terms;
 use crate::model::record::{self, ANCHORS, BODY};
 use crate::model::{Fields, Kind, ids};
-use crate::text::terms;
 
 /// The searched text of one entity, the weightiest first.
 #[derive(Default)]

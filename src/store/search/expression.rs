@@ -4,8 +4,8 @@ use rusqlite::ToSql;
 use rusqlite::types::ToSqlOutput;
 
 use super::{Facet, KINDS};
+use crate::format::terms::Term;
 use crate::model::Kind;
-use crate::text::terms::Term;
 
 #[derive(Clone, Debug)]
 pub struct Expression(String);

@@ -12,9 +12,9 @@ use foldhash::fast::RandomState;
 use memchr::memmem::Finder;
 use rusqlite::params;
 
+use crate::format::terms::{self, Fragment};
 use crate::model::Result;
 use crate::store::Store;
-use crate::text::terms::{self, Fragment};
 
 /// Past this many words, looking each one up is slower than reading all text.
 const MOST_WORDS: usize = 400;

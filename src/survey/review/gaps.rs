@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::{Diff, Text};
 use crate::base::{DEFAULT_FOLDER, PageState, STRAUSS_FOLDER};
+use crate::format::log::{CONFLICT_MARKER, EventLine};
 use crate::model::review::{Cause, FailOn, Unchecked};
 use crate::model::{Kind, Result, offenders};
-use crate::text::log::{CONFLICT_MARKER, EventLine};
 
 /// How many unreadable lines are reported one by one.
 const LINES_REPORTED: usize = 25;

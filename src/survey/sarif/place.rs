@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 
 use crate::code::{Location, Workspace};
+use crate::format::sarif::{Region, Run, Unit};
 use crate::model::cited::LineRange;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::text::sarif::{Region, Run, Unit};
 
 /// The folder that was the project's root in one run.
 pub struct Root<'a> {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Page, counted};
+use crate::format::log::Entry;
 use crate::model::{Kind, Result, Step, time};
-use crate::text::log::Entry;
 use crate::view::items::Link;
 use crate::view::route::Shelf;
 use crate::view::snapshot::Snapshot;

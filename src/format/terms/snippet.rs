@@ -1,7 +1,7 @@
 //! The stretch of a text that shows best why it was found.
 
 use super::{Query, fold, is_ideographic};
-use crate::text::escape;
+use crate::format::escape;
 
 /// The length of a snippet, in characters.
 const LENGTH: usize = 160;

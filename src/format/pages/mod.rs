@@ -10,10 +10,10 @@ mod subsystem;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::format::escape::link_target;
 use crate::model::survey::{Reconciliation, scoped_id, subsystem_status};
 use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus, Word};
 use crate::model::{Entity, Fields, Key, Kind};
-use crate::text::escape::link_target;
 pub use finding::{finding_file, is_page_of_finding};
 pub use formatting::{has_title, is_same_page};
 use markdown::{code, inline};

@@ -2,9 +2,9 @@
 
 use super::markdown::{Page, code, inline};
 use super::{Survey, explained, marked, number, state, worst_first};
+use crate::format::escape::link_target;
 use crate::model::vocabulary::ResolutionState;
 use crate::model::{Entity, Fields, Kind};
-use crate::text::escape::link_target;
 
 pub fn open_findings(survey: &Survey) -> String {
     let mut page = findings_page(survey, "Open findings", false);

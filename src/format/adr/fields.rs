@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::pattern;
 use super::vocabulary::{Topic, topic};
-use crate::text::fences;
+use crate::format::fences;
 
 /// A mark between two fields of one line, and the label that follows it.
 static NEXT_FIELD: LazyLock<Regex> = LazyLock::new(|| {

@@ -2,7 +2,6 @@
 
 pub mod adr;
 pub mod catalog;
-pub mod config;
 pub mod context_block;
 pub mod copy_names;
 pub mod dates;
@@ -21,7 +20,6 @@ pub mod record_body;
 pub mod record_file;
 pub mod review;
 pub mod sarif;
-pub mod secrets;
 pub mod table;
 pub mod terms;
 

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use unicode_normalization::char::is_combining_mark;
 
+use crate::format::terms;
 use crate::model::record::Status;
-use crate::text::terms;
 
 /// What a heading or a key names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,12 @@ use std::mem::take;
 use serde_json::{Map, Value, json};
 
 use super::{conflict, scalar};
+use crate::format::{dates, encoding, terms};
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, BODY, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
     SUPERSEDES, Status, is_internal,
 };
 use crate::model::{Fields, time};
-use crate::text::{dates, encoding, terms};
 
 /// What a known key is meant to hold. A value that cannot be read that way stays as it is.
 #[derive(Clone, Copy)]

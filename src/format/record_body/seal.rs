@@ -2,7 +2,7 @@
 
 use super::marks::{self, Mark};
 use super::{Role, without_blank_lines};
-use crate::text::encoding;
+use crate::format::encoding;
 
 /// A text that neither starts another block nor runs on into one.
 pub struct Sealed {

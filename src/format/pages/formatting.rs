@@ -6,7 +6,7 @@
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
-use crate::text::encoding;
+use crate::format::encoding;
 
 /// What formatters of source code add and drop. Prettier runs one on each code block whose language it knows.
 const CODE_PUNCTUATION: &str = ";,'\"`(){}|\\";

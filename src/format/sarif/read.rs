@@ -4,9 +4,9 @@ use percent_encoding::percent_decode_str;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::format::encoding;
 use crate::model::cited::LineRange;
 use crate::model::{Code, Error, Result};
-use crate::text::encoding;
 
 /// One run of one analyser.
 #[derive(Debug, Default)]

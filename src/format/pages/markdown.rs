@@ -1,6 +1,6 @@
 //! Builds a page, and keeps what users wrote as text. Only their code spans, lists and code blocks survive.
 
-use crate::text::escape::{one_line, table_cell, terminal};
+use crate::format::escape::{one_line, table_cell, terminal};
 
 /// A page in the making. What is passed to it is markdown already.
 pub struct Page(String);

@@ -1,6 +1,6 @@
 //! The conflict markers of git and jj, told apart from markdown that only looks like them.
 
-use crate::text::fences;
+use crate::format::fences;
 
 const MARKER_LENGTH: usize = 7;
 

@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::pattern;
 use super::vocabulary::{DOUBTS, FILLERS, REPLACED, REPLACES, label, leading_status, only_status};
+use crate::format::{dates, escape, fences};
 use crate::model::record::Status;
-use crate::text::{dates, escape, fences};
 
 /// How one ADR names another.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,1 @@
+//! Says what is known of any item or place. Every surface renders this, and works no rule out again.

@@ -1,0 +1,1 @@
+//! Turns typed results into text for people and agents. It decides nothing.

@@ -1,0 +1,1 @@
+//! Finds items by their words: retrievers give scored candidates.
