@@ -4,7 +4,7 @@ use serde::Deserialize;
 use crate::commands::{Command, Context, Form, Group, Offer, Reply, Spec};
 use crate::format::sarif::MOST_RESULTS;
 use crate::model::Result;
-use crate::{survey, text};
+use crate::{format, survey};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExportSarif {}

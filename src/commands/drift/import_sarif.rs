@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::commands::{Command, Context, Group, Offer, Reply, Spec};
 use crate::model::limits::MAX_SARIF_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::{survey, text};
+use crate::{format, survey};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportSarif {

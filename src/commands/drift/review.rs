@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::model::review::{self, FailOn};
-use crate::{survey, text};
+use crate::{format, survey};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
