@@ -1,11 +1,23 @@
 //! Serves the site on loopback. Each page is made when it is asked for, so it is never out of date.
+//!
+//! One thread serves every connection, and passes the requests for pages to the thread that owns the base.
 
-use std::io::Cursor;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::convert::Infallible;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::thread;
+use std::time::Duration;
 
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, Response, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, Method, Request, Response};
+use tokio::net::TcpListener;
+use tokio::runtime;
+use tokio::sync::{mpsc, oneshot};
 
 use super::pages::Page;
 use super::templates::{ASSETS, POLICY, Templates};
@@ -14,33 +26,48 @@ use crate::base::Base;
 use crate::model::{Code, Error, Result};
 
 const USUAL_PORT: u16 = 4373;
-const HTML: &str = "text/html";
-const SCRIPT: &str = "text/javascript";
-const TEXT: &str = "text/plain";
+/// How long to wait after failing to accept a connection, as when no file descriptor is free.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
-type Reply = Response<Cursor<Vec<u8>>>;
-type Reader<'a> = dyn Fn(&Base) -> Result<Reply> + 'a;
+const HTML: &str = "text/html; charset=utf-8";
+const CSS: &str = "text/css; charset=utf-8";
+const SVG: &str = "image/svg+xml; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const TEXT: &str = "text/plain; charset=utf-8";
+
+type Reply = Response<Full<Bytes>>;
+type MakeReply<'a> = dyn Fn(&Base) -> Result<Reply> + 'a;
+
+/// A request that only the base can answer.
+struct PageRequest {
+    href: String,
+    reply_to: oneshot::Sender<Reply>,
+}
 
 pub struct Server {
-    http: tiny_http::Server,
     address: SocketAddr,
+    requests: mpsc::UnboundedReceiver<PageRequest>,
     templates: Templates,
 }
 
 impl Server {
     /// Listens on `port`; without one, on the usual port if it is free and else on any.
     pub fn bind(port: Option<u16>) -> Result<Self> {
-        let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let refused = |cause: &dyn std::fmt::Display| {
+        let refused = |cause: std::io::Error| {
             let message = format!("cannot listen on port {}: {cause}", port.unwrap_or(USUAL_PORT));
             Error::new(Code::Io, message, "Choose another with `--port`; 0 takes any free one.")
         };
-        let listener = port
-            .map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)
-            .map_err(|e| refused(&e))?;
-        let address = listener.local_addr().map_err(|cause| refused(&cause))?;
-        let http = tiny_http::Server::from_listener(listener, None).map_err(|cause| refused(&cause))?;
-        Ok(Self { http, address, templates: Templates::new()? })
+        let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+        let listen =
+            |port| runtime.block_on(TcpListener::bind(SocketAddr::from((Ipv4Addr::LOCALHOST, port))));
+        let listener =
+            port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen).map_err(refused)?;
+        let address = listener.local_addr().map_err(refused)?;
+        let (pages, requests) = mpsc::unbounded_channel();
+        thread::Builder::new()
+            .spawn(move || runtime.block_on(accept(listener, pages)))
+            .map_err(Error::internal)?;
+        Ok(Self { address, requests, templates: Templates::new()? })
     }
 
     pub fn url(&self) -> String {
@@ -48,79 +75,115 @@ impl Server {
     }
 
     /// Answers until the process ends. `with_base` calls its argument with the base as it is now.
-    pub fn run(&self, with_base: impl Fn(&Reader) -> Result<Reply>) {
-        for request in self.http.incoming_requests() {
-            let reply = refusal(&request).unwrap_or_else(|| {
-                self.answer(request.url(), &with_base)
-                    .unwrap_or_else(|error| reply(500, TEXT, format!("{error}\n{}\n", error.hint())))
+    pub fn run(mut self, with_base: impl Fn(&MakeReply) -> Result<Reply>) {
+        while let Some(PageRequest { href, reply_to }) = self.requests.blocking_recv() {
+            let reply = with_base(&|base| self.page(base, &href)).unwrap_or_else(|error| {
+                reply(StatusCode::INTERNAL_SERVER_ERROR, TEXT, format!("{error}\n{}\n", error.hint()))
             });
-            // A reader that stalls keeps only its own thread waiting, and one that has left needs no answer.
-            thread::spawn(move || request.respond(reply).ok());
+            // A client that has left needs no answer.
+            reply_to.send(reply).ok();
         }
-    }
-
-    fn answer(&self, url: &str, with_base: impl Fn(&Reader) -> Result<Reply>) -> Result<Reply> {
-        let path = percent_decode_str(url.split('?').next().unwrap_or(url)).decode_utf8_lossy();
-        let href = if path == "/" { "index.html" } else { path.strip_prefix('/').unwrap_or(&path) };
-        if let Some((name, text)) = ASSETS.iter().find(|(name, _)| href.strip_prefix("assets/") == Some(name))
-        {
-            let media_type = match name.rsplit('.').next() {
-                Some("css") => "text/css",
-                Some("svg") => "image/svg+xml",
-                _ => SCRIPT,
-            };
-            return Ok(reply(200, media_type, (*text).to_owned()));
-        }
-        with_base(&|base| self.page(base, href))
     }
 
     fn page(&self, base: &Base, href: &str) -> Result<Reply> {
         let site = Site::new(base, &self.templates)?;
         if href == SEARCH_SCRIPT {
-            return Ok(reply(200, SCRIPT, search::script(&site.snapshot)?));
+            return Ok(reply(StatusCode::OK, SCRIPT, search::script(&site.snapshot)?));
         }
         Ok(match site.snapshot.page_at(href)? {
-            Some(page) => reply(200, HTML, site.render(href, &page)?),
+            Some(page) => reply(StatusCode::OK, HTML, site.render(href, &page)?),
             None => {
                 let page =
                     Page::message("Not here", "This checkout has no such page. It may be on another branch.");
-                reply(404, HTML, self.templates.render(&page, &site.project, "/")?)
+                reply(StatusCode::NOT_FOUND, HTML, self.templates.render(&page, &site.project, "/")?)
             }
         })
     }
 }
 
-/// Another site can point its own name at loopback, and then only the Host header gives it away. The port is
-/// not compared, because a tunnel changes it.
-fn refusal(request: &Request) -> Option<Reply> {
-    let hosts: Vec<&Header> = request.headers().iter().filter(|header| header.field.equiv("Host")).collect();
-    let is_loopback = |host: &str| {
-        let name = host
-            .rsplit_once(':')
-            .filter(|(_, port)| port.parse::<u16>().is_ok())
-            .map_or(host, |(name, _)| name);
-        ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
-    };
-    if !matches!(hosts.as_slice(), [host] if is_loopback(host.value.as_str())) {
-        return Some(reply(403, TEXT, "This site answers only to localhost and 127.0.0.1.\n".into()));
+/// Gives each connection a task of its own, so that one that is idle or stalls delays no other.
+async fn accept(listener: TcpListener, pages: mpsc::UnboundedSender<PageRequest>) {
+    let mut http = http1::Builder::new();
+    // With a timer, hyper closes a connection that sends no request for 30 seconds.
+    http.timer(TokioTimer::new()).title_case_headers(true).half_close(true);
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
+        let pages = pages.clone();
+        let service = service_fn(move |request| {
+            let pages = pages.clone();
+            async move { Ok::<_, Infallible>(answer(request, &pages).await) }
+        });
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
-    let is_read = matches!(request.method(), Method::Get | Method::Head);
-    (!is_read).then(|| with(reply(405, TEXT, "This site is read-only.\n".into()), ("Allow", "GET, HEAD")))
 }
 
-fn reply(status: u16, media_type: &str, body: String) -> Reply {
-    let headers = [
-        ("Content-Type", &*format!("{media_type}; charset=utf-8")),
-        ("Content-Security-Policy", &format!("{POLICY}; frame-ancestors 'none'")),
+async fn answer(request: Request<Incoming>, pages: &mpsc::UnboundedSender<PageRequest>) -> Reply {
+    if let Some(refusal) = refusal(&request) {
+        return refusal;
+    }
+    let path = percent_decode_str(request.uri().path()).decode_utf8_lossy();
+    let href = if path == "/" { "index.html" } else { path.strip_prefix('/').unwrap_or(&path) };
+    if let Some(asset) = asset(href) {
+        return asset;
+    }
+    let (reply_to, page) = oneshot::channel();
+    // A failure to send drops `reply_to`, which ends the wait.
+    pages.send(PageRequest { href: href.to_owned(), reply_to }).ok();
+    page.await.unwrap_or_else(|_| reply(StatusCode::SERVICE_UNAVAILABLE, TEXT, "The site is stopping.\n"))
+}
+
+fn asset(href: &str) -> Option<Reply> {
+    let (name, text) = ASSETS.iter().find(|(name, _)| href.strip_prefix("assets/") == Some(name))?;
+    let media_type = match name.rsplit('.').next() {
+        Some("css") => CSS,
+        Some("svg") => SVG,
+        _ => SCRIPT,
+    };
+    Some(reply(StatusCode::OK, media_type, *text))
+}
+
+/// Another site can point its own name at loopback, and then only the host that a request names gives it away.
+fn refusal(request: &Request<Incoming>) -> Option<Reply> {
+    let hosts: Vec<&HeaderValue> = request.headers().get_all(header::HOST).iter().collect();
+    let names_loopback = matches!(hosts.as_slice(), [host] if host.to_str().is_ok_and(is_loopback))
+        && request.uri().authority().is_none_or(|authority| is_loopback(authority.as_str()));
+    if !names_loopback {
+        return Some(reply(
+            StatusCode::FORBIDDEN,
+            TEXT,
+            "This site answers only to localhost and 127.0.0.1.\n",
+        ));
+    }
+    if matches!(*request.method(), Method::GET | Method::HEAD) {
+        return None;
+    }
+    let mut refusal = reply(StatusCode::METHOD_NOT_ALLOWED, TEXT, "This site is read-only.\n");
+    refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
+    Some(refusal)
+}
+
+/// The port is not compared, because a tunnel changes it.
+fn is_loopback(host: &str) -> bool {
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+fn reply(status: StatusCode, media_type: &'static str, body: impl Into<Bytes>) -> Reply {
+    let mut reply = Response::new(Full::new(body.into()));
+    *reply.status_mut() = status;
+    for (name, value) in [
+        ("content-type", media_type),
+        ("content-security-policy", POLICY),
         // Without this, any site could load the search data as a script and read it.
-        ("Cross-Origin-Resource-Policy", "same-origin"),
-        ("X-Content-Type-Options", "nosniff"),
-        ("Cache-Control", "no-cache"),
-    ];
-    let response = Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
-    headers.into_iter().fold(response, with)
-}
-
-fn with(reply: Reply, (name, value): (&str, &str)) -> Reply {
-    Header::from_bytes(name, value).into_iter().fold(reply, Response::with_header)
+        ("cross-origin-resource-policy", "same-origin"),
+        ("x-content-type-options", "nosniff"),
+        ("cache-control", "no-cache"),
+    ] {
+        reply.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    reply
 }

@@ -27,7 +27,7 @@ pub const ASSETS: &[(&str, &str)] = embedded!("assets": "icon.svg", "site.css", 
 
 /// Nothing inline runs, and nothing comes from another origin. Not every browser counts `file:` as `'self'`.
 pub const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; \
-    img-src 'self' file:; base-uri 'none'; form-action 'none'";
+    img-src 'self' file:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// What every page says about where it comes from.
 #[derive(Serialize)]
@@ -61,7 +61,8 @@ impl Templates {
                 .filter(|at| *at != Timestamp::UNIX_EPOCH)
                 .map(|at| at.strftime("%H:%M").to_string())
         });
-        jinja.add_global("policy", POLICY);
+        // Only a header may say who can frame a page.
+        jinja.add_global("policy", POLICY.trim_end_matches("; frame-ancestors 'none'"));
         jinja.add_global("sections", Serde(SECTIONS));
         for (name, source) in TEMPLATES {
             jinja.add_template(name, source).map_err(Error::internal)?;

@@ -1,10 +1,11 @@
-//! The site without a browser: the server's guards, what the pages say, case T4, and the export.
+//! The site without a browser: the server's guards, what the pages say, escaping, and the export.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::os::unix::fs::symlink;
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -31,9 +32,16 @@ impl Site {
         Self { child, address: url.trim_start_matches("http://").trim_end_matches('/').to_owned() }
     }
 
+    /// A connection on which a missing answer fails the test instead of hanging it.
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream
+    }
+
     /// The status, and the whole response.
     fn send(&self, request: &str, headers: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let mut stream = self.connect();
         write!(stream, "{request} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n").unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
@@ -81,6 +89,9 @@ fn the_server_answers_only_reads_that_name_loopback() {
         assert_eq!((status, response.contains("private")), (403, false), "{host}");
     }
     assert_eq!(site.send("GET /", "Host: LOCALHOST:8080\r\n").0, 200);
+    assert_eq!(site.send("GET http://example.org/", "Host: localhost\r\n").0, 403);
+    let (status, head) = site.send("HEAD /", "Host: localhost\r\n");
+    assert!(status == 200 && head.ends_with("\r\n\r\n") && head.contains("frame-ancestors 'none'"), "{head}");
     for method in ["POST", "PUT", "DELETE"] {
         assert_eq!(site.send(&format!("{method} /"), "Host: localhost\r\n").0, 405);
     }
@@ -99,6 +110,37 @@ fn the_server_answers_only_reads_that_name_loopback() {
     assert!(site.get("/").1.contains("Content-Security-Policy: default-src 'none';"));
     let port = site.address.rsplit(':').next().unwrap();
     assert!(repo.run(&["view", "--port", port]).refused("io").contains("--port"));
+}
+
+#[test]
+fn every_connection_of_a_burst_is_answered_while_the_others_stay_open() {
+    let repo = Repo::new();
+    repo.write_fact("a");
+    let site = Site::serve(&repo);
+    let paths = [
+        "/",
+        "/assets/site.css",
+        "/assets/site.js",
+        "/assets/icon.svg",
+        "/records.html",
+        "/assets/search.js",
+    ];
+    let mut open = vec![site.connect(), site.connect()];
+    open[0].write_all(b"GET / HTTP/1.1\r\nHost: loc").unwrap();
+    for _ in 0..20 {
+        // A browser opens its connections first, and keeps them after the reply.
+        let mut burst = paths.map(|_| site.connect());
+        for (stream, path) in burst.iter_mut().zip(paths) {
+            stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
+        }
+        for (stream, path) in burst.iter_mut().zip(paths) {
+            let mut status = [0; 12];
+            stream.read_exact(&mut status).unwrap_or_else(|cause| panic!("{path} got no answer: {cause}"));
+            assert_eq!(&status, b"HTTP/1.1 200", "{path}");
+        }
+        open.truncate(2);
+        open.extend(burst);
+    }
 }
 
 #[test]
@@ -163,7 +205,7 @@ fn the_overview_names_contests_broken_chains_and_unreadable_text() {
 }
 
 #[test]
-fn t4_stored_text_stays_text_on_every_page() {
+fn stored_text_stays_text_on_every_page() {
     const HOSTILE: &str =
         "=1|\"'><script>x</script><blink onload=x> ](x) [a](javascript:x) \u{1b}[31m {{ 7*7 }}";
     let repo = Repo::new().as_actor(HOSTILE);
