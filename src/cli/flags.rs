@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
 use super::{extras, help};
-use crate::commands::{self, Entry, Spec, Stdin};
+use crate::commands::{self, Definition, Spec, Stdin, flag_name};
 
 /// The parser for the command line `words`. Only the commands that it names get their flags, and if it
 /// starts with one the others are left out, which saves most of a short run's time. With `None` it is whole.
@@ -20,7 +20,7 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
     };
     let first = words.and_then(|words| words.get(1)).filter(|word| {
         extras::ALL.iter().any(|extra| *word == extra.verb)
-            || commands::table().any(|entry| starts(&entry.spec, word))
+            || commands::table().any(|definition| starts(&definition.spec, word))
     });
     let bundle = Arg::new("bundle").long("bundle").value_name("PATH").value_parser(value_parser!(PathBuf));
     let json =
@@ -37,8 +37,10 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
     if first.is_none() {
         root = root.override_help(help::overview());
     }
-    for entry in commands::table().filter(|entry| first.is_none_or(|word| starts(&entry.spec, word))) {
-        let spec = &entry.spec;
+    for definition in
+        commands::table().filter(|definition| first.is_none_or(|word| starts(&definition.spec, word)))
+    {
+        let spec = &definition.spec;
         let (parent, name) = spec
             .verb
             .rsplit_once(' ')
@@ -46,8 +48,10 @@ pub fn parser(words: Option<&[OsString]>) -> Command {
         let aliases = spec.short_forms.iter().skip(1).chain(spec.short_forms.first().map(|_| &spec.verb));
         let mut command = Command::new(name).visible_aliases(aliases).about(spec.summary);
         if is_named(spec) {
-            command =
-                with_flags(command.about(spec.description()).after_help(help::example(spec.example)), entry);
+            command = with_flags(
+                command.about(spec.description()).after_help(help::example(spec.example)),
+                definition,
+            );
         }
         root = match parent {
             None => root.subcommand(command),
@@ -100,8 +104,8 @@ pub fn chosen(matches: &ArgMatches) -> (String, &ArgMatches) {
         std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).collect();
     let typed = levels.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
     let verb = commands::table()
-        .find(|entry| entry.spec.shown_verb() == typed)
-        .map(|entry| entry.spec.verb.to_owned());
+        .find(|definition| definition.spec.shown_verb() == typed)
+        .map(|definition| definition.spec.verb.to_owned());
     (verb.unwrap_or(typed), levels.last().map_or(matches, |(_, inner)| inner))
 }
 
@@ -114,11 +118,11 @@ struct Parameter {
     position: Option<(usize, bool)>,
 }
 
-fn parameters(entry: &Entry) -> Vec<Parameter> {
-    let mut schema = Value::Object(entry.input_schema());
+fn parameters(definition: &Definition) -> Vec<Parameter> {
+    let mut schema = Value::Object(definition.input_schema());
     let Value::Object(properties) = schema["properties"].take() else { return Vec::new() };
     let parameter = |(name, property): (String, Value)| {
-        let mut positionals = entry.spec.positionals.iter().enumerate();
+        let mut positionals = definition.spec.positionals.iter().enumerate();
         let position = positionals.find(|(_, given)| given.trim_end_matches("...") == name);
         let is_required =
             schema["required"].as_array().is_some_and(|names| names.iter().any(|other| *other == *name));
@@ -127,41 +131,14 @@ fn parameters(entry: &Entry) -> Vec<Parameter> {
     };
     let has_flag = |parameter: &Parameter| {
         let is_elsewhere = parameter.name == "bundlePath" && parameter.position.is_none();
-        !is_elsewhere && !matches!(entry.spec.stdin, Stdin::Argument(name) if name == parameter.name)
+        !is_elsewhere && !matches!(definition.spec.stdin, Stdin::Argument(name) if name == parameter.name)
     };
     properties.into_iter().map(parameter).filter(has_flag).collect()
 }
 
-fn flag_name(spec: &Spec, name: &str) -> String {
-    let kebab = |c: char| match c {
-        '_' => "-".to_owned(),
-        c if c.is_ascii_uppercase() => format!("-{}", c.to_ascii_lowercase()),
-        c => c.to_string(),
-    };
-    let own = spec.flags.iter().find(|(argument, _)| *argument == name);
-    own.map_or_else(|| name.chars().map(kebab).collect(), |(_, flag)| flag.to_string())
-}
-
-/// The shell command that makes a tool call, for a command that takes all its arguments as flags or words.
-pub fn command_line(tool: &str, arguments: &Value) -> String {
-    let Ok(Entry { spec, .. }) = commands::find(tool) else { return format!("{tool} {arguments}") };
-    let mut words = vec![format!("fieldbook {}", spec.shown_verb())];
-    for (name, value) in arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-        if spec.stdin == Stdin::Arguments
-            || !spec.positionals.iter().any(|word| word.trim_end_matches("...") == name)
-        {
-            words.push(format!("--{}", flag_name(spec, name)));
-        }
-        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let is_bare = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-        words.push(if is_bare { value } else { format!("'{}'", value.replace('\'', r"'\''")) });
-    }
-    words.join(" ")
-}
-
-fn with_flags(mut command: Command, entry: &Entry) -> Command {
-    let spec = &entry.spec;
-    for Parameter { name, schema, is_required, position } in parameters(entry) {
+fn with_flags(mut command: Command, definition: &Definition) -> Command {
+    let spec = &definition.spec;
+    for Parameter { name, schema, is_required, position } in parameters(definition) {
         let (flag, help) = (flag_name(spec, &name), help::of_argument(spec.tool, &name, &schema));
         let may_be_piped = spec.stdin == Stdin::Arguments;
         if let Some((index, is_rest)) = position {
@@ -217,9 +194,9 @@ fn given_list(value: &str) -> Result<String, &'static str> {
 }
 
 /// The arguments that the flags and bare words spell. Values stay text; the schema gives them their types.
-pub fn arguments(entry: &Entry, matches: &ArgMatches) -> Map<String, Value> {
+pub fn arguments(definition: &Definition, matches: &ArgMatches) -> Map<String, Value> {
     let mut arguments = Map::new();
-    for Parameter { name, schema, .. } in parameters(entry) {
+    for Parameter { name, schema, .. } in parameters(definition) {
         let given =
             |id: String| matches.try_get_many::<String>(&id).ok().flatten().map(Iterator::collect::<Vec<_>>);
         let (bare, flagged) = (given(format!("{name}...")), given(format!("--{name}")));
@@ -233,7 +210,7 @@ pub fn arguments(entry: &Entry, matches: &ArgMatches) -> Map<String, Value> {
         };
         arguments.insert(name, value);
     }
-    for (_, argument, value) in entry.spec.switches.iter().filter(|(flag, ..)| matches.get_flag(flag)) {
+    for (_, argument, value) in definition.spec.switches.iter().filter(|(flag, ..)| matches.get_flag(flag)) {
         arguments.insert(argument.to_string(), serde_json::from_str(value).unwrap_or_default());
     }
     arguments
@@ -253,7 +230,7 @@ mod tests {
     #[test]
     fn every_command_makes_a_sound_parser_and_has_an_example_of_itself() {
         super::parser(None).debug_assert();
-        for spec in crate::commands::table().map(|entry| &entry.spec) {
+        for spec in crate::commands::table().map(|definition| &definition.spec) {
             assert!(spec.example.contains(&format!("fieldbook {}", spec.shown_verb())), "{}", spec.tool);
         }
     }

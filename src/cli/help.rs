@@ -17,8 +17,8 @@ pub fn overview() -> StyledStr {
         "A project's memory for coding agents and the people who work with them.\n\n\
          {HEADING}Usage:{HEADING:#} {VERB}fieldbook{VERB:#} [--bundle PATH] [--json] <command> [arguments]\n"
     );
-    let of_table =
-        commands::table().map(|entry| (entry.spec.group, entry.spec.shown_verb(), entry.spec.summary));
+    let of_table = commands::table()
+        .map(|definition| (definition.spec.group, definition.spec.shown_verb(), definition.spec.summary));
     let all = of_table.chain(extras::ALL.iter().map(|extra| (extra.group, extra.verb, extra.summary)));
     for (group, heading) in Group::ALL {
         let members = all.clone().filter(|(other, ..)| *other == group);

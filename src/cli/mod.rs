@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use serde_json::Value;
 
-use crate::commands::{self, Effect, Entry, Fieldbook, Form, Options, Surface};
+use crate::commands::{self, Definition, Effect, Fieldbook, Form, Options, Surface};
 use crate::model::{Code, Error, Result};
 
 /// Runs the `fieldbook` command with the arguments and the environment of this process.
@@ -52,13 +52,13 @@ fn words(mut words: Vec<OsString>) -> Vec<OsString> {
 fn run(verb: &str, matches: &ArgMatches) -> Result<ExitCode> {
     let mut options = environment::options()?;
     options.bundle = matches.get_one::<PathBuf>("bundle").cloned();
-    let entry = commands::table().find(|entry| entry.spec.verb == verb);
-    if matches.get_flag("json") && entry.is_none_or(|entry| entry.spec.form != Form::Json) {
+    let definition = commands::table().find(|definition| definition.spec.verb == verb);
+    if matches.get_flag("json") && definition.is_none_or(|definition| definition.spec.form != Form::Json) {
         let message = format!("`{verb}` has only one form of output, so `--json` does not apply");
         return Err(Error::new(Code::Usage, message, "Leave the flag out."));
     }
-    match (entry, extras::ALL.iter().find(|extra| extra.verb == verb)) {
-        (Some(entry), _) => call(entry, matches, options),
+    match (definition, extras::ALL.iter().find(|extra| extra.verb == verb)) {
+        (Some(definition), _) => call(definition, matches, options),
         (None, Some(extra)) => (extra.run)(matches, options),
         (None, None) => {
             Err(Error::new(Code::Usage, "no command was given", "`fieldbook --help` lists them."))
@@ -66,20 +66,20 @@ fn run(verb: &str, matches: &ArgMatches) -> Result<ExitCode> {
     }
 }
 
-fn call(entry: &Entry, matches: &ArgMatches, mut options: Options) -> Result<ExitCode> {
-    let mut arguments = flags::arguments(entry, matches);
-    let has_read_stdin = stdin::complete(entry, &mut arguments)?;
-    if !has_read_stdin && let Err(error) = commands::check_arguments(entry, arguments.clone().into()) {
+fn call(definition: &Definition, matches: &ArgMatches, mut options: Options) -> Result<ExitCode> {
+    let mut arguments = flags::arguments(definition, matches);
+    let has_read_stdin = stdin::complete(definition, &mut arguments)?;
+    if !has_read_stdin && let Err(error) = commands::check_arguments(definition, arguments.clone().into()) {
         output::error(&error, matches.get_flag("json"));
         return Ok(ExitCode::from(if error.code() == Code::InvalidInput { 2 } else { 1 }));
     }
     let is_terminal = io::stdout().is_terminal();
-    if is_terminal && entry.spec.effect == Effect::WritesEvents && environment::actor().is_none() {
+    if is_terminal && definition.spec.effect == Effect::WritesEvents && environment::actor().is_none() {
         options.actor = environment::person(&options);
     }
     let surface = if is_terminal { Surface::Terminal } else { Surface::Program };
-    let reply = open(options, surface, false)?.call(entry.spec.tool, Value::Object(arguments))?;
-    output::reply(&entry.spec, &reply, matches.get_flag("json"))?;
+    let reply = open(options, surface, false)?.call(definition.spec.tool, Value::Object(arguments))?;
+    output::reply(&definition.spec, &reply, matches.get_flag("json"))?;
     Ok(ExitCode::from(u8::from(reply.has_failed())))
 }
 

@@ -5,10 +5,11 @@ use std::os::fd::AsFd;
 use std::path::Path;
 
 use super::environment;
-use super::terminal::{self, Screen};
+use super::terminal;
 use crate::commands::{Form, Reply, Spec};
 use crate::format::escape;
 use crate::model::{Error, IoContext, Result};
+use crate::render::terminal::{Screen, diagnostic as laid_out_diagnostic};
 
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;
@@ -22,7 +23,10 @@ fn screen(stream: impl IsTerminal + AsFd) -> Option<Screen> {
 }
 
 pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
+    let for_person = screen(io::stdout()).filter(|_| !wants_json && spec.form != Form::Document);
+    let laid_out = for_person.and_then(|screen| reply.for_terminal(screen));
     let text = match (reply.json(), reply.text(), screen(io::stdout())) {
+        _ if laid_out.is_some() => laid_out.unwrap_or_default(),
         (Some(json), None, Some(screen)) if !wants_json && spec.form == Form::Json => {
             terminal::result(spec.tool, json, screen)
         }
@@ -59,7 +63,7 @@ pub fn error(error: &Error, as_json: bool) {
 
 pub fn diagnostic(label: &str, text: &str) {
     let _ = match screen(io::stderr()) {
-        Some(screen) => write!(io::stderr(), "{}", terminal::diagnostic(label, text, screen)),
+        Some(screen) => write!(io::stderr(), "{}", laid_out_diagnostic(label, text, screen)),
         None => writeln!(io::stderr(), "{label}: {}", escape::terminal(text)),
     };
 }

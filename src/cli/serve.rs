@@ -30,7 +30,7 @@ fn flags(command: clap::Command) -> clap::Command {
             .long("tools")
             .value_name("SET")
             .value_parser(["all", "core", "records", "survey"])
-            .help("Offer only the everyday tools, or one half"),
+            .help("Offer only the everyday tools, or those of the records or of the survey"),
         path("allow-bundle")
             .action(ArgAction::Append)
             .help("Let calls name this base, although it is outside the project"),

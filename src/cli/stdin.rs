@@ -8,7 +8,7 @@ use rustix::fs::{FileType, fstat};
 use serde_json::{Map, Value};
 
 use super::output;
-use crate::commands::{Entry, Stdin};
+use crate::commands::{Definition, Stdin};
 use crate::format::{encoding, json};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
@@ -33,20 +33,20 @@ fn is_input_coming() -> bool {
 }
 
 /// Adds to `arguments` what stdin gives, and says whether it gave anything.
-pub fn complete(entry: &Entry, arguments: &mut Map<String, Value>) -> Result<bool> {
-    match entry.spec.stdin {
+pub fn complete(definition: &Definition, arguments: &mut Map<String, Value>) -> Result<bool> {
+    match definition.spec.stdin {
         Stdin::Unused => Ok(false),
         Stdin::Argument(name) => {
             let input = read()?.ok_or_else(|| {
                 let message =
-                    format!("`{}` reads one JSON object from stdin, and there is none", entry.spec.verb);
-                Error::new(Code::Usage, message, format!("For example: {}", entry.spec.example))
+                    format!("`{}` reads one JSON object from stdin, and there is none", definition.spec.verb);
+                Error::new(Code::Usage, message, format!("For example: {}", definition.spec.example))
             })?;
             arguments.insert(name.to_owned(), input);
             Ok(true)
         }
         Stdin::Arguments => {
-            let schema = entry.input_schema();
+            let schema = definition.input_schema();
             let mut required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
             let is_needed = required.any(|name| !arguments.contains_key(name.as_str().unwrap_or_default()));
             let is_bare = arguments.keys().all(|name| name == "allowSecrets");

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::Entry;
+use super::Definition;
 use crate::format::json;
 use crate::model::limits::{self, MAX_DEPTH};
 use crate::model::{Error, Result, near_misses, offenders};
@@ -18,14 +18,14 @@ thread_local! {
 }
 
 /// The arguments in their clean form, or one refusal that names all that is wrong with them.
-pub fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value>> {
+pub fn check(definition: &Definition, arguments: Value) -> Result<Map<String, Value>> {
     if limits::depth(&arguments) > MAX_DEPTH {
         return Err(json::too_deep("the input"));
     }
     let arguments = if arguments.is_null() { Value::Object(Map::new()) } else { arguments };
     SCHEMAS.with_borrow_mut(|schemas| {
         check_against(
-            schemas.entry(entry.spec.tool).or_insert_with(|| entry.input_schema().into()),
+            schemas.entry(definition.spec.tool).or_insert_with(|| definition.input_schema().into()),
             arguments,
         )
     })

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Context, Reply};
 use crate::model::{Error, Result};
+use crate::render::Page;
 
 /// The arguments of every listing, for `#[serde(flatten)]`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -30,28 +31,7 @@ impl Paging {
     }
 }
 
-const FOR_THE_REST: &str = "For the rest, repeat the call with cursor";
-
-/// Whether `note` is one that [`Page::cut_note`] gave.
-pub fn is_cut_note(note: &str) -> bool {
-    note.starts_with(|first: char| first.is_ascii_digit()) && note.contains(FOR_THE_REST)
-}
-
-#[derive(Debug, Serialize)]
-pub struct Page {
-    pub items: Vec<Value>,
-    pub total: usize,
-    pub next_cursor: Option<String>,
-}
-
-impl Page {
-    /// What to tell a caller whose listing was cut.
-    pub fn cut_note(&self) -> Option<String> {
-        let (shown, total) = (self.items.len(), self.total);
-        let cursor = self.next_cursor.as_ref()?;
-        Some(format!("{shown} of {total} shown. {FOR_THE_REST} \"{cursor}\"."))
-    }
-
+impl Page<Value> {
     /// The items as a bare array, with any cut said in a note.
     pub fn into_array(self) -> Reply {
         let note = self.cut_note();
@@ -61,22 +41,22 @@ impl Page {
 
 impl Context<'_> {
     /// One page of `all`. Only the items on it are passed to `serve`.
-    pub fn page<T>(
+    pub fn page<S, T: Serialize>(
         &self,
         paging: &Paging,
-        all: Vec<T>,
-        serve: impl FnMut(T) -> Result<Value>,
-    ) -> Result<Page> {
+        all: Vec<S>,
+        serve: impl FnMut(S) -> Result<T>,
+    ) -> Result<Page<T>> {
         self.page_from(paging, all.len(), all.into_iter().skip(paging.skip()?).map(serve))
     }
 
     /// One page of `total` items, where `rest` starts at the cursor.
-    pub fn page_from(
+    pub fn page_from<T: Serialize>(
         &self,
         paging: &Paging,
         total: usize,
-        rest: impl IntoIterator<Item = Result<Value>>,
-    ) -> Result<Page> {
+        rest: impl IntoIterator<Item = Result<T>>,
+    ) -> Result<Page<T>> {
         let most = self.budget().page_bytes(paging.limit.is_some());
         let (mut items, mut bytes) = (Vec::new(), 0);
         for item in rest.into_iter().take(paging.limit.unwrap_or(usize::MAX)) {

@@ -21,10 +21,11 @@ mod reply;
 mod schema;
 mod search;
 mod setup;
+mod shell;
 mod store;
 mod survey;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -32,19 +33,24 @@ pub use arguments::check as check_arguments;
 pub use budget::{Budget, HostLimit};
 pub use context::Context;
 pub use host::{Fieldbook, Surface};
-pub use listing::{Paging, is_cut_note};
+pub use listing::Paging;
 pub use meanings::meaning;
 pub use options::Options;
+use reply::IntoReply;
 pub use reply::Reply;
+pub use shell::{command_line, flag_name};
 
 use crate::model::{Code, Error, Result, suggest};
 
 /// The arguments of a command, and what it does with them. Doc comments on the fields become the
 /// descriptions in the schema and the help of the flags; a field without one has its help in `meanings`.
 pub trait Command: DeserializeOwned + JsonSchema {
+    /// What it returns. Its schema is published in `contracts/outputs.schema.json`.
+    type Output: IntoReply;
+
     const SPEC: Spec;
 
-    fn run(self, cx: &Context) -> Result<Reply>;
+    fn run(self, cx: &Context) -> Result<Self::Output>;
 }
 
 /// All that the surfaces need to know of a command besides its arguments.
@@ -148,9 +154,10 @@ pub enum Effect {
 pub enum Offer {
     /// In every list that fits it, `--tools core` included.
     Core,
-    /// In the whole list, and in its half.
+    /// In the whole list, and under `--tools records` or `--tools survey`.
     Standard,
-    /// In its half only, so that the whole list stays under 64 tools. It can always be called.
+    /// Only under `--tools records` or `--tools survey`, so that the whole list stays under 64 tools. It
+    /// can always be called.
     Rare,
     /// Not over MCP.
     Never,
@@ -177,19 +184,21 @@ pub enum Stdin {
     Arguments,
 }
 
-/// A row of the table.
-pub struct Entry {
+/// A command in the table, with its types erased.
+pub struct Definition {
     pub spec: Spec,
     schema: fn() -> Map<String, Value>,
+    output_schema: fn(&mut SchemaGenerator) -> Schema,
     run: fn(Value, &Context) -> Result<Reply>,
 }
 
-impl Entry {
+impl Definition {
     pub const fn of<C: Command>() -> Self {
         Self {
             spec: C::SPEC,
             schema: schema::plain::<C>,
-            run: |arguments, cx| arguments::read::<C>(arguments)?.run(cx),
+            output_schema: <C::Output as IntoReply>::schema,
+            run: |arguments, cx| arguments::read::<C>(arguments)?.run(cx)?.into_reply(),
         }
     }
 
@@ -198,16 +207,29 @@ impl Entry {
         schema::with_common_arguments((self.schema)(), self.spec.effect)
     }
 
-    /// Whether `--tools records` offers it, and whether `--tools survey` does.
-    pub fn halves(&self) -> (bool, bool) {
-        let is_records = self.spec.tool.starts_with("kb_");
-        let is_shared = store::COMMANDS.iter().any(|entry| entry.spec.tool == self.spec.tool)
-            || matches!(self.spec.tool, "search" | "kb_doctor");
-        (is_records || is_shared, !is_records || is_shared)
+    /// The JSON Schema of its output. The types that it refers to are added to `generator`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the generator of contracts/ reads it"))]
+    pub fn output_schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        (self.output_schema)(generator)
+    }
+
+    /// Whether `--tools records` offers it.
+    pub fn serves_records(&self) -> bool {
+        self.spec.tool.starts_with("kb_") || self.is_shared()
+    }
+
+    /// Whether `--tools survey` offers it.
+    pub fn serves_survey(&self) -> bool {
+        !self.spec.tool.starts_with("kb_") || self.is_shared()
+    }
+
+    fn is_shared(&self) -> bool {
+        store::COMMANDS.iter().any(|definition| definition.spec.tool == self.spec.tool)
+            || matches!(self.spec.tool, "search" | "kb_doctor")
     }
 }
 
-pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
+pub fn table() -> impl Iterator<Item = &'static Definition> + Clone {
     [
         search::COMMANDS,
         records::COMMANDS,
@@ -222,9 +244,10 @@ pub fn table() -> impl Iterator<Item = &'static Entry> + Clone {
     .flatten()
 }
 
-pub fn find(tool: &str) -> Result<&'static Entry> {
-    table().find(|entry| entry.spec.tool == tool).ok_or_else(|| {
-        let hint = suggest(tool, table().map(|entry| entry.spec.tool), "The tool list names them all.");
+pub fn find(tool: &str) -> Result<&'static Definition> {
+    table().find(|definition| definition.spec.tool == tool).ok_or_else(|| {
+        let hint =
+            suggest(tool, table().map(|definition| definition.spec.tool), "The tool list names them all.");
         Error::new(Code::Usage, format!("there is no tool {tool:?}"), hint)
     })
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::{Map, Value, json};
 
 use super::schema::{ALLOW_SECRETS, BUNDLE_PATH};
-use super::{Effect, Entry, Group, Offer, table};
+use super::{Definition, Effect, Group, Offer, table};
 use crate::assert_generated;
 use crate::model::Code;
 
@@ -15,10 +15,10 @@ fn pretty(value: &Value) -> String {
 
 #[test]
 fn generated_tool_schemas() {
-    let tool = |entry: &Entry| {
-        let mut schema = Map::from_iter([("description".into(), entry.spec.description().into())]);
-        schema.extend(entry.input_schema());
-        (entry.spec.tool.to_owned(), Value::Object(schema))
+    let tool = |definition: &Definition| {
+        let mut schema = Map::from_iter([("description".into(), definition.spec.description().into())]);
+        schema.extend(definition.input_schema());
+        (definition.spec.tool.to_owned(), Value::Object(schema))
     };
     let schemas = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -26,6 +26,21 @@ fn generated_tool_schemas() {
         "$defs": table().map(tool).collect::<Map<_, _>>(),
     });
     assert_generated("contracts/tools.schema.json", &pretty(&schemas));
+}
+
+#[test]
+fn generated_output_schemas() {
+    let mut generator = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    let outputs: Map<_, _> = table()
+        .map(|definition| (definition.spec.tool.to_owned(), definition.output_schema(&mut generator).into()))
+        .collect();
+    let schemas = json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "The output of each Fieldbook command, by its tool name",
+        "properties": outputs,
+        "$defs": generator.take_definitions(true),
+    });
+    assert_generated("contracts/outputs.schema.json", &pretty(&schemas));
 }
 
 #[test]
@@ -68,8 +83,8 @@ fn generated_reference() {
     let mut page = include_str!("reference-intro.md").to_owned();
     for (group, heading) in Group::ALL {
         write!(page, "\n## {heading}\n").unwrap();
-        for entry in table().filter(|entry| entry.spec.group == group) {
-            let spec = &entry.spec;
+        for definition in table().filter(|definition| definition.spec.group == group) {
+            let spec = &definition.spec;
             let tool = match spec.offer {
                 Offer::Core => format!("Tool `{}` (core).", spec.tool),
                 Offer::Standard => format!("Tool `{}`.", spec.tool),
@@ -83,7 +98,7 @@ fn generated_reference() {
             write!(page, "\n### {verb}\n\n{description}\n\n{tool} {effect}\n\n```sh\n{example}\n```\n")
                 .unwrap();
             let mut rows = String::new();
-            argument_rows(&mut rows, spec.tool, "", &entry.input_schema().into());
+            argument_rows(&mut rows, spec.tool, "", &definition.input_schema().into());
             if !rows.is_empty() {
                 write!(page, "\n| Argument | Type | Meaning |\n|---|---|---|\n{rows}").unwrap();
             }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::commands::Entry;
+use crate::commands::Definition;
 use crate::format::json;
 use crate::model::{Error, Result};
 
@@ -24,14 +24,14 @@ const PARAMETER: &str = "parameter";
 const CALL_TAGS: [&str; 3] = [PARAMETER, "invoke", "function_calls"];
 
 /// Refuses a call in which some text holds the markup of a call.
-pub fn check(entry: &Entry, arguments: &Value) -> Result<()> {
+pub fn check(definition: &Definition, arguments: &Value) -> Result<()> {
     if !has_tag(arguments) {
         return Ok(());
     }
     let arguments = &with_json_read(arguments);
     let (mut texts, mut given) = (Vec::new(), HashSet::new());
     gather(arguments, "", &mut texts, &mut given);
-    let (schema, mut missing) = (Value::from(entry.input_schema()), HashSet::new());
+    let (schema, mut missing) = (Value::from(definition.input_schema()), HashSet::new());
     declared(&schema, &mut missing);
     missing.retain(|name| !given.contains(name));
     let refusal = |(key, text): (&str, &str)| {

@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use serde_json::Value;
 
 use super::split;
-use crate::commands::{self, HostLimit, Reply};
+use crate::commands::{HostLimit, Reply};
 use crate::model::{Code, Error, Result, ids};
+use crate::render;
 
 const CURSOR_PREFIX: &str = "part-";
 
@@ -100,7 +101,7 @@ fn divide(outcome: &Result<Reply>, result: &str, limit: HostLimit, name: &str) -
     };
     // The cursor of a listing's next page belongs to the last part, or it would skip the others.
     let (next_page, notes): (Vec<&str>, Vec<&str>) =
-        notes.iter().map(String::as_str).partition(|note| commands::is_cut_note(note));
+        notes.iter().map(String::as_str).partition(|note| render::is_cut_note(note));
     let notes = notes.join("\n");
     let first_notes = split::first_lines(&notes, limit.bytes - room - CURSOR_NOTES_BYTES);
     if first_notes.len() < notes.len() {

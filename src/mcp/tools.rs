@@ -3,7 +3,7 @@
 //! Deriving the schemas takes more instructions than all the rest of the server's start, so they are
 //! generated ahead.
 
-use crate::commands::{self, Entry, Offer};
+use crate::commands::{self, Definition, Offer};
 
 /// Each command as a tool, one on a line, in the order of the table.
 const DESCRIPTIONS: &str = include_str!("tools.jsonl");
@@ -18,19 +18,20 @@ pub enum ToolSet {
 }
 
 impl ToolSet {
-    fn lists(self, entry: &Entry) -> bool {
-        match (self, entry.spec.offer) {
+    fn lists(self, definition: &Definition) -> bool {
+        match (self, definition.spec.offer) {
             (_, Offer::Never) => false,
             (ToolSet::All, offer) => offer != Offer::Rare,
             (ToolSet::Core, offer) => offer == Offer::Core,
-            (ToolSet::Records, _) => entry.halves().0,
-            (ToolSet::Survey, _) => entry.halves().1,
+            (ToolSet::Records, _) => definition.serves_records(),
+            (ToolSet::Survey, _) => definition.serves_survey(),
         }
     }
 
     /// Puts the tools into a reply whose list of them is empty.
     pub fn fill_in(self, reply: &str) -> String {
-        let listed = commands::table().zip(DESCRIPTIONS.lines()).filter(|(entry, _)| self.lists(entry));
+        let listed =
+            commands::table().zip(DESCRIPTIONS.lines()).filter(|(definition, _)| self.lists(definition));
         let tools: Vec<&str> = listed.map(|(_, description)| description).collect();
         reply.replacen(r#""tools":[]"#, &[r#""tools":["#, &tools.join(","), "]"].concat(), 1)
     }
@@ -43,8 +44,8 @@ mod tests {
     use super::*;
     use crate::commands::Effect;
 
-    fn describe(entry: &Entry) -> Tool {
-        let annotations = match entry.spec.effect {
+    fn describe(definition: &Definition) -> Tool {
+        let annotations = match definition.spec.effect {
             Effect::Reads => ToolAnnotations::new().read_only(true),
             // A tool is taken to write, and to destroy, unless it says otherwise. Nothing is ever erased here.
             Effect::WritesEvents | Effect::WritesFiles => {
@@ -52,13 +53,13 @@ mod tests {
             }
         };
         // Codex asks before each write by a tool that may reach beyond the machine.
-        Tool::new(entry.spec.tool, entry.spec.description(), entry.input_schema())
+        Tool::new(definition.spec.tool, definition.spec.description(), definition.input_schema())
             .with_annotations(annotations.open_world(false))
     }
 
     #[test]
     fn generated_tool_descriptions() {
-        let line = |entry| serde_json::to_string(&describe(entry)).unwrap() + "\n";
+        let line = |definition| serde_json::to_string(&describe(definition)).unwrap() + "\n";
         crate::assert_generated("src/mcp/tools.jsonl", &commands::table().map(line).collect::<String>());
     }
 

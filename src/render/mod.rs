@@ -1,1 +1,8 @@
 //! Turns typed results into text for people and agents. It decides nothing.
+
+mod output;
+mod page;
+pub mod terminal;
+
+pub use output::{Output, Text};
+pub use page::{List, ListItem, Page, is_cut_note};

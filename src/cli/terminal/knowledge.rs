@@ -2,34 +2,41 @@
 
 use serde_json::Value;
 
-use super::page::{Page, dim, plain, spaced, span, word};
-use super::tone::{BAD, BOLD, GOOD, NAME};
-use super::value::{counted, entries, first_of, items, joined, line, name, number};
-use super::{records, warnings};
+use super::records;
+use crate::render::terminal::printer::{Printer, dim, plain, spaced, span, word};
+use crate::render::terminal::style::{BAD, BOLD, GOOD, NAME};
+use crate::render::terminal::value::{counted, entries, first_of, items, joined, line, name, number};
+use crate::render::terminal::warnings;
 
-pub fn hits(page: &mut Page, found: &Value) {
+pub fn hits(out: &mut Printer, found: &Value) {
     for hit in items(&found["items"]) {
-        page.card([name(&hit["id"]), dim(line(&hit["kind"])), word(line(&hit["standing"]))], |page| {
-            page.say([span(BOLD, line(&hit["title"]))]);
-            page.say([plain(line(&hit["snippet"]))]);
-            warnings::write(page, &hit["warnings"]);
+        out.card([name(&hit["id"]), dim(line(&hit["kind"])), word(line(&hit["standing"]))], |out| {
+            out.paragraph([span(BOLD, line(&hit["title"]))]);
+            out.paragraph([plain(line(&hit["snippet"]))]);
+            warnings::write(out, &hit["warnings"]);
         });
     }
     match (items(&found["items"]).len(), number(&found["total"])) {
-        (_, 0) => page.say([plain("Nothing matches.")]),
-        (shown, total) if shown < total => page.say([dim(format!("{shown} of {}", counted(total, "hit")))]),
+        (_, 0) => out.paragraph([plain("Nothing matches.")]),
+        (shown, total) if shown < total => {
+            out.paragraph([dim(format!("{shown} of {}", counted(total, "hit")))])
+        }
         _ => {}
     }
 }
 
-pub fn locus(page: &mut Page, answer: &Value) {
+pub fn locus(out: &mut Printer, answer: &Value) {
     let kind = Some(line(&answer["kind"])).filter(|kind| kind != "unknown").unwrap_or_default();
-    page.say(spaced([span(NAME.bold(), line(&answer["locus"])), dim(kind), word(line(&answer["standing"]))]));
+    out.paragraph(spaced([
+        span(NAME.bold(), line(&answer["locus"])),
+        dim(kind),
+        word(line(&answer["standing"])),
+    ]));
     let owner = |owner: &Value| format!("{} ({})", line(&owner["subsystem_id"]), line(&owner["status"]));
     let files = entries(&answer["files"])
         .map(|(standing, count)| format!("{count} {}", standing.replace("total", "in all")));
-    page.indented(|page| {
-        page.facts([
+    out.indented(|out| {
+        out.labelled([
             ("name", plain(line(&answer["name"]))),
             ("purpose", plain(line(&answer["purpose"]))),
             ("start at", plain(line(&answer["jump_in_reading"]))),
@@ -37,21 +44,21 @@ pub fn locus(page: &mut Page, answer: &Value) {
             ("owners", plain(joined(items(&answer["owners"]).iter().map(owner), ", "))),
             ("files", plain(joined(files, ", "))),
         ]);
-        items(&answer["owners"]).iter().for_each(|owner| warnings::write(page, &owner["warnings"]));
+        items(&answer["owners"]).iter().for_each(|owner| warnings::write(out, &owner["warnings"]));
     });
     if answer["term"].is_object() {
-        page.section("Term", |page| card(page, &answer["term"]));
+        out.section("Term", |out| card(out, &answer["term"]));
     }
-    bearings(page, answer);
-    bullets(page, "Not known", &answer["unknown"]);
-    bullets(page, "What this cannot justify", &answer["cannot_justify"]);
+    bearings(out, answer);
+    bullets(out, "Not known", &answer["unknown"]);
+    bullets(out, "What this cannot justify", &answer["cannot_justify"]);
 }
 
-pub fn brief(page: &mut Page, brief: &Value) {
-    page.say([span(BOLD, line(&brief["task"]))]);
+pub fn brief(out: &mut Printer, brief: &Value) {
+    out.paragraph([span(BOLD, line(&brief["task"]))]);
     match brief["valid"].as_bool() {
-        Some(true) => page.say([span(GOOD, "The earlier brief still holds.")]),
-        Some(false) => page.say([span(BAD, "The earlier brief no longer holds.")]),
+        Some(true) => out.paragraph([span(GOOD, "The earlier brief still holds.")]),
+        Some(false) => out.paragraph([span(BAD, "The earlier brief no longer holds.")]),
         None => {}
     }
     let place = |place: &Value| {
@@ -61,30 +68,30 @@ pub fn brief(page: &mut Page, brief: &Value) {
             dim(joined(items(&place["unknown"]).iter().map(line), "; ")),
         ]
     };
-    page.section("Places", |page| page.table(items(&brief["places"]).iter().map(place).collect()));
-    bearings(page, brief);
-    page.gap();
-    page.say([dim(format!("hash {}", line(&brief["hash"])))]);
+    out.section("Places", |out| out.table(items(&brief["places"]).iter().map(place).collect()));
+    bearings(out, brief);
+    out.gap();
+    out.paragraph([dim(format!("hash {}", line(&brief["hash"])))]);
 }
 
 /// The findings, claims, records and terms of an answer, and a count of those left out.
-fn bearings(page: &mut Page, answer: &Value) {
+fn bearings(out: &mut Printer, answer: &Value) {
     for (heading, key) in
         [("Findings", "findings"), ("Claims", "claims"), ("Records", "records"), ("Terms", "terms")]
     {
         let layout = if key == "records" { records::card } else { card };
-        page.section(heading, |page| items(&answer[key]).iter().for_each(|item| layout(page, item)));
+        out.section(heading, |out| items(&answer[key]).iter().for_each(|item| layout(out, item)));
     }
-    page.gap();
+    out.gap();
     match (number(&answer["total"]), number(&answer["omitted"])) {
-        (0, _) => page.say([plain("No record, claim or finding bears on it.")]),
+        (0, _) => out.paragraph([plain("No record, claim or finding bears on it.")]),
         (_, 0) => {}
-        (total, omitted) => page.say([dim(format!("{omitted} of {total} are not shown."))]),
+        (total, omitted) => out.paragraph([dim(format!("{omitted} of {total} are not shown."))]),
     }
 }
 
 /// A claim, finding or term.
-fn card(page: &mut Page, item: &Value) {
+fn card(out: &mut Printer, item: &Value) {
     let head = [
         name(first_of(item, &["finding_id", "claim_id", "term", "id"])),
         word(line(&item["severity"])),
@@ -92,16 +99,16 @@ fn card(page: &mut Page, item: &Value) {
         dim(line(&item["epistemic_kind"])),
         dim(if item["provisional"] == true { "provisional" } else { "" }),
     ];
-    page.card(head, |page| {
-        page.say([span(BOLD, line(&item["symptom"]))]);
-        page.say([plain(line(first_of(item, &["root_cause", "statement", "gloss"])))]);
-        page.say([dim(line(&item["at"]))]);
-        warnings::write(page, &item["warnings"]);
+    out.card(head, |out| {
+        out.paragraph([span(BOLD, line(&item["symptom"]))]);
+        out.paragraph([plain(line(first_of(item, &["root_cause", "statement", "gloss"])))]);
+        out.paragraph([dim(line(&item["at"]))]);
+        warnings::write(out, &item["warnings"]);
     });
 }
 
-fn bullets(page: &mut Page, heading: &str, sentences: &Value) {
-    page.section(heading, |page| {
-        items(sentences).iter().for_each(|one| page.item(&dim("• "), [plain(line(one))]))
+fn bullets(out: &mut Printer, heading: &str, sentences: &Value) {
+    out.section(heading, |out| {
+        items(sentences).iter().for_each(|one| out.item(&dim("• "), [plain(line(one))]))
     });
 }

@@ -2,44 +2,46 @@
 
 use serde_json::Value;
 
-use super::page::{Page, Span, dim, plain, spaced, span, word};
-use super::tone::{BAD, BOLD, CAUTION, GOOD, NAME};
-use super::value::{counted, entries, first_of, items, joined, label, line, name, number, time};
-use super::{generic, markdown, warnings};
+use crate::render::terminal::printer::{Printer, Span, dim, plain, spaced, span, word};
+use crate::render::terminal::style::{BAD, BOLD, CAUTION, GOOD, NAME};
+use crate::render::terminal::value::{
+    counted, entries, first_of, items, joined, label, line, name, number, time,
+};
+use crate::render::terminal::{fields, markdown, warnings};
 
 /// A record's id, standing, title, reason and warnings.
-pub fn card(page: &mut Page, record: &Value) {
-    page.card([name(&record["conceptId"]), word(line(first_of(record, &["standing", "status"])))], |page| {
-        page.say([span(BOLD, line(&record["title"]))]);
-        page.say([plain(line(&record["description"]))]);
-        warnings::write(page, &record["warnings"]);
+pub fn card(out: &mut Printer, record: &Value) {
+    out.card([name(&record["conceptId"]), word(line(first_of(record, &["standing", "status"])))], |out| {
+        out.paragraph([span(BOLD, line(&record["title"]))]);
+        out.paragraph([plain(line(&record["description"]))]);
+        warnings::write(out, &record["warnings"]);
     });
 }
 
-fn whole(page: &mut Page, record: &Value) {
-    card(page, record);
-    page.indented(|page| markdown::write(page, record["body"].as_str().unwrap_or_default()));
+fn whole(out: &mut Printer, record: &Value) {
+    card(out, record);
+    out.indented(|out| markdown::write(out, record["body"].as_str().unwrap_or_default()));
 }
 
-pub fn hits(page: &mut Page, hits: &Value) {
+pub fn hits(out: &mut Printer, hits: &Value) {
     if items(hits).is_empty() {
-        page.say([plain("No record matches. `fieldbook catalog` lists them all.")]);
+        out.paragraph([plain("No record matches. `fieldbook catalog` lists them all.")]);
     }
-    items(hits).iter().for_each(|record| card(page, record));
+    items(hits).iter().for_each(|record| card(out, record));
 }
 
-pub fn list(page: &mut Page, records: &Value) {
+pub fn list(out: &mut Printer, records: &Value) {
     if items(records).is_empty() {
-        page.say([plain("There are no records.")]);
+        out.paragraph([plain("There are no records.")]);
     }
     let row = |record: &Value| {
         vec![name(&record["conceptId"]), word(line(&record["status"])), plain(line(&record["title"]))]
     };
-    page.table(items(records).iter().map(row).collect());
+    out.table(items(records).iter().map(row).collect());
 }
 
-pub fn show(page: &mut Page, record: &Value) {
-    card(page, record);
+pub fn show(out: &mut Printer, record: &Value) {
+    card(out, record);
     let ours = [
         "type",
         "title",
@@ -82,44 +84,44 @@ pub fn show(page: &mut Page, record: &Value) {
     ];
     let others = entries(frontmatter).filter(|(key, _)| !is_shown_elsewhere(key));
     let others = others.map(|(key, value)| (label(key.trim_start_matches("strauss_")), plain(line(value))));
-    page.indented(|page| {
-        page.facts(facts.into_iter().map(|(label, value)| (label.to_owned(), value)).chain(others));
-        page.gap();
-        markdown::write(page, record["body"].as_str().unwrap_or_default());
+    out.indented(|out| {
+        out.labelled(facts.into_iter().map(|(label, value)| (label.to_owned(), value)).chain(others));
+        out.gap();
+        markdown::write(out, record["body"].as_str().unwrap_or_default());
     });
-    page.section("Anchors", |page| items(&record["anchors"]).iter().for_each(|one| anchor(page, one)));
+    out.section("Anchors", |out| items(&record["anchors"]).iter().for_each(|one| anchor(out, one)));
     let step = |step: &Value| {
         let detail =
             joined(["target", "changed", "note"].map(|key| line(&step[key]).replace("strauss_", "")), " · ");
         vec![dim(time(&step["at"])), plain(line(&step["operation"])), plain(line(&step["by"])), plain(detail)]
     };
-    page.section("History", |page| page.table(items(&record["history"]).iter().map(step).collect()));
+    out.section("History", |out| out.table(items(&record["history"]).iter().map(step).collect()));
 }
 
-fn anchor(page: &mut Page, anchor: &Value) {
+fn anchor(out: &mut Printer, anchor: &Value) {
     let label = joined([line(&anchor["file"]), line(&anchor["symbol"])], "#");
     let place = Some(line(&anchor["location"])).filter(|place| *place != label).unwrap_or_default();
-    page.say(spaced([span(NAME, label), word(line(&anchor["drift"])), dim(place)]));
-    page.indented(|page| {
-        page.say([dim(line(&anchor["reason"]))]);
-        generic::diff(page, anchor["diff"].as_str().unwrap_or_default());
+    out.paragraph(spaced([span(NAME, label), word(line(&anchor["drift"])), dim(place)]));
+    out.indented(|out| {
+        out.paragraph([dim(line(&anchor["reason"]))]);
+        fields::diff(out, anchor["diff"].as_str().unwrap_or_default());
     });
 }
 
-pub fn load(page: &mut Page, loaded: &Value) {
+pub fn load(out: &mut Printer, loaded: &Value) {
     if loaded["loaded"] == false {
-        return page.say([span(CAUTION, line(&loaded["message"]))]);
+        return out.paragraph([span(CAUTION, line(&loaded["message"]))]);
     }
-    items(&loaded["records"]).iter().for_each(|record| whole(page, record));
+    items(&loaded["records"]).iter().for_each(|record| whole(out, record));
     let stub =
         |stub: &Value| vec![name(&stub["conceptId"]), plain(format!("→ {}", line(&stub["supersededBy"])))];
-    page.section("Superseded", |page| page.table(items(&loaded["superseded"]).iter().map(stub).collect()));
-    page.gap();
+    out.section("Superseded", |out| out.table(items(&loaded["superseded"]).iter().map(stub).collect()));
+    out.gap();
     let records = counted(number(&loaded["recordCount"]), "record");
-    page.say([dim(format!("{records}, about {} tokens", line(&loaded["tokensLoaded"])))]);
+    out.paragraph([dim(format!("{records}, about {} tokens", line(&loaded["tokensLoaded"])))]);
 }
 
-pub fn trace(page: &mut Page, steps: &Value) {
+pub fn trace(out: &mut Printer, steps: &Value) {
     for step in items(steps) {
         let via = Some(line(&step["via"])).filter(|via| !via.is_empty()).map(|via| format!("via {via}"));
         let head = [
@@ -128,18 +130,18 @@ pub fn trace(page: &mut Page, steps: &Value) {
             word(line(&step["status"])),
             dim(via.unwrap_or_default()),
         ];
-        page.card(head, |page| {
-            page.say([span(BOLD, line(&step["title"]))]);
-            warnings::write(page, &step["warnings"]);
-            page.gap();
-            markdown::write(page, step["body"].as_str().unwrap_or_default());
+        out.card(head, |out| {
+            out.paragraph([span(BOLD, line(&step["title"]))]);
+            warnings::write(out, &step["warnings"]);
+            out.gap();
+            markdown::write(out, step["body"].as_str().unwrap_or_default());
         });
     }
 }
 
-pub fn log(page: &mut Page, log: &Value) {
+pub fn log(out: &mut Printer, log: &Value) {
     if items(&log["entries"]).is_empty() {
-        page.say([plain("The log is empty.")]);
+        out.paragraph([plain("The log is empty.")]);
     }
     let row = |entry: &Value| {
         let subject = joined([line(&entry["conceptId"]), line(&entry["target"])], " → ");
@@ -150,27 +152,27 @@ pub fn log(page: &mut Page, log: &Value) {
             span(NAME, subject),
         ]
     };
-    page.table(items(&log["entries"]).iter().map(row).collect());
-    page.section("Malformed lines", |page| generic::value(page, &log["malformed"], &[]));
+    out.table(items(&log["entries"]).iter().map(row).collect());
+    out.section("Malformed lines", |out| fields::value(out, &log["malformed"], &[]));
 }
 
-pub fn problems(page: &mut Page, problems: &Value) {
+pub fn problems(out: &mut Printer, problems: &Value) {
     if items(problems).is_empty() {
-        page.say([span(GOOD, "No problems.")]);
+        out.paragraph([span(GOOD, "No problems.")]);
     }
     let row = |problem: &Value| {
         vec![span(BAD, line(&problem["check"])), name(&problem["conceptId"]), plain(line(&problem["note"]))]
     };
-    page.table(items(problems).iter().map(row).collect());
+    out.table(items(problems).iter().map(row).collect());
 }
 
-pub fn types(page: &mut Page, types: &Value) {
+pub fn types(out: &mut Printer, types: &Value) {
     for (type_name, about) in entries(types) {
-        page.card(
+        out.card(
             [span(NAME, type_name), dim(format!("starts as {}", line(&about["initialStatus"])))],
-            |page| {
-                page.say([plain(line(&about["purpose"]))]);
-                page.say([
+            |out| {
+                out.paragraph([plain(line(&about["purpose"]))]);
+                out.paragraph([
                     dim("Sections: "),
                     plain(joined(items(&about["sections"]).iter().map(line), "; ")),
                 ]);
@@ -179,18 +181,18 @@ pub fn types(page: &mut Page, types: &Value) {
     }
 }
 
-pub fn import(page: &mut Page, report: &Value) {
+pub fn import(out: &mut Printer, report: &Value) {
     let mut list = |heading: &str, key: &str, row: fn(&Value) -> Vec<Span>| {
-        page.section(heading, |page| page.table(items(&report[key]).iter().map(row).collect()));
+        out.section(heading, |out| out.table(items(&report[key]).iter().map(row).collect()));
     };
     let decision = |one: &Value| vec![word(line(&one["status"])), name(&one["conceptId"])];
     list("Imported", "imported", decision);
     list("Updated", "updated", decision);
     list("Skipped", "skipped", |one| vec![name(&one["file"]), plain(line(&one["reason"]))]);
     list("To check", "warnings", |one| vec![name(&one["file"]), span(CAUTION, line(&one["message"]))]);
-    page.gap();
+    out.gap();
     let [imported, updated] = ["imported", "updated"].map(|key| items(&report[key]).len());
-    page.say([plain(format!(
+    out.paragraph([plain(format!(
         "{imported} imported, {updated} updated, {} unchanged.",
         number(&report["unchanged"])
     ))]);

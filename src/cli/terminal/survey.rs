@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
-use super::page::{Page, dim, plain, spaced, span, word};
-use super::tone::{BAD, BOLD, CAUTION, GOOD, NAME};
-use super::value::{counted, entries, first_of, items, joined, label, line, name, number, time};
-use super::{generic, markdown, warnings};
-use crate::cli::flags;
+use crate::commands;
+use crate::render::terminal::printer::{Printer, dim, plain, spaced, span, word};
+use crate::render::terminal::style::{BAD, BOLD, CAUTION, GOOD, NAME};
+use crate::render::terminal::value::{
+    counted, entries, first_of, items, joined, label, line, name, number, time,
+};
+use crate::render::terminal::{fields, markdown, warnings};
 
 /// The keys that say most about a survey entity, in order of preference.
 const HEADLINES: [&str; 13] = [
@@ -40,24 +42,24 @@ const REPEATED: [&str; 11] = [
     "evidence_ids",
 ];
 
-pub fn steps(page: &mut Page, answer: &Value) {
+pub fn steps(out: &mut Printer, answer: &Value) {
     if number(&answer["total"]) == 0 {
-        page.say([span(GOOD, "Nothing is owed.")]);
+        out.paragraph([span(GOOD, "Nothing is owed.")]);
     }
     for step in items(&answer["steps"]) {
         let gate = step["gate"].as_str().map(|gate| format!("to reach {gate}")).unwrap_or_default();
-        page.card([span(BOLD, line(&step["kind"])), name(&step["subsystem_id"]), dim(gate)], |page| {
-            page.say([plain(line(&step["reason"]))]);
-            page.verbatim(&span(NAME, flags::command_line(&line(&step["tool"]), &step["arguments"])));
+        out.card([span(BOLD, line(&step["kind"])), name(&step["subsystem_id"]), dim(gate)], |out| {
+            out.paragraph([plain(line(&step["reason"]))]);
+            out.verbatim(&span(NAME, commands::command_line(&line(&step["tool"]), &step["arguments"])));
         });
     }
 }
 
-pub fn listing(page: &mut Page, listing: &Value) {
+pub fn listing(out: &mut Printer, listing: &Value) {
     let all = items(&listing["items"]);
     match all {
-        [] => page.say([plain("There is none.")]),
-        [one] if one["history"].is_array() => entity(page, one),
+        [] => out.paragraph([plain("There is none.")]),
+        [one] if one["history"].is_array() => entity(out, one),
         _ => {
             let row = |item: &Value| {
                 let kinds = items(&item["warnings"]).iter().map(|warning| line(&warning["kind"]));
@@ -70,23 +72,23 @@ pub fn listing(page: &mut Page, listing: &Value) {
                     headline,
                 ]
             };
-            page.table(all.iter().map(row).collect());
+            out.table(all.iter().map(row).collect());
         }
     }
     if all.len() < number(&listing["total"]) {
-        page.say([dim(format!("{} of {}", all.len(), line(&listing["total"])))]);
+        out.paragraph([dim(format!("{} of {}", all.len(), line(&listing["total"])))]);
     }
 }
 
-fn entity(page: &mut Page, item: &Value) {
-    page.card([name(&item["id"]), word(line(&item["state"]))], |page| {
+fn entity(out: &mut Printer, item: &Value) {
+    out.card([name(&item["id"]), word(line(&item["state"]))], |out| {
         let headline = HEADLINES.into_iter().find(|key| item[key].is_string()).unwrap_or_default();
-        page.say([span(BOLD, line(&item[headline]))]);
-        generic::value(page, item, &[&REPEATED[..], &[headline, "drift", "narratives", "history"]].concat());
+        out.paragraph([span(BOLD, line(&item[headline]))]);
+        fields::value(out, item, &[&REPEATED[..], &[headline, "drift", "narratives", "history"]].concat());
         for narrative in items(&item["narratives"]) {
-            page.section(&line(&narrative["section"]), |page| {
-                warnings::write(page, &narrative["warnings"]);
-                markdown::write(page, narrative["body"].as_str().unwrap_or_default());
+            out.section(&line(&narrative["section"]), |out| {
+                warnings::write(out, &narrative["warnings"]);
+                markdown::write(out, narrative["body"].as_str().unwrap_or_default());
             });
         }
         let step = |step: &Value| {
@@ -95,14 +97,14 @@ fn entity(page: &mut Page, item: &Value) {
             let detail = step["note"].as_str().map_or(dim(joined(keys, ", ")), plain);
             vec![dim(time(&step["at"])), plain(line(&step["operation"])), plain(line(&step["by"])), detail]
         };
-        page.section("history", |page| page.table(items(&item["history"]).iter().map(step).collect()));
+        out.section("history", |out| out.table(items(&item["history"]).iter().map(step).collect()));
     });
 }
 
-pub fn review(page: &mut Page, review: &Value) {
+pub fn review(out: &mut Printer, review: &Value) {
     let total = |list: &str| number(&review["totals"][list]);
     let doubts = if total("in_doubt") == 0 { GOOD } else { BAD };
-    page.say([
+    out.paragraph([
         plain(format!(
             "{} changed. Knowledge: {} touched, ",
             counted(number(&review["files_changed"]), "file"),
@@ -111,12 +113,12 @@ pub fn review(page: &mut Page, review: &Value) {
         span(doubts, format!("{} in doubt", total("in_doubt"))),
         plain(format!(", {} added.", total("added"))),
     ]);
-    page.section("Not checked", |page| {
+    out.section("Not checked", |out| {
         for gap in items(&review["unchecked"]) {
-            page.say([span(CAUTION, format!("{}. ", line(&gap["problem"]))), dim(line(&gap["remedy"]))]);
+            out.paragraph([span(CAUTION, format!("{}. ", line(&gap["problem"]))), dim(line(&gap["remedy"]))]);
         }
     });
-    page.section("In doubt", |page| items(&review["in_doubt"]).iter().for_each(|one| doubt(page, one)));
+    out.section("In doubt", |out| items(&review["in_doubt"]).iter().for_each(|one| doubt(out, one)));
     let is_in_doubt = |one: &Value| {
         items(&review["in_doubt"])
             .iter()
@@ -130,32 +132,32 @@ pub fn review(page: &mut Page, review: &Value) {
         vec![name(&one["id"]), dim(line(&one["kind"])), word(states.join(", ")), plain(line(&one["title"]))]
     };
     let touched = items(&review["touched"]).iter().filter(|one| !is_in_doubt(one));
-    page.section("Also touched", |page| page.table(touched.map(row).collect()));
-    page.section("Added", |page| page.table(items(&review["added"]).iter().map(row).collect()));
-    page.gap();
-    page.facts([
+    out.section("Also touched", |out| out.table(touched.map(row).collect()));
+    out.section("Added", |out| out.table(items(&review["added"]).iter().map(row).collect()));
+    out.gap();
+    out.labelled([
         ("contested", span(BAD, line(&review["contested"]))),
         ("unsynced", span(CAUTION, line(&review["unsynced"]))),
         ("failed on", span(BAD, line(&review["failed"]))),
     ]);
     if total("in_doubt") > 0 {
-        page.say([dim("Where it still holds, say why:")]);
-        page.indented(|page| page.verbatim(&span(NAME, "fieldbook reanchor <id> --note <why>")));
+        out.paragraph([dim("Where it still holds, say why:")]);
+        out.indented(|out| out.verbatim(&span(NAME, "fieldbook reanchor <id> --note <why>")));
     }
 }
 
-fn doubt(page: &mut Page, knowledge: &Value) {
-    page.card([name(&knowledge["id"]), dim(line(&knowledge["kind"]))], |page| {
-        page.say([span(BOLD, line(&knowledge["title"]))]);
+fn doubt(out: &mut Printer, knowledge: &Value) {
+    out.card([name(&knowledge["id"]), dim(line(&knowledge["kind"]))], |out| {
+        out.paragraph([span(BOLD, line(&knowledge["title"]))]);
         for citation in items(&knowledge["citations"]) {
             let place = plain(line(first_of(citation, &["location", "cited"])));
-            page.say(spaced([
+            out.paragraph(spaced([
                 word(line(&citation["drift"])),
                 place,
                 dim(line(&citation["id"])),
                 dim(line(&citation["reason"])),
             ]));
-            page.indented(|page| generic::diff(page, citation["diff"].as_str().unwrap_or_default()));
+            out.indented(|out| fields::diff(out, citation["diff"].as_str().unwrap_or_default()));
         }
     });
 }

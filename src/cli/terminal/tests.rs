@@ -6,9 +6,9 @@ use super::*;
 const NARROW: Screen = Screen { width: 48, colour: false };
 
 fn laid_out(markdown: &str) -> String {
-    let mut page = Page::new(NARROW);
-    markdown::write(&mut page, markdown);
-    page.finish()
+    let mut out = Printer::new(NARROW);
+    markdown::write(&mut out, markdown);
+    out.finish()
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn no_text_reaches_the_terminal_as_a_control() {
         ["items", "records", "findings", "steps", "in_doubt", "anchors", "warnings", "history", "entries"];
     let mut object = item.clone();
     lists.into_iter().for_each(|list| object[list] = json!([item]));
-    for tool in crate::commands::table().map(|entry| entry.spec.tool) {
+    for tool in crate::commands::table().map(|definition| definition.spec.tool) {
         let shown =
             [&object, &json!([object]), &Value::Null].map(|value| result(tool, value, NARROW)).concat();
         let shown = shown + &self::text(tool, text, NARROW);

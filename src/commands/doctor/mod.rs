@@ -8,12 +8,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Command, Context, Effect, Entry, Group, Reply, Spec, access};
+use super::{Command, Context, Definition, Effect, Group, Reply, Spec, access};
 use crate::base::{self, Base, Problem, Severity};
 use crate::format::escape;
 use crate::model::{Code, Result};
 
-pub const COMMANDS: &[Entry] = &[Entry::of::<Doctor>()];
+pub const COMMANDS: &[Definition] = &[Definition::of::<Doctor>()];
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Doctor {
@@ -28,6 +28,8 @@ pub struct Doctor {
 }
 
 impl Command for Doctor {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_doctor",
         verb: "doctor",

@@ -10,6 +10,8 @@ use crate::{format, survey};
 pub struct ExportSarif {}
 
 impl Command for ExportSarif {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "export_sarif",
         verb: "export sarif",

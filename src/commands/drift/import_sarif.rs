@@ -18,6 +18,8 @@ pub struct ImportSarif {
 }
 
 impl Command for ImportSarif {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "import_sarif",
         verb: "import sarif",

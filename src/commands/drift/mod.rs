@@ -7,15 +7,15 @@ mod review;
 
 use std::rc::Rc;
 
-use super::{Context, Entry};
+use super::{Context, Definition};
 use crate::base::Base;
 use crate::model::Result;
 
-pub const COMMANDS: &[Entry] = &[
-    Entry::of::<review::Review>(),
-    Entry::of::<crate::survey::reanchor::Reanchor>(),
-    Entry::of::<import_sarif::ImportSarif>(),
-    Entry::of::<export_sarif::ExportSarif>(),
+pub const COMMANDS: &[Definition] = &[
+    Definition::of::<review::Review>(),
+    Definition::of::<crate::survey::reanchor::Reanchor>(),
+    Definition::of::<import_sarif::ImportSarif>(),
+    Definition::of::<export_sarif::ExportSarif>(),
 ];
 
 impl Context<'_> {

@@ -8,6 +8,8 @@ use crate::survey::reanchor::{self, Outcome, Reanchor};
 const LISTED_OVER_MCP: usize = 50;
 
 impl Command for Reanchor {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "reanchor",
         verb: "reanchor",

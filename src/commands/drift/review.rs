@@ -30,6 +30,8 @@ enum Format {
 }
 
 impl Command for Review {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "review",
         verb: "review",

@@ -14,6 +14,8 @@ pub struct ImportAdr {
 }
 
 impl Command for ImportAdr {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "import_adr",
         verb: "import adr",

@@ -2,6 +2,6 @@
 
 mod adr;
 
-use super::Entry;
+use super::Definition;
 
-pub const COMMANDS: &[Entry] = &[Entry::of::<adr::ImportAdr>()];
+pub const COMMANDS: &[Definition] = &[Definition::of::<adr::ImportAdr>()];

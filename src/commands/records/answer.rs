@@ -14,6 +14,8 @@ pub struct Answer {
 }
 
 impl Command for Answer {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_answer",
         verb: "answer",

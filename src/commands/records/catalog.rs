@@ -15,6 +15,8 @@ pub struct Catalog {
 }
 
 impl Command for Catalog {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_catalog",
         verb: "catalog",

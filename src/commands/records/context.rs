@@ -21,6 +21,8 @@ pub struct StartUp {
 }
 
 impl Command for StartUp {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_context",
         verb: "context",

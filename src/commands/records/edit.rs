@@ -26,6 +26,8 @@ struct Checked {
 }
 
 impl Command for Edit {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_edit",
         verb: "edit",

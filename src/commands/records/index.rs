@@ -12,6 +12,8 @@ pub struct Index {
 }
 
 impl Command for Index {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_index",
         verb: "index",
@@ -33,9 +35,10 @@ impl Command for Index {
             Some(written) => written?,
             None => base.index_text()?,
         };
-        let lines = text.strip_prefix(index_page::HEADING).unwrap_or(&text).split_inclusive('\n').collect();
-        let page = cx.page(&self.paging, lines, |line| Ok(line.into()))?;
-        let shown: String = page.items.iter().filter_map(|line| line.as_str()).collect();
+        let lines: Vec<&str> =
+            text.strip_prefix(index_page::HEADING).unwrap_or(&text).split_inclusive('\n').collect();
+        let page = cx.page(&self.paging, lines, Ok)?;
+        let shown: String = page.items.concat();
         Ok(Reply::of_text(index_page::HEADING.to_owned() + &shown).with_notes(page.cut_note()))
     }
 }

@@ -17,6 +17,8 @@ pub struct List {
 }
 
 impl Command for List {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_list",
         verb: "list",

@@ -20,6 +20,8 @@ pub struct Load {
 }
 
 impl Command for Load {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_load",
         verb: "load",

@@ -15,6 +15,8 @@ pub struct Log {
 }
 
 impl Command for Log {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_log",
         verb: "log",

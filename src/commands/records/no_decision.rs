@@ -13,6 +13,8 @@ pub struct NoDecision {
 }
 
 impl Command for NoDecision {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_no_decision",
         verb: "no-decision",

@@ -20,6 +20,8 @@ pub struct Pack {
 }
 
 impl Command for Pack {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_pack",
         verb: "pack",

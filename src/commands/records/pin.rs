@@ -22,6 +22,8 @@ pub struct Pin {
 }
 
 impl Command for Pin {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_pin",
         verb: "pin",

@@ -11,6 +11,8 @@ use crate::records::pins::Pin;
 pub struct Pins {}
 
 impl Command for Pins {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_pins",
         verb: "pins",

@@ -9,6 +9,8 @@ use crate::records::schema;
 pub struct Schema {}
 
 impl Command for Schema {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_schema",
         verb: "schema",

@@ -12,6 +12,8 @@ pub struct Show {
 }
 
 impl Command for Show {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_show",
         verb: "show",

@@ -15,6 +15,8 @@ pub struct SetStatus {
 }
 
 impl Command for SetStatus {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_status",
         verb: "status",

@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Reply, Spec};
+use crate::commands::{Command, Context, Spec};
 use crate::model::Result;
 use crate::records::change;
+use crate::render::Output;
+use crate::render::terminal::{Printer, name, plain};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +15,8 @@ pub struct Supersede {
 }
 
 impl Command for Supersede {
+    type Output = Superseded;
+
     const SPEC: Spec = Spec {
         tool: "kb_supersede",
         verb: "supersede",
@@ -23,8 +26,21 @@ impl Command for Supersede {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Superseded> {
         cx.write(|tx| change::supersede(tx, &self.concept_id, &self.replacement_id))?;
-        Ok(Reply::of_json(json!({"superseded": self.concept_id, "replacedBy": self.replacement_id})))
+        Ok(Superseded { superseded: self.concept_id, replaced_by: self.replacement_id })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Superseded {
+    superseded: String,
+    replaced_by: String,
+}
+
+impl Output for Superseded {
+    fn terminal(&self, out: &mut Printer) {
+        out.paragraph([name(&self.superseded), plain(" is superseded by "), name(&self.replaced_by)]);
     }
 }

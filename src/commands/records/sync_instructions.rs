@@ -17,6 +17,8 @@ pub struct SyncInstructions {
 }
 
 impl Command for SyncInstructions {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_sync_instructions",
         verb: "sync-instructions",

@@ -20,6 +20,8 @@ pub struct Trace {
 }
 
 impl Command for Trace {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_trace",
         verb: "trace",

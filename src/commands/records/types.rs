@@ -9,6 +9,8 @@ use crate::records::schema;
 pub struct Types {}
 
 impl Command for Types {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_types",
         verb: "types",

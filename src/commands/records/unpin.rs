@@ -10,6 +10,8 @@ use crate::records::pins::{self};
 pub struct Unpin {}
 
 impl Command for Unpin {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_unpin",
         verb: "unpin",

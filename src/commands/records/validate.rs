@@ -13,6 +13,8 @@ pub struct Validate {
 }
 
 impl Command for Validate {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_validate",
         verb: "validate",

@@ -14,6 +14,8 @@ pub struct Verify {
 }
 
 impl Command for Verify {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_verify",
         verb: "verify",

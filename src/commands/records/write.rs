@@ -16,6 +16,8 @@ pub struct Write {
 }
 
 impl Command for Write {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_write",
         verb: "write",

@@ -13,6 +13,8 @@ pub struct WriteDecision {
 }
 
 impl Command for WriteDecision {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_write_decision",
         verb: "write-decision",

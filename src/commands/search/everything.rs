@@ -31,6 +31,8 @@ pub struct Search {
 }
 
 impl Command for Search {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "search",
         verb: "search",

@@ -3,10 +3,11 @@
 mod everything;
 mod records;
 
-use super::{Context, Entry, Paging, Surface};
+use super::{Context, Definition, Paging, Surface};
 use crate::store::search::Hits;
 
-pub const COMMANDS: &[Entry] = &[Entry::of::<everything::Search>(), Entry::of::<records::Query>()];
+pub const COMMANDS: &[Definition] =
+    &[Definition::of::<everything::Search>(), Definition::of::<records::Query>()];
 
 /// How many hits a person or an agent gets without asking for more.
 const BEST: usize = 20;

@@ -29,6 +29,8 @@ pub struct Query {
 }
 
 impl Command for Query {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_query",
         verb: "query",

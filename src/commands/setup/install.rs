@@ -18,6 +18,8 @@ pub struct Install {
 }
 
 impl Command for Install {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "install",
         verb: "install",

@@ -7,11 +7,12 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::{Context, Entry, Reply, Surface};
+use super::{Context, Definition, Reply, Surface};
 use crate::model::Result;
 use crate::setup::{Action, Host, Machine, Plan, Scope};
 
-pub const COMMANDS: &[Entry] = &[Entry::of::<install::Install>(), Entry::of::<uninstall::Uninstall>()];
+pub const COMMANDS: &[Definition] =
+    &[Definition::of::<install::Install>(), Definition::of::<uninstall::Uninstall>()];
 
 pub fn machine(cx: &Context) -> Result<Machine> {
     let Machine { program, search_path, claude_dir, codex_dir, config_dir, .. } =
@@ -59,7 +60,7 @@ fn carry_out(
     Ok(reply.with_notes(plan.notes))
 }
 
-/// Enough of a diff to show a whole entry, but not the whole guide.
+/// Enough of a diff to show a whole definition, but not the whole guide.
 fn excerpt(diff: &str) -> Vec<String> {
     const SHOWN: usize = 30;
     let lines: Vec<String> = diff.lines().filter(|line| !line.starts_with("@@")).map(str::to_owned).collect();

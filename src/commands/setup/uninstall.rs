@@ -17,6 +17,8 @@ pub struct Uninstall {
 }
 
 impl Command for Uninstall {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "uninstall",
         verb: "uninstall",

@@ -13,6 +13,8 @@ pub struct Commit {
 }
 
 impl Command for Commit {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "commit_phase_gate",
         verb: "commit-phase-gate",

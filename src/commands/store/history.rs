@@ -12,6 +12,8 @@ pub struct History {
 }
 
 impl Command for History {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "get_storage_history",
         verb: "get-storage-history",

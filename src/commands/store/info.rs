@@ -25,6 +25,8 @@ pub struct Info {
 }
 
 impl Command for Info {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "get_project_info",
         verb: "get-project-info",

@@ -16,6 +16,8 @@ pub struct Init {
 }
 
 impl Command for Init {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "init",
         verb: "init",

@@ -14,6 +14,8 @@ pub struct Migrate {
 }
 
 impl Command for Migrate {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "migrate",
         verb: "migrate",

@@ -12,16 +12,16 @@ mod sync;
 
 pub use commit::commit;
 
-use super::Entry;
+use super::Definition;
 
-pub const COMMANDS: &[Entry] = &[
-    Entry::of::<info::Info>(),
-    Entry::of::<sql::Sql>(),
-    Entry::of::<resolve::Resolve>(),
-    Entry::of::<commit::Commit>(),
-    Entry::of::<sync::Sync>(),
-    Entry::of::<history::History>(),
-    Entry::of::<recover::Recover>(),
-    Entry::of::<init::Init>(),
-    Entry::of::<migrate::Migrate>(),
+pub const COMMANDS: &[Definition] = &[
+    Definition::of::<info::Info>(),
+    Definition::of::<sql::Sql>(),
+    Definition::of::<resolve::Resolve>(),
+    Definition::of::<commit::Commit>(),
+    Definition::of::<sync::Sync>(),
+    Definition::of::<history::History>(),
+    Definition::of::<recover::Recover>(),
+    Definition::of::<init::Init>(),
+    Definition::of::<migrate::Migrate>(),
 ];

@@ -19,6 +19,8 @@ pub struct Recover {
 }
 
 impl Command for Recover {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "recover",
         verb: "recover",

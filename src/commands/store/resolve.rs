@@ -15,6 +15,8 @@ pub struct Resolve {
 }
 
 impl Command for Resolve {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "kb_resolve",
         verb: "resolve",

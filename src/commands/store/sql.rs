@@ -27,6 +27,8 @@ pub struct Sql {
 }
 
 impl Command for Sql {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "run_sql",
         verb: "run-sql",

@@ -10,6 +10,8 @@ use crate::model::Result;
 pub struct Sync {}
 
 impl Command for Sync {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "sync",
         verb: "sync",

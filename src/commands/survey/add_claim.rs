@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::claims::{self, AddClaim};
 
 impl Command for AddClaim {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_claim",
         verb: "add-claim",

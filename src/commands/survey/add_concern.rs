@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::concerns::{self, AddConcern};
 
 impl Command for AddConcern {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_concern",
         verb: "add-concern",

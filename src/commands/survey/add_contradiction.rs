@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::contradictions::{self, AddContradiction};
 
 impl Command for AddContradiction {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_contradiction",
         verb: "add-contradiction",

@@ -13,6 +13,8 @@ use crate::survey::entry::{self, Evidence};
 pub struct AddEvidence(Citation);
 
 impl Command for AddEvidence {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_evidence",
         verb: "add-evidence",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::notes::{self, AddFieldNote};
 
 impl Command for AddFieldNote {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_field_note",
         verb: "add-field-note",

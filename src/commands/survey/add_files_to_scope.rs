@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::ledger::{self, AddFilesToScope};
 
 impl Command for AddFilesToScope {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_files_to_scope",
         verb: "add-files-to-scope",

@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::findings::{self, AddFinding};
 
 impl Command for AddFinding {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "add_finding",
         verb: "add-finding",

@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::carrying::{self, CarryFindings};
 
 impl Command for CarryFindings {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "carry_findings",
         verb: "carry-findings",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::terms::{self, DeclineDomainVocabulary};
 
 impl Command for DeclineDomainVocabulary {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "decline_domain_vocabulary",
         verb: "decline-domain-vocabulary",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::terms::{self, DefineTerm};
 
 impl Command for DefineTerm {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "define_term",
         verb: "define-term",

@@ -29,6 +29,8 @@ impl DescribeLocus {
 }
 
 impl Command for DescribeLocus {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "describe_locus",
         verb: "describe-locus",

@@ -16,6 +16,8 @@ pub struct DetectChanges {
 const LISTED_OVER_MCP: usize = 100;
 
 impl Command for DetectChanges {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "detect_changes",
         verb: "detect-changes",

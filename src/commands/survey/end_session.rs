@@ -23,6 +23,8 @@ fn label(outcome: &str) -> String {
 }
 
 impl Command for EndSession {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "end_session",
         verb: "end-session",

@@ -3,6 +3,8 @@ use crate::model::Result;
 use crate::survey::brief::{self, GetBrief};
 
 impl Command for GetBrief {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "get_brief",
         verb: "get-brief",

@@ -14,6 +14,8 @@ pub struct GetNextSteps {
 }
 
 impl Command for GetNextSteps {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "get_next_steps",
         verb: "get-next-steps",

@@ -14,6 +14,8 @@ pub struct GetSurvey {
 }
 
 impl Command for GetSurvey {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "get_survey",
         verb: "get-survey",

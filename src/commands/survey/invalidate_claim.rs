@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::claims::{self, InvalidateClaim};
 
 impl Command for InvalidateClaim {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "invalidate_claim",
         verb: "invalidate-claim",

@@ -37,7 +37,7 @@ mod verify_finding_fix;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Entry, Reply};
+use super::{Definition, Reply};
 use crate::model::Result;
 use crate::survey::reader::merge;
 use crate::survey::{
@@ -45,40 +45,40 @@ use crate::survey::{
     subsystems, terms,
 };
 
-pub const COMMANDS: &[Entry] = &[
-    Entry::of::<describe_locus::DescribeLocus>(),
-    Entry::of::<brief::GetBrief>(),
-    Entry::of::<get_next_steps::GetNextSteps>(),
-    Entry::of::<get_survey::GetSurvey>(),
-    Entry::of::<start_session::StartSession>(),
-    Entry::of::<end_session::EndSession>(),
-    Entry::of::<subsystems::UpsertSubsystem>(),
-    Entry::of::<subsystems::UpdateSubsystemStatus>(),
-    Entry::of::<subsystems::ResetSubsystem>(),
-    Entry::of::<ledger::AddFilesToScope>(),
-    Entry::of::<ledger::UpdateFileClassification>(),
-    Entry::of::<detect_changes::DetectChanges>(),
-    Entry::of::<concerns::AddConcern>(),
-    Entry::of::<concerns::RetireConcern>(),
-    Entry::of::<concerns::SetDisposition>(),
-    Entry::of::<subsystems::RecordNarrative>(),
-    Entry::of::<terms::DefineTerm>(),
-    Entry::of::<terms::DeclineDomainVocabulary>(),
-    Entry::of::<seams::UpsertSeam>(),
-    Entry::of::<add_evidence::AddEvidence>(),
-    Entry::of::<claims::AddClaim>(),
-    Entry::of::<claims::SupersedeClaim>(),
-    Entry::of::<claims::InvalidateClaim>(),
-    Entry::of::<challenges::RecordChallenge>(),
-    Entry::of::<findings::AddFinding>(),
-    Entry::of::<findings::UpdateFindingStatus>(),
-    Entry::of::<findings::VerifyFindingFix>(),
-    Entry::of::<notes::AddFieldNote>(),
-    Entry::of::<notes::ResolveFieldNote>(),
-    Entry::of::<contradictions::AddContradiction>(),
-    Entry::of::<contradictions::ResolveContradiction>(),
-    Entry::of::<carrying::CarryFindings>(),
-    Entry::of::<carrying::RecordCarriedOutcome>(),
+pub const COMMANDS: &[Definition] = &[
+    Definition::of::<describe_locus::DescribeLocus>(),
+    Definition::of::<brief::GetBrief>(),
+    Definition::of::<get_next_steps::GetNextSteps>(),
+    Definition::of::<get_survey::GetSurvey>(),
+    Definition::of::<start_session::StartSession>(),
+    Definition::of::<end_session::EndSession>(),
+    Definition::of::<subsystems::UpsertSubsystem>(),
+    Definition::of::<subsystems::UpdateSubsystemStatus>(),
+    Definition::of::<subsystems::ResetSubsystem>(),
+    Definition::of::<ledger::AddFilesToScope>(),
+    Definition::of::<ledger::UpdateFileClassification>(),
+    Definition::of::<detect_changes::DetectChanges>(),
+    Definition::of::<concerns::AddConcern>(),
+    Definition::of::<concerns::RetireConcern>(),
+    Definition::of::<concerns::SetDisposition>(),
+    Definition::of::<subsystems::RecordNarrative>(),
+    Definition::of::<terms::DefineTerm>(),
+    Definition::of::<terms::DeclineDomainVocabulary>(),
+    Definition::of::<seams::UpsertSeam>(),
+    Definition::of::<add_evidence::AddEvidence>(),
+    Definition::of::<claims::AddClaim>(),
+    Definition::of::<claims::SupersedeClaim>(),
+    Definition::of::<claims::InvalidateClaim>(),
+    Definition::of::<challenges::RecordChallenge>(),
+    Definition::of::<findings::AddFinding>(),
+    Definition::of::<findings::UpdateFindingStatus>(),
+    Definition::of::<findings::VerifyFindingFix>(),
+    Definition::of::<notes::AddFieldNote>(),
+    Definition::of::<notes::ResolveFieldNote>(),
+    Definition::of::<contradictions::AddContradiction>(),
+    Definition::of::<contradictions::ResolveContradiction>(),
+    Definition::of::<carrying::CarryFindings>(),
+    Definition::of::<carrying::RecordCarriedOutcome>(),
 ];
 
 /// The reply to a write: `{ok: true}` and the keys of `outcome`.

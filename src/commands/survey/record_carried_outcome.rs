@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::carrying::{self, RecordCarriedOutcome};
 
 impl Command for RecordCarriedOutcome {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "record_carried_outcome",
         verb: "record-carried-outcome",

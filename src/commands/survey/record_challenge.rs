@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::challenges::{self, RecordChallenge};
 
 impl Command for RecordChallenge {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "record_challenge",
         verb: "record-challenge",

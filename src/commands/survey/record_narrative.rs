@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::subsystems::{self, RecordNarrative};
 
 impl Command for RecordNarrative {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "record_narrative",
         verb: "record-narrative",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::subsystems::{self, ResetSubsystem};
 
 impl Command for ResetSubsystem {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "reset_subsystem",
         verb: "reset-subsystem",

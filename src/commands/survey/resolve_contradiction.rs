@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::contradictions::{self, ResolveContradiction};
 
 impl Command for ResolveContradiction {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "resolve_contradiction",
         verb: "resolve-contradiction",

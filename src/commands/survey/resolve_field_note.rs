@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::notes::{self, ResolveFieldNote};
 
 impl Command for ResolveFieldNote {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "resolve_field_note",
         verb: "resolve-field-note",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::concerns::{self, RetireConcern};
 
 impl Command for RetireConcern {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "retire_concern",
         verb: "retire-concern",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::concerns::{self, SetDisposition};
 
 impl Command for SetDisposition {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "set_disposition",
         verb: "set-disposition",

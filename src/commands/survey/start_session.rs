@@ -14,6 +14,8 @@ pub struct StartSession {
 }
 
 impl Command for StartSession {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "start_session",
         verb: "start-session",

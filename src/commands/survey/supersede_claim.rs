@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::claims::{self, SupersedeClaim};
 
 impl Command for SupersedeClaim {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "supersede_claim",
         verb: "supersede-claim",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::ledger::{self, UpdateFileClassification};
 
 impl Command for UpdateFileClassification {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "update_file_classification",
         verb: "update-file-classification",

@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::findings::{self, UpdateFindingStatus};
 
 impl Command for UpdateFindingStatus {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "update_finding_status",
         verb: "update-finding-status",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::subsystems::{self, UpdateSubsystemStatus};
 
 impl Command for UpdateSubsystemStatus {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "update_subsystem_status",
         verb: "update-subsystem-status",

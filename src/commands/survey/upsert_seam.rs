@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::seams::{self, UpsertSeam};
 
 impl Command for UpsertSeam {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "upsert_seam",
         verb: "upsert-seam",

@@ -6,6 +6,8 @@ use crate::model::Result;
 use crate::survey::subsystems::{self, UpsertSubsystem};
 
 impl Command for UpsertSubsystem {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "upsert_subsystem",
         verb: "upsert-subsystem",

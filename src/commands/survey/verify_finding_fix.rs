@@ -4,6 +4,8 @@ use crate::model::Result;
 use crate::survey::findings::{self, VerifyFindingFix};
 
 impl Command for VerifyFindingFix {
+    type Output = Reply;
+
     const SPEC: Spec = Spec {
         tool: "verify_finding_fix",
         verb: "verify-finding-fix",

@@ -1,55 +1,63 @@
 //! A layout for any JSON: labels beside values, and tables for lists.
 
+use serde::Serialize;
 use serde_json::Value;
 
-use super::page::{Page, Span, dim, plain, span, word};
-use super::tone::{BAD, GOOD, NAME};
+use super::printer::{Printer, Span, dim, plain, span, word};
+use super::style::{BAD, GOOD, NAME};
 use super::value::{entries, is_place, items, label, line, time};
 use super::warnings;
 
 /// A list whose entries have more keys than this is shown entry by entry.
 const MOST_COLUMNS: usize = 6;
 
-pub fn result(page: &mut Page, result: &Value) {
+/// Lays out the fields of any output.
+pub fn write(out: &mut Printer, output: &impl Serialize) {
+    let json = serde_json::to_value(output).unwrap_or_default();
+    result(out, &json);
+    out.more(json["next_cursor"].as_str());
+}
+
+pub fn result(out: &mut Printer, result: &Value) {
     if result.as_array().or(result["items"].as_array()).is_some_and(Vec::is_empty) {
-        return page.say([plain("There is none.")]);
+        return out.paragraph([plain("There is none.")]);
     }
     match result["ok"].as_bool() {
-        Some(true) => page.say([span(GOOD, "Done.")]),
-        Some(false) => page.say([span(BAD, "Not passed.")]),
+        Some(true) => out.paragraph([span(GOOD, "Done.")]),
+        Some(false) => out.paragraph([span(BAD, "Not passed.")]),
         None => {}
     }
-    value(page, result, &["ok", "next_cursor"]);
+    value(out, result, &["ok", "next_cursor"]);
 }
 
 /// Shows a value, leaving out the keys in `shown` and all that are empty.
-pub fn value(page: &mut Page, value: &Value, shown: &[&str]) {
+pub fn value(out: &mut Printer, value: &Value, shown: &[&str]) {
     match value {
-        Value::Array(list) => self::list(page, list),
-        Value::Object(_) => object(page, value, shown),
-        Value::String(text) => page.verbatim(&plain(text)),
-        scalar => page.say([plain(line(scalar))]),
+        Value::Array(list) => self::list(out, list),
+        Value::Object(_) => object(out, value, shown),
+        Value::String(text) => out.verbatim(&plain(text)),
+        scalar => out.paragraph([plain(line(scalar))]),
     }
 }
 
-fn object(page: &mut Page, object: &Value, shown: &[&str]) {
+fn object(out: &mut Printer, object: &Value, shown: &[&str]) {
     let rest = entries(object).filter(|(key, _)| !shown.contains(key) && *key != "warnings");
     let (flat, nested): (Vec<_>, Vec<_>) = rest.partition(|(_, value)| is_flat(value));
-    page.facts(flat.into_iter().map(|(key, value)| (label(key), cell(key, value))));
+    out.labelled(flat.into_iter().map(|(key, value)| (label(key), cell(key, value))));
     if !shown.contains(&"warnings") {
-        warnings::write(page, &object["warnings"]);
+        warnings::write(out, &object["warnings"]);
     }
     for (key, nested) in nested {
-        page.section(&label(key), |page| match (key, nested.as_str()) {
-            ("diff", Some(text)) => diff(page, text),
-            ("text", Some(text)) => page.verbatim(&plain(text)),
-            (_, Some(text)) => page.say([plain(text)]),
-            _ => value(page, nested, &[]),
+        out.section(&label(key), |out| match (key, nested.as_str()) {
+            ("diff", Some(text)) => diff(out, text),
+            ("text", Some(text)) => out.verbatim(&plain(text)),
+            (_, Some(text)) => out.paragraph([plain(text)]),
+            _ => value(out, nested, &[]),
         });
     }
 }
 
-fn list(page: &mut Page, list: &[Value]) {
+fn list(out: &mut Printer, list: &[Value]) {
     let mut columns: Vec<&str> = Vec::new();
     for (key, value) in list.iter().flat_map(entries) {
         if !columns.contains(&key) && !line(value).is_empty() {
@@ -60,11 +68,11 @@ fn list(page: &mut Page, list: &[Value]) {
     if columns.len() <= MOST_COLUMNS && list.iter().all(is_row) {
         let header = columns.iter().map(|key| dim(label(key))).collect();
         let rows = list.iter().map(|item| columns.iter().map(|key| cell(key, &item[key])).collect());
-        return page.table(std::iter::once(header).chain(rows).collect());
+        return out.table(std::iter::once(header).chain(rows).collect());
     }
     for item in list {
-        value(page, item, &[]);
-        page.gap();
+        value(out, item, &[]);
+        out.gap();
     }
 }
 
@@ -85,9 +93,9 @@ fn cell(key: &str, value: &Value) -> Span {
     }
 }
 
-pub fn diff(page: &mut Page, diff: &str) {
+pub fn diff(out: &mut Printer, diff: &str) {
     for line in diff.lines() {
-        page.verbatim(&match line.as_bytes().first() {
+        out.verbatim(&match line.as_bytes().first() {
             Some(b'+') => span(GOOD, line),
             Some(b'-') => span(BAD, line),
             _ => dim(line),

@@ -5,8 +5,8 @@ use std::mem::take;
 use anstyle::Style;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::page::{Page, Span, dim, plain, span};
-use super::tone::{BOLD, NAME, PLAIN};
+use super::printer::{Printer, Span, dim, plain, span};
+use super::style::{BOLD, NAME, PLAIN};
 
 /// Blocks nested deeper than this are shown at this depth.
 const DEEPEST: usize = 6;
@@ -26,21 +26,21 @@ struct Layout {
     rows: Vec<Vec<Span>>,
 }
 
-pub fn write(page: &mut Page, markdown: &str) {
-    lay_out(page, markdown, " ");
+pub fn write(out: &mut Printer, markdown: &str) {
+    lay_out(out, markdown, " ");
 }
 
 /// For markdown that we made, in which every line stands for itself.
-pub fn write_listing(page: &mut Page, markdown: &str) {
-    lay_out(page, markdown, "\n");
+pub fn write_listing(out: &mut Printer, markdown: &str) {
+    lay_out(out, markdown, "\n");
 }
 
-fn lay_out(page: &mut Page, markdown: &str, line_end: &str) {
+fn lay_out(out: &mut Printer, markdown: &str, line_end: &str) {
     let mut layout = Layout::default();
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES) {
         match event {
-            Event::Start(tag) => layout.start(page, tag),
-            Event::End(tag) => layout.end(page, tag),
+            Event::Start(tag) => layout.start(out, tag),
+            Event::End(tag) => layout.end(out, tag),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 layout.spans.push(span(layout.style(), text))
             }
@@ -58,7 +58,7 @@ impl Layout {
         self.styles.last().copied().unwrap_or(PLAIN)
     }
 
-    fn start(&mut self, page: &mut Page, tag: Tag) {
+    fn start(&mut self, out: &mut Printer, tag: Tag) {
         match tag {
             Tag::Strong => self.styles.push(self.style().bold()),
             Tag::Emphasis => self.styles.push(self.style().italic()),
@@ -68,7 +68,7 @@ impl Layout {
             Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
             Tag::TableCell => {}
             block => {
-                self.flush(page);
+                self.flush(out);
                 self.start_block(block);
             }
         }
@@ -92,7 +92,7 @@ impl Layout {
         }
     }
 
-    fn end(&mut self, page: &mut Page, tag: TagEnd) {
+    fn end(&mut self, out: &mut Printer, tag: TagEnd) {
         match tag {
             TagEnd::Strong | TagEnd::Emphasis => drop(self.styles.pop()),
             TagEnd::Link | TagEnd::Image => {
@@ -108,21 +108,21 @@ impl Layout {
             }
             TagEnd::TableHead | TagEnd::TableRow => {}
             TagEnd::Heading(_) => {
-                page.gap();
-                self.flush(page);
+                out.gap();
+                self.flush(out);
                 self.styles.pop();
             }
-            TagEnd::Item => self.flush(page),
+            TagEnd::Item => self.flush(out),
             block => {
                 match block {
-                    TagEnd::Table => page.table(take(&mut self.rows)),
-                    TagEnd::CodeBlock => page.indented(|page| page.verbatim(&span(NAME, self.take_text()))),
+                    TagEnd::Table => out.table(take(&mut self.rows)),
+                    TagEnd::CodeBlock => out.indented(|out| out.verbatim(&span(NAME, self.take_text()))),
                     TagEnd::BlockQuote(_) => self.quotes -= 1,
                     TagEnd::List(_) => drop(self.lists.pop()),
-                    _ => self.flush(page),
+                    _ => self.flush(out),
                 }
                 if self.lists.is_empty() {
-                    page.gap();
+                    out.gap();
                 }
             }
         }
@@ -132,7 +132,7 @@ impl Layout {
         self.spans.drain(..).map(|span| span.text).collect()
     }
 
-    fn flush(&mut self, page: &mut Page) {
+    fn flush(&mut self, out: &mut Printer) {
         if self.spans.is_empty() {
             return;
         }
@@ -140,6 +140,6 @@ impl Layout {
         let depth = self.lists.len().saturating_sub(marker.iter().len()).min(DEEPEST);
         let marker =
             "> ".repeat(self.quotes.min(DEEPEST)) + &"  ".repeat(depth) + &marker.unwrap_or_default();
-        page.item(&dim(marker), take(&mut self.spans));
+        out.item(&dim(marker), take(&mut self.spans));
     }
 }

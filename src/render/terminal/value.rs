@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::page::{Span, span};
-use super::tone::NAME;
+use super::printer::{Span, span};
+use super::style::NAME;
 use crate::format::escape;
 use crate::model::record::AS_TYPED;
 

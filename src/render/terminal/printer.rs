@@ -4,8 +4,7 @@ use anstyle::Style;
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use super::Screen;
-use super::tone::{self, BOLD, DIM, PLAIN};
+use super::style::{self, BOLD, DIM, NAME, PLAIN};
 use crate::format::escape;
 
 const GAP: usize = 2;
@@ -31,18 +30,31 @@ pub fn dim(text: impl AsRef<str>) -> Span {
     span(DIM, text)
 }
 
-/// A value of a vocabulary, in the colour of what it means.
-pub fn word(text: impl AsRef<str>) -> Span {
-    span(tone::of_word(text.as_ref()), text)
+/// An id, a path or a command: something to copy.
+pub fn name(text: impl AsRef<str>) -> Span {
+    span(NAME, escape::one_line(text.as_ref()))
 }
 
-pub struct Page {
+/// A value of a vocabulary, in the colour of what it means.
+pub fn word(text: impl AsRef<str>) -> Span {
+    span(style::of_word(text.as_ref()), text)
+}
+
+/// What is being written to.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub width: usize,
+    pub colour: bool,
+}
+
+/// Builds the text for one screen.
+pub struct Printer {
     screen: Screen,
     indent: usize,
     out: String,
 }
 
-impl Page {
+impl Printer {
     pub fn new(screen: Screen) -> Self {
         Self { screen, indent: 0, out: String::new() }
     }
@@ -63,7 +75,7 @@ impl Page {
     pub fn section(&mut self, heading: &str, write: impl FnOnce(&mut Self)) {
         let before = self.out.len();
         self.gap();
-        self.say([span(BOLD.underline(), heading)]);
+        self.paragraph([span(BOLD.underline(), heading)]);
         let content_start = self.out.len();
         self.indented(write);
         if self.out[content_start..].trim().is_empty() {
@@ -73,7 +85,7 @@ impl Page {
 
     /// One thing among several: a line that names it, and the rest below.
     pub fn card(&mut self, head: impl IntoIterator<Item = Span>, write: impl FnOnce(&mut Self)) {
-        self.say(spaced(head));
+        self.paragraph(spaced(head));
         self.indented(write);
         self.gap();
     }
@@ -85,7 +97,7 @@ impl Page {
     }
 
     /// A paragraph. The spans follow each other as they are, and lines break between words.
-    pub fn say(&mut self, spans: impl IntoIterator<Item = Span>) {
+    pub fn paragraph(&mut self, spans: impl IntoIterator<Item = Span>) {
         self.item(&Span::default(), spans);
     }
 
@@ -109,8 +121,20 @@ impl Page {
         }
     }
 
+    /// Text that has its own layout, such as a table or CSV. It is neither indented nor trimmed.
+    pub fn preformatted(&mut self, text: &str) {
+        self.out.push_str(&escape::terminal(text));
+    }
+
+    /// Says how to get the rest of a listing, if there is any.
+    pub fn more(&mut self, next_cursor: Option<&str>) {
+        let Some(cursor) = next_cursor else { return };
+        self.gap();
+        self.paragraph([dim("There is more: repeat with "), span(NAME, format!("--cursor {cursor}"))]);
+    }
+
     /// Labels beside their values. A row without a value is left out.
-    pub fn facts(&mut self, rows: impl IntoIterator<Item = (impl AsRef<str>, Span)>) {
+    pub fn labelled(&mut self, rows: impl IntoIterator<Item = (impl AsRef<str>, Span)>) {
         let rows = rows.into_iter().filter(|(_, value)| !value.text.is_empty());
         self.table(rows.map(|(label, value)| vec![dim(label), value]).collect());
     }
@@ -127,9 +151,9 @@ impl Page {
             if fits {
                 self.row(row, &widths);
             } else {
-                self.say(spaced(row.drain(..)));
+                self.paragraph(spaced(row.drain(..)));
             }
-            self.indented(|page| page.say(below));
+            self.indented(|out| out.paragraph(below));
         }
     }
 

@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
-use super::page::{Page, span};
-use super::tone::{BAD, CAUTION};
+use super::printer::{Printer, span};
+use super::style::{BAD, CAUTION};
 use super::value::{entries, first_of, items, joined, label, line, time};
 
 /// One line for each warning that says more than the standing beside it does.
-pub fn write(page: &mut Page, warnings: &Value) {
+pub fn write(out: &mut Printer, warnings: &Value) {
     for warning in items(warnings) {
         let Some(sentence) = sentence(warning) else { continue };
         let style =
             if warning["kind"] == "drifted" || warning["kind"] == "contested" { BAD } else { CAUTION };
-        page.item(&span(style, "! "), [span(style, sentence)]);
+        out.item(&span(style, "! "), [span(style, sentence)]);
     }
 }
 
