@@ -3,20 +3,19 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::workspace::Workspace;
 use crate::model::cited::{Citation, Cited, Drift, DriftState};
 use crate::model::record::{Anchor, BASELINES, Record};
-use crate::model::{Code, Error, Result};
+use crate::model::{Code, Error, Result, Warning};
 
 /// What a record's anchors point at now.
 #[derive(Debug, Default)]
 pub struct Baselines {
     /// By [`Anchor::label`]: the value of the record's `$baselines`.
     pub cited: BTreeMap<String, Cited>,
-    /// `{kind: "unresolved-anchor", anchor, reason, hint}` for each anchor that has no baseline.
-    pub warnings: Vec<Value>,
+    /// One for each anchor that has no baseline.
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -52,20 +51,6 @@ fn baseline_in(record: &Record, anchor: &Anchor) -> Option<Cited> {
     Cited::deserialize(kept.get(anchor.label()).or_else(|| anchor.span.and(kept.get(&anchor.file)))?).ok()
 }
 
-/// The warning for knowledge that rests on these citations, each under its evidence id or anchor label:
-/// `drifted` if any needs another look, else `drift-unknown` if any cannot be compared.
-pub fn drift_warning<'a>(drifts: impl IntoIterator<Item = (String, &'a Drift)>) -> Option<Value> {
-    let doubts: Vec<_> = drifts.into_iter().filter(|(_, drift)| !drift.state.is_fresh()).collect();
-    let kind =
-        if doubts.iter().any(|(_, drift)| drift.state.needs_look()) { "drifted" } else { "drift-unknown" };
-    let citation = |(id, drift): &(String, &Drift)| match (&drift.location, &drift.reason) {
-        (Some(location), _) => json!({"id": id, "drift": drift.state, "location": location}),
-        (None, reason) => json!({"id": id, "drift": drift.state, "reason": reason}),
-    };
-    (!doubts.is_empty())
-        .then(|| json!({"kind": kind, "citations": doubts.iter().map(citation).collect::<Vec<_>>()}))
-}
-
 fn not_watched(place: &str) -> String {
     format!("the anchor is about {place}, so it is not watched")
 }
@@ -90,11 +75,16 @@ impl Workspace {
         for anchor in anchors.iter().filter(|anchor| anchor.elsewhere.is_none()) {
             match self.baseline(anchor) {
                 Ok(cited) => drop(baselines.cited.insert(anchor.label(), cited)),
-                Err(error) if matches!(error.code(), Code::GitFailed | Code::GitTimeout) => return Err(error),
-                Err(error) if error.code() == Code::FileNotFound && self.root().join(&anchor.file).is_dir() => {}
-                Err(error) => baselines.warnings.push(json!({
-                    "kind": "unresolved-anchor", "anchor": anchor.label(), "reason": error.message(), "hint": error.hint(),
-                })),
+                Err(error) if matches!(error.code(), Code::GitFailed | Code::GitTimeout) => {
+                    return Err(error);
+                }
+                Err(error)
+                    if error.code() == Code::FileNotFound && self.root().join(&anchor.file).is_dir() => {}
+                Err(error) => baselines.warnings.push(Warning::UnresolvedAnchor {
+                    anchor: anchor.label(),
+                    reason: error.message().to_owned(),
+                    hint: error.hint().to_owned(),
+                }),
             }
         }
         Ok(baselines)
@@ -144,13 +134,13 @@ impl Workspace {
         }
     }
 
-    /// The record's [`drift_warning`]. A superseded or rejected record never has one.
-    pub fn record_warning(&self, record: &Record) -> Option<Value> {
+    /// The record's drift as a warning. A superseded or rejected record never has one.
+    pub fn record_warning(&self, record: &Record) -> Option<Warning> {
         if !record.standing().is_live() {
             return None;
         }
         let drifts = self.anchor_drifts(record);
-        drift_warning(
+        Warning::of_drift(
             drifts.iter().filter(|one| one.is_telling()).map(|one| (one.anchor.label(), &one.drift)),
         )
     }

@@ -32,7 +32,7 @@ mod versions;
 mod words;
 mod workspace;
 
-pub use anchors::{AnchorDrift, baselines_of, drift_warning};
+pub use anchors::{AnchorDrift, baselines_of};
 pub use language::Language;
 pub use source::Source;
 pub use words::{FileWords, cited_words};

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use pulldown_cmark::{Event, Parser, Tag};
-use serde_json::Value;
 
 use super::escape::{field, terminal};
 use super::record_body::{self, ANSWER};
+use crate::model::Warning;
 use crate::model::record::{Anchor, RecordType, Standing};
 use crate::model::served::{Stub, Whole};
 
@@ -110,20 +110,15 @@ pub(super) fn heads(ids: &[String]) -> String {
 }
 
 /// A warning's kind, with the detail that a reader needs to act on it.
-fn warning_label(warning: &Value) -> String {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let each = |key: &str, describe: &dyn Fn(&Value) -> String| {
-        warning[key].as_array().into_iter().flatten().map(describe).collect::<Vec<_>>().join(", ")
-    };
-    let kind = text(&warning["kind"]);
-    let detail = match kind.as_str() {
-        "unsettled" => text(&warning["status"]),
-        "stale" => format!("after {}", text(&warning["staleAfter"])),
-        "contested" => each("sides", &|side| text(&side["event"])),
-        "drifted" | "drift-unknown" => {
-            each("citations", &|cited| format!("{} {}", text(&cited["id"]), text(&cited["drift"])))
+fn warning_label(warning: &Warning) -> String {
+    let details: Vec<String> = match warning {
+        Warning::Unsettled { status } => vec![status.to_string()],
+        Warning::Stale { stale_after } => vec![format!("after {stale_after}")],
+        Warning::Contested { sides } => sides.iter().map(|side| side.event.to_string()).collect(),
+        Warning::Drifted { citations } | Warning::DriftUnknown { citations } => {
+            citations.iter().map(|cited| format!("{} {}", cited.id, cited.drift)).collect()
         }
-        _ => return kind,
+        _ => return warning.kind().to_owned(),
     };
-    format!("{kind} ({detail})")
+    format!("{} ({})", warning.kind(), details.join(", "))
 }

@@ -28,7 +28,7 @@ pub struct Entity {
 }
 
 /// One party to a contest, with the values that it gave to the disputed fields.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Side {
     pub event: String,
     pub at: String,

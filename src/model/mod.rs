@@ -19,6 +19,7 @@ pub mod served;
 pub mod survey;
 pub mod time;
 pub mod vocabulary;
+mod warning;
 mod words;
 
 pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
@@ -26,3 +27,4 @@ pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind, is_known_
 pub use fields::Fields;
 pub use fold::{Entity, Side};
 pub use history::{History, Step};
+pub use warning::Warning;

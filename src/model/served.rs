@@ -1,18 +1,19 @@
 //! The forms in which a record reaches a reader.
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
 
+use super::Warning;
 use super::record::{Record, Standing, estimate_tokens};
 
 /// How far a reader may rely on a record.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Assessment {
     pub standing: Standing,
     /// The heads of its chains. Empty unless it is superseded.
     pub superseded_by: Vec<String>,
-    pub warnings: Vec<Value>,
+    pub warnings: Vec<Warning>,
 }
 
 /// A record that is served with its body.
@@ -23,7 +24,7 @@ pub struct Whole {
 }
 
 /// All that is served of a superseded record, so that its body cannot be taken for the present view.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Stub {
     pub concept_id: String,

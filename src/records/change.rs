@@ -8,7 +8,7 @@ use super::{chains, compose, lookup};
 use crate::base::Tx;
 use crate::format::record_body::{self, ANSWER, Body};
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
-use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, offenders};
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, Warning, offenders};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +17,7 @@ pub struct Verified {
     /// How many verifications the record has now.
     pub verified: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<Value>,
+    pub warnings: Vec<Warning>,
 }
 
 /// `{by, at}` for this write.

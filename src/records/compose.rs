@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::change::{self, signature};
 use super::input::{self, Details, RecordInput, Source, required};
@@ -14,7 +14,7 @@ use crate::format::record_file;
 use crate::model::cited::Cited;
 use crate::model::record::{Anchor, BASELINES, BODY, NO_DECISION, RecordType, STAMPED_KEYS, STATUS};
 use crate::model::secrets;
-use crate::model::{Change, Code, Draft, Error, Fields, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Error, Fields, Kind, Result, Warning, ids};
 
 /// How many ids that do not exist get suggestions in one reply.
 const SUGGESTED: usize = 3;
@@ -27,7 +27,7 @@ pub struct Written {
     pub superseded_ids: Vec<String>,
     /// Anchors that do not resolve, and named records that do not exist.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<Value>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Writes a record and supersedes those that it names, in one event.
@@ -118,7 +118,7 @@ pub(super) fn with_fields(mut change: Change, fields: Fields) -> Change {
 
 /// What the anchors point at now, by label, and a warning for each that does not resolve. Code that
 /// holds a secret is remembered by its digests alone, because the log is committed.
-pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String, Cited>, Vec<Value>)> {
+pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String, Cited>, Vec<Warning>)> {
     let mut found = tx.workspace().baselines(anchors)?;
     for cited in found.cited.values_mut() {
         cited.text.take_if(|text| secrets::find(text).is_some());
@@ -127,15 +127,14 @@ pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String,
 }
 
 /// Naming a record that does not exist is legal, as it may be written next, but is often a slip.
-pub(super) fn missing_records(tx: &Tx, details: &Details) -> Result<Vec<Value>> {
+pub(super) fn missing_records(tx: &Tx, details: &Details) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for id in details.named_ids() {
         if !tx.store().has_record(id)? {
-            let mut warning = json!({"kind": "missing-record", "conceptId": id});
-            if warnings.len() < SUGGESTED {
-                warning["hint"] = lookup::not_found(tx.store(), id)?.hint().into();
-            }
-            warnings.push(warning);
+            let refusal =
+                (warnings.len() < SUGGESTED).then(|| lookup::not_found(tx.store(), id)).transpose()?;
+            let hint = refusal.map(|refusal| refusal.hint().to_owned());
+            warnings.push(Warning::MissingRecord { concept_id: id.to_string(), hint });
         }
     }
     Ok(warnings)

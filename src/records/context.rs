@@ -91,8 +91,8 @@ fn index(base: &Base, limits: Limits) -> Result<Option<Content>> {
     }
     Standings::new(base).prepare(&records);
     for (line, record) in lines.iter_mut().zip(&records) {
-        let warning = base.workspace().record_warning(record).unwrap_or_default();
-        line.extend(warning["kind"].as_str().map(context_block::warning_mark));
+        let warning = base.workspace().record_warning(record);
+        line.extend(warning.map(|warning| context_block::warning_mark(warning.kind())));
     }
     Ok(Some(Content::Index(lines)))
 }

@@ -12,7 +12,7 @@ use crate::format::record_file;
 use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
-use crate::model::{Change, Draft, Error, Fields, Kind, Result, offenders};
+use crate::model::{Change, Draft, Error, Fields, Kind, Result, Warning, offenders};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,7 +43,7 @@ pub struct Edited {
     /// The frontmatter keys that differ now, and `body`. With none, nothing was written.
     pub changed: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<Value>,
+    pub warnings: Vec<Warning>,
 }
 
 /// `unset` names single values and sections to remove.
@@ -180,7 +180,7 @@ fn keep_unknown_keys(wanted: &mut Fields, record: &Record, key: &str, identity: 
 }
 
 /// An anchor that stays keeps its baseline: an edit is no statement that changed code was looked at.
-fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Vec<Value>) -> Result<Value> {
+fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Vec<Warning>) -> Result<Value> {
     let (mut all, mut new) = (Map::new(), Vec::new());
     for anchor in anchors {
         match record.fields.value(BASELINES).get(anchor.label()) {

@@ -1,14 +1,13 @@
 //! How far a reader may rely on a record. Flag, never filter: a record arrives with its warnings.
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
 
 use super::chains::Chains;
 use crate::base::Base;
 use crate::code;
 use crate::model::record::{FileState, Record, Standing};
 pub use crate::model::served::Assessment;
-use crate::model::{Result, time};
+use crate::model::{Result, Warning, time};
 
 /// Assesses one record or many against the whole base. Keep one for a call: it remembers its walks.
 pub struct Standings<'a> {
@@ -42,50 +41,48 @@ impl<'a> Standings<'a> {
         let (standing, mut superseded_by, mut warnings) = (record.standing(), Vec::new(), Vec::new());
         match standing {
             Standing::Current => {}
-            Standing::Unsettled => warnings.push(json!({"kind": "unsettled", "status": record.status()})),
-            Standing::Open => warnings.push(json!({"kind": "unresolved-question"})),
-            Standing::Rejected => warnings.push(json!({"kind": "rejected"})),
+            Standing::Unsettled => warnings.push(Warning::Unsettled { status: record.status() }),
+            Standing::Open => warnings.push(Warning::UnresolvedQuestion),
+            Standing::Rejected => warnings.push(Warning::Rejected),
             Standing::Superseded => {
                 superseded_by = self.heads(&record.id)?;
                 warnings = self.chain_warnings(&record.id)?;
-                warnings.push(json!({"kind": "superseded", "by": superseded_by}));
+                warnings.push(Warning::Superseded { by: superseded_by.clone() });
             }
         }
-        if self.is_stale(record.stale_after()) {
-            warnings.push(json!({"kind": "stale", "staleAfter": record.stale_after()}));
+        if let Some(date) = record.stale_after().filter(|date| self.is_stale(Some(date))) {
+            warnings.push(Warning::Stale { stale_after: date.to_owned() });
         }
         if record.verified().is_empty() {
-            warnings.push(json!({"kind": "unverified"}));
+            warnings.push(Warning::Unverified);
         }
-        if !record.sides.is_empty() {
-            warnings.push(json!({"kind": "contested", "sides": record.sides}));
-        }
+        warnings.extend(Warning::contested(&record.sides));
         warnings.extend(self.base.workspace().record_warning(record));
         warnings.extend(file_warning(record));
         Ok(Assessment { standing, superseded_by, warnings })
     }
 
-    fn chain_warnings(&self, id: &str) -> Result<Vec<Value>> {
+    fn chain_warnings(&self, id: &str) -> Result<Vec<Warning>> {
         let ends = self.chains.ends(id)?;
-        let mut warnings: Vec<Value> =
-            ends.missing.iter().map(|missing| json!({"kind": "broken-chain", "missing": missing})).collect();
+        let mut warnings: Vec<Warning> =
+            ends.missing.iter().cloned().map(|missing| Warning::BrokenChain { missing }).collect();
         if !ends.cycle.is_empty() {
-            warnings.push(json!({"kind": "chain-cycle", "through": ends.cycle}));
+            warnings.push(Warning::ChainCycle { through: ends.cycle.iter().cloned().collect() });
         }
         if ends.heads.len() > 1 {
-            warnings.push(json!({"kind": "forked-chain", "heads": ends.heads}));
+            warnings.push(Warning::ForkedChain { heads: ends.heads.iter().cloned().collect() });
         }
         Ok(warnings)
     }
 }
 
 /// Says that the log's version is being served in place of what the record's file holds.
-fn file_warning(record: &Record) -> Option<Value> {
-    let kind = match record.file_state {
-        FileState::Clean | FileState::Working => return None,
-        FileState::Stale => "stale-file",
-        FileState::Conflicted => "conflicted-file",
-        FileState::Unreadable => "unreadable-file",
-    };
-    Some(json!({"kind": kind, "file": format!("{}.md", record.id)}))
+fn file_warning(record: &Record) -> Option<Warning> {
+    let file = || format!("{}.md", record.id);
+    match record.file_state {
+        FileState::Clean | FileState::Working => None,
+        FileState::Stale => Some(Warning::StaleFile { file: file() }),
+        FileState::Conflicted => Some(Warning::ConflictedFile { file: file() }),
+        FileState::Unreadable => Some(Warning::UnreadableFile { file: file() }),
+    }
 }

@@ -9,11 +9,10 @@ use serde_json::{Map, Value, json};
 use super::entry::Evidence;
 use super::{findings, seams, tree};
 use crate::base::Base;
-use crate::code::drift_warning;
 use crate::model::cited::{Cited, Drift, DriftState};
 use crate::model::survey::{self, EVIDENCE_FIELDS, judged_evidence, scoped_id};
 use crate::model::vocabulary::{ClaimState, NarrativeSection};
-use crate::model::{Entity, Fields, Kind, Result};
+use crate::model::{Entity, Fields, Kind, Result, Warning};
 use crate::records::standing::Standings;
 use crate::store::survey::LedgerRow;
 
@@ -84,26 +83,26 @@ impl<'a> Reader<'a> {
 
     /// Why a survey entity may not be relied on: `contested`, `drifted`, `drift-unknown`, `forked-key`,
     /// `contradicted` and `regression`.
-    pub fn warnings(&self, kind: Kind, entity: &Entity) -> Result<Vec<Value>> {
+    pub fn warnings(&self, kind: Kind, entity: &Entity) -> Result<Vec<Warning>> {
         let (store, fields) = (self.base.store(), &entity.fields);
-        let mut warnings = Vec::from_iter(contested(entity));
+        let mut warnings = Vec::from_iter(Warning::contested(&entity.sides));
         let ids = judged_evidence(kind, fields);
         let judged = ids.iter().map(|id| self.judge(id)).collect::<Result<Vec<_>>>()?;
-        warnings.extend(drift_warning(ids.iter().zip(&judged).map(|(id, one)| (id.to_string(), &one.drift))));
+        warnings
+            .extend(Warning::of_drift(ids.iter().zip(&judged).map(|(id, one)| (id.to_string(), &one.drift))));
         if matches!(kind, Kind::Claim | Kind::Finding) && !ids.is_empty() {
             let open = store.open_contradictions(kind, &entity.id)?;
-            warnings
-                .extend((!open.is_empty()).then(|| json!({"kind": "contradicted", "contradictions": open})));
+            warnings.extend((!open.is_empty()).then_some(Warning::Contradicted { contradictions: open }));
         }
         if kind == Kind::Claim && survey::claim_state(fields) == ClaimState::Current {
             let rivals = store.current_claims_with_key(fields.str("claim_key"))?;
-            warnings.extend((rivals.len() > 1).then(|| json!({"kind": "forked-key", "claims": rivals})));
+            warnings.extend((rivals.len() > 1).then_some(Warning::ForkedKey { claims: rivals }));
         }
         if kind == Kind::Finding
             && survey::regressions(fields) > 0
             && !survey::finding_state(fields).is_closed()
         {
-            warnings.push(json!({"kind": "regression"}));
+            warnings.push(Warning::Regression);
         }
         Ok(warnings)
     }
@@ -215,7 +214,7 @@ impl<'a> Reader<'a> {
             let narrative =
                 self.base.store().entity(Kind::Narrative, &scoped_id(subsystem_id, section.as_str()))?;
             sections.extend(narrative.map(|narrative| {
-                let warnings = Vec::from_iter(contested(&narrative));
+                let warnings = Vec::from_iter(Warning::contested(&narrative.sides));
                 json!({"section": section, "body": narrative.fields.value("body"), "warnings": warnings})
             }));
         }
@@ -239,10 +238,6 @@ impl<'a> Reader<'a> {
         });
         Ok(steps.collect())
     }
-}
-
-pub fn contested(entity: &Entity) -> Option<Value> {
-    (!entity.sides.is_empty()).then(|| json!({"kind": "contested", "sides": entity.sides}))
 }
 
 /// The name under which tools take the id of this kind, where that is not `id`.

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::locus::{Focus, Locus};
-use super::reader::{Reader, contested, merge};
+use super::reader::{Reader, merge};
 use super::tree;
 use crate::base::Base;
 use crate::model::survey::{joint_standing, scoped_id, subsystem_status};
 use crate::model::vocabulary::{FileStanding, SubsystemStatus};
-use crate::model::{Entity, Kind, Result};
+use crate::model::{Entity, Kind, Result, Warning};
 use crate::store::survey::{Filter, LedgerRow};
 
 /// How many owners are named, weakest first, so that a large folder leaves room for content.
@@ -180,8 +180,8 @@ impl Account<'_> {
 }
 
 fn warn(entry: &mut Value, entity: &Entity) {
-    if let Some(warning) = contested(entity) {
+    if let Some(warning) = Warning::contested(&entity.sides) {
         let earlier = entry["warnings"].as_array().cloned().unwrap_or_default();
-        entry["warnings"] = earlier.into_iter().chain([warning]).collect();
+        entry["warnings"] = earlier.into_iter().chain([json!(warning)]).collect();
     }
 }

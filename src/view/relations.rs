@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use serde_json::Value;
-
 use crate::format::links::record_links;
+use crate::model::Warning;
 use crate::model::record::Record;
 use crate::records::standing::Assessment;
 
@@ -59,15 +58,12 @@ pub struct Chain {
 
 impl From<Assessment> for Chain {
     fn from(assessment: Assessment) -> Self {
-        let fault = |warning: &Value| match warning["kind"].as_str()? {
-            "broken-chain" => {
-                Some(format!("Its replacement `{}` does not exist.", warning["missing"].as_str()?))
-            }
-            "chain-cycle" => Some("Its replacements lead round in a circle.".to_owned()),
-            "forked-chain" => {
-                Some("It has several replacements, and none of them replaces the others.".to_owned())
-            }
-            _ => None,
+        let fault = |warning: &Warning| {
+            matches!(
+                warning,
+                Warning::BrokenChain { .. } | Warning::ChainCycle { .. } | Warning::ForkedChain { .. }
+            )
+            .then(|| warning.sentence())
         };
         Self {
             faults: assessment.warnings.iter().filter_map(fault).collect(),

@@ -13,7 +13,7 @@ pub fn hits(out: &mut Printer, found: &Value) {
         out.card([name(&hit["id"]), dim(line(&hit["kind"])), word(line(&hit["standing"]))], |out| {
             out.paragraph([span(BOLD, line(&hit["title"]))]);
             out.paragraph([plain(line(&hit["snippet"]))]);
-            warnings::write(out, &hit["warnings"]);
+            warnings::write_json(out, &hit["warnings"]);
         });
     }
     match (items(&found["items"]).len(), number(&found["total"])) {
@@ -44,7 +44,7 @@ pub fn locus(out: &mut Printer, answer: &Value) {
             ("owners", plain(joined(items(&answer["owners"]).iter().map(owner), ", "))),
             ("files", plain(joined(files, ", "))),
         ]);
-        items(&answer["owners"]).iter().for_each(|owner| warnings::write(out, &owner["warnings"]));
+        items(&answer["owners"]).iter().for_each(|owner| warnings::write_json(out, &owner["warnings"]));
     });
     if answer["term"].is_object() {
         out.section("Term", |out| card(out, &answer["term"]));
@@ -103,7 +103,7 @@ fn card(out: &mut Printer, item: &Value) {
         out.paragraph([span(BOLD, line(&item["symptom"]))]);
         out.paragraph([plain(line(first_of(item, &["root_cause", "statement", "gloss"])))]);
         out.paragraph([dim(line(&item["at"]))]);
-        warnings::write(out, &item["warnings"]);
+        warnings::write_json(out, &item["warnings"]);
     });
 }
 

@@ -14,7 +14,7 @@ pub fn card(out: &mut Printer, record: &Value) {
     out.card([name(&record["conceptId"]), word(line(first_of(record, &["standing", "status"])))], |out| {
         out.paragraph([span(BOLD, line(&record["title"]))]);
         out.paragraph([plain(line(&record["description"]))]);
-        warnings::write(out, &record["warnings"]);
+        warnings::write_json(out, &record["warnings"]);
     });
 }
 
@@ -132,7 +132,7 @@ pub fn trace(out: &mut Printer, steps: &Value) {
         ];
         out.card(head, |out| {
             out.paragraph([span(BOLD, line(&step["title"]))]);
-            warnings::write(out, &step["warnings"]);
+            warnings::write_json(out, &step["warnings"]);
             out.gap();
             markdown::write(out, step["body"].as_str().unwrap_or_default());
         });

@@ -87,7 +87,7 @@ fn entity(out: &mut Printer, item: &Value) {
         fields::value(out, item, &[&REPEATED[..], &[headline, "drift", "narratives", "history"]].concat());
         for narrative in items(&item["narratives"]) {
             out.section(&line(&narrative["section"]), |out| {
-                warnings::write(out, &narrative["warnings"]);
+                warnings::write_json(out, &narrative["warnings"]);
                 markdown::write(out, narrative["body"].as_str().unwrap_or_default());
             });
         }

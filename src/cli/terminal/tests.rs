@@ -38,12 +38,12 @@ fn any_result_has_a_layout() {
     let value = json!({
         "ok": true, "subsystem_id": "cache", "absent": null, "counts": {"newFiles": 2},
         "steps": [{"name": "one", "state": "applied"}, {"name": "two"}],
-        "warnings": [{"kind": "from-a-later-release", "detail": "x"}], "next_cursor": "2",
+        "warnings": [{"kind": "regression"}], "next_cursor": "2",
     });
     insta::assert_snapshot!(result("unknown_tool", &value, NARROW), @r"
     Done.
     subsystem id  cache
-    ! from a later release: x
+    ! It was fixed once, and is back.
 
     counts
       new files  2

@@ -12,7 +12,7 @@ pub fn written(out: &mut Printer, result: &Value) {
     if !items(&result["supersededIds"]).is_empty() {
         out.paragraph([plain("It supersedes "), name(&result["supersededIds"])]);
     }
-    warnings::write(out, &result["warnings"]);
+    warnings::write_json(out, &result["warnings"]);
 }
 
 pub fn status(out: &mut Printer, result: &Value) {
@@ -26,7 +26,7 @@ pub fn answered(out: &mut Printer, result: &Value) {
 pub fn verified(out: &mut Printer, result: &Value) {
     let count = counted(number(&result["verified"]), "verification");
     out.paragraph([name(&result["conceptId"]), plain(format!(" now has {count}"))]);
-    warnings::write(out, &result["warnings"]);
+    warnings::write_json(out, &result["warnings"]);
 }
 
 pub fn committed(out: &mut Printer, result: &Value) {

@@ -45,7 +45,7 @@ fn object(out: &mut Printer, object: &Value, shown: &[&str]) {
     let (flat, nested): (Vec<_>, Vec<_>) = rest.partition(|(_, value)| is_flat(value));
     out.labelled(flat.into_iter().map(|(key, value)| (label(key), cell(key, value))));
     if !shown.contains(&"warnings") {
-        warnings::write(out, &object["warnings"]);
+        warnings::write_json(out, &object["warnings"]);
     }
     for (key, nested) in nested {
         out.section(&label(key), |out| match (key, nested.as_str()) {

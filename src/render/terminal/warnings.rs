@@ -1,67 +1,37 @@
 //! Warnings as sentences.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::printer::{Printer, span};
 use super::style::{BAD, CAUTION};
-use super::value::{entries, first_of, items, joined, label, line, time};
+use super::value::{items, joined, label, line, time};
+use crate::format::{escape, terms};
+use crate::model::{Side, Warning};
+
+/// As [`write`], for the warnings of a result that is read as JSON.
+pub fn write_json(out: page: &mut Pagemut Printer, warnings: &Value) {
+    let known = items(warnings).iter().filter_map(|warning| Warning::deserialize(warning).ok());
+    write(out, &known.collect::<Vec<_>>());
+}
 
 /// One line for each warning that says more than the standing beside it does.
-pub fn write(out: &mut Printer, warnings: &Value) {
-    for warning in items(warnings) {
-        let Some(sentence) = sentence(warning) else { continue };
-        let style =
-            if warning["kind"] == "drifted" || warning["kind"] == "contested" { BAD } else { CAUTION };
-        out.item(&span(style, "! "), [span(style, sentence)]);
+pub fn write(out: page: &mut Pagemut Printer, warnings: &[Warning]) {
+    for warning in warnings.iter().filter(|warning| !warning.is_routine()) {
+        let mut lines = vec![escape::one_line(&warning.sentence()).into_owned()];
+        if let Warning::Contested { sides } = warning {
+            lines.extend(sides.iter().map(side));
+        }
+        let style = if warning.is_severe() { BAD } else { CAUTION };
+        out.item(&span(style, "! "), [span(style, lines.join("\n"))]);
     }
 }
 
-fn sentence(warning: &Value) -> Option<String> {
-    let said = |key: &str| line(&warning[key]);
-    let each = |key: &str, describe: fn(&Value) -> String, separator| {
-        joined(items(&warning[key]).iter().map(describe), separator)
-    };
-    let Some(kind) = warning["kind"].as_str() else { return Some(line(warning)) };
-    Some(match kind {
-        "unsettled" | "unresolved-question" | "rejected" | "unverified" => return None,
-        "superseded" if said("by").is_empty() => "Superseded, and nothing replaces it.".to_owned(),
-        "superseded" => format!("Superseded by {}", said("by")),
-        "stale" => format!("Stale since {}: check it before relying on it.", time(&warning["staleAfter"])),
-        "broken-chain" => format!("Its replacement {} does not exist.", said("missing")),
-        "chain-cycle" => format!("Its replacements form a loop through {}", said("through")),
-        "forked-chain" => format!("It has more than one replacement: {}", said("heads")),
-        "drifted" => format!("The code has moved on: {}", each("citations", citation, ", ")),
-        "drift-unknown" => format!("The code cannot be compared: {}", each("citations", citation, ", ")),
-        "contested" => format!(
-            "Contested. Choose with `fieldbook resolve <id> --side <event>`:\n{}",
-            each("sides", side, "\n")
-        ),
-        "stale-file" => format!("{} holds an earlier state; `fieldbook sync` rewrites it.", said("file")),
-        "conflicted-file" => format!("{} has conflict markers; `fieldbook sync` mends it.", said("file")),
-        "unreadable-file" => format!("{} cannot be read; `fieldbook validate` says why.", said("file")),
-        "regression" => "It was fixed once, and is back.".to_owned(),
-        kind => {
-            let details = entries(warning).filter(|(key, _)| *key != "kind").map(|(_, value)| line(value));
-            joined([kind.replace('-', " "), joined(details, " · ")], ": ")
-        }
-    })
-}
-
-fn citation(citation: &Value) -> String {
-    let state = joined([line(&citation["drift"]), line(&citation["reason"])], ": ");
-    format!("{} ({state})", line(first_of(citation, &["location", "id"])))
-}
-
-fn side(side: &Value) -> String {
-    let values = entries(&side["values"]).map(|(key, value)| {
-        let value = crate::format::terms::opening(&line(value));
+fn side(side: &Side) -> String {
+    let values = side.values.iter().map(|(key, value)| {
+        let value = terms::opening(&line(value));
         format!("{} = {value}", label(key.trim_start_matches('$').trim_start_matches("strauss_")))
     });
-    format!(
-        "{} by {}, {}: {}",
-        line(&side["event"]),
-        line(&side["by"]),
-        time(&side["at"]),
-        joined(values, "; ")
-    )
+    let author = format!("{} by {}", side.event, side.by);
+    format!("{}, {}: {}", escape::one_line(&author), time(&side.at.as_str().into()), joined(values, "; "))
 }
