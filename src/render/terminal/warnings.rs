@@ -10,13 +10,13 @@ use crate::format::{escape, terms};
 use crate::model::{Side, Warning};
 
 /// As [`write`], for the warnings of a result that is read as JSON.
-pub fn write_json(out: page: &mut Pagemut Printer, warnings: &Value) {
+pub fn write_json(out: &mut Printer, warnings: &Value) {
     let known = items(warnings).iter().filter_map(|warning| Warning::deserialize(warning).ok());
     write(out, &known.collect::<Vec<_>>());
 }
 
 /// One line for each warning that says more than the standing beside it does.
-pub fn write(out: page: &mut Pagemut Printer, warnings: &[Warning]) {
+pub fn write(out: &mut Printer, warnings: &[Warning]) {
     for warning in warnings.iter().filter(|warning| !warning.is_routine()) {
         let mut lines = vec![escape::one_line(&warning.sentence()).into_owned()];
         if let Warning::Contested { sides } = warning {
