@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
 use super::{extras, help};
-use crate::commands::{self, Definition, Spec, Stdin, flag_name};
+use crate::commands::{self, Definition, Effect, Spec, Stdin, flag_name};
 
 /// The parser for the command line `words`. Only the commands that it names get their flags, and if it
 /// starts with one the others are left out, which saves most of a short run's time. With `None` it is whole.
@@ -158,7 +158,11 @@ fn with_flags(mut command: Command, definition: &Definition) -> Command {
         if name != flag && name.contains('_') {
             arg = arg.alias(&name);
         }
-        arg = arg.value_parser(given);
+        // A script may pass a write an optional text that it does not have, as in `--notes "$NOTES"`.
+        let is_free_text = schema["type"] == "string" && schema.get("enum").is_none();
+        if !(is_free_text && spec.effect == Effect::WritesEvents) {
+            arg = arg.value_parser(given);
+        }
         command = command.arg(match schema["type"].as_str() {
             Some("boolean") => {
                 arg.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("BOOL")
