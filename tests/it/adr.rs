@@ -24,7 +24,7 @@ fn warnings(report: &Value) -> Vec<String> {
 }
 
 #[test]
-fn t5_every_style_gives_its_status_date_and_links() {
+fn every_style_gives_its_status_date_and_links() {
     let repo = project(&[
         ("0001-files.md", &FILES.replace("Accepted", "Superseded by [2. Redis](0002-redis.md)")),
         (

@@ -12,7 +12,7 @@ use crate::support::audit::{LOG, column};
 use crate::support::{BINARY, Repo, eventually};
 
 #[test]
-fn s1_every_answer_of_nine_servers_is_kept() {
+fn every_answer_of_nine_servers_is_kept() {
     let repo = started("single");
     let answer = |text: &str| json!({"conceptId": "fact.first", "answer": text});
     let texts = |server: usize, count: usize| (0..count).map(move |call| format!("Answer {server}/{call}."));
@@ -86,17 +86,17 @@ fn race_to_open(start: &Repo, steps_to_run: usize) {
 }
 
 #[test]
-fn s2_eight_processes_start_at_once_on_no_database() {
+fn eight_processes_start_at_once_on_no_database() {
     race_to_open(&started("single").clone_as("clone"), frozen::versions().count());
 }
 
 #[test]
-fn s2_eight_processes_start_at_once_on_an_old_database() {
+fn eight_processes_start_at_once_on_an_old_database() {
     race_to_open(&frozen::thaw(1), frozen::versions().count());
 }
 
 #[test]
-fn s2_eight_first_writes_make_one_base() {
+fn eight_first_writes_make_one_base() {
     for _ in 0..3 {
         let repo = &Repo::new();
         std::thread::scope(|scope| {
@@ -108,7 +108,7 @@ fn s2_eight_first_writes_make_one_base() {
 }
 
 #[test]
-fn s5_git_clean_under_a_running_server() {
+fn git_clean_under_a_running_server_loses_nothing() {
     for layout in ["single", "segments"] {
         let repo = started(layout);
         let mut server = repo.server();

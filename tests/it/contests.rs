@@ -33,7 +33,7 @@ fn sides([a, b]: &[Repo; 2], id: &str) -> Vec<Value> {
 }
 
 #[test]
-fn g4_two_supersessions_fork_the_chain_whichever_way_they_merge() {
+fn two_supersessions_fork_the_chain_whichever_way_they_merge() {
     let supersede_by = |slug: &'static str| {
         move |repo: &Repo| {
             repo.write_fact(slug);
@@ -58,7 +58,7 @@ fn g4_two_supersessions_fork_the_chain_whichever_way_they_merge() {
 }
 
 #[test]
-fn g5_one_id_with_two_texts_is_contested_until_resolved() {
+fn one_id_with_two_texts_is_contested_until_resolved() {
     let write =
         |title| move |repo: &Repo| drop(repo.pipe(&["write", "fact"], &fact("x", title)["input"]).ok());
     let merged = merged_both_ways(&started("single"), write("Left"), write("Right"));
@@ -81,7 +81,7 @@ fn g5_one_id_with_two_texts_is_contested_until_resolved() {
 }
 
 #[test]
-fn g5_two_statuses_are_contested_and_so_are_two_resolutions() {
+fn two_statuses_are_contested_and_so_are_two_resolutions() {
     let set = |status| move |repo: &Repo| drop(repo.json(&["status", "fact.first", status]));
     let merged = merged_both_ways(&started("segments"), set("rejected"), set("proposed"));
     let found = sides(&merged, "fact.first");

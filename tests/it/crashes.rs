@@ -132,25 +132,25 @@ const INTAKE_POINTS: &[&str] = &["intake:log", "intake:files", "intake:commit"];
 const MIGRATE_POINTS: &[&str] = &["migrate:backup", "migrate:apply", "migrate:ledger"];
 
 #[test]
-fn s3_a_write_to_two_records() {
+fn a_write_to_two_records_survives_a_crash_at_any_point() {
     Scenario::new(base_with_a_record("single"), &["write", "fact"], replacement())
         .break_everywhere(WRITE_POINTS);
 }
 
 #[test]
-fn s3_a_finding_written_as_segments() {
+fn a_finding_written_as_segments_survives_a_crash_at_any_point() {
     Scenario::new(base_with_a_record("segments"), &["add-finding"], finding("F-1"))
         .break_everywhere(&["replace:rename", "write:commit"]);
 }
 
 #[test]
-fn s3_the_write_that_makes_the_base() {
+fn the_write_that_makes_the_base_survives_a_crash_at_any_point() {
     Scenario::new(Repo::new(), &["write", "fact"], fact("first", "First")["input"].clone())
         .break_everywhere(CREATE_POINTS);
 }
 
 #[test]
-fn s3_a_commit_that_adopts_mends_and_exports() {
+fn a_commit_that_adopts_mends_and_exports_survives_a_crash_at_any_point() {
     let repo = base_with_a_record("single");
     repo.write_fact("broken");
     repo.put(".fieldbook/fact.broken.md", "---\ntitle: [\n---\n");
@@ -159,7 +159,7 @@ fn s3_a_commit_that_adopts_mends_and_exports() {
 }
 
 #[test]
-fn s3_an_import() {
+fn an_import_survives_a_crash_at_any_point() {
     let repo = base_with_a_record("single");
     for name in ["0001-one", "0002-two"] {
         repo.put(
@@ -171,7 +171,7 @@ fn s3_an_import() {
 }
 
 #[test]
-fn s3_taking_in_changed_text() {
+fn taking_in_changed_text_survives_a_crash_at_any_point() {
     let repo = base_with_a_record("single");
     let (log, old) = (repo.read(LOG), repo.read(".fieldbook/fact.old.md"));
     repo.pipe(&["write", "fact"], replacement()).ok();
@@ -185,7 +185,7 @@ fn s3_taking_in_changed_text() {
 }
 
 #[test]
-fn s3_a_migration() {
+fn a_migration_survives_a_crash_at_any_point() {
     let scenario =
         Scenario::new(frozen::thaw(1), &["status", "fact.cache-is-per-tenant", "rejected"], json!({}));
     Scenario { prepare: |_| {}, ..scenario }.break_everywhere(MIGRATE_POINTS);
@@ -203,7 +203,7 @@ fn every_fault_point_in_the_source_is_passed_by_a_test() {
 }
 
 #[test]
-fn s4_a_server_that_is_killed_after_its_reply_has_kept_the_write() {
+fn a_server_that_is_killed_after_its_reply_has_kept_the_write() {
     for layout in ["single", "segments"] {
         let repo = base_with_a_record(layout);
         let mut server = repo.server();

@@ -15,7 +15,7 @@ fn with_room_for(blocks: usize, repo: &Repo, words: &[&str], input: &str) -> Run
 }
 
 #[test]
-fn s8_a_write_that_does_not_fit_is_refused_whole_or_stands_whole() {
+fn a_write_that_does_not_fit_is_refused_whole_or_stands_whole() {
     let input = json!({"slug": "big", "title": "Big", "why": "It is long. ".repeat(9000)}).to_string();
     for layout in ["single", "segments"] {
         let (start, mut outcomes) = (started(layout), Vec::new());
@@ -42,7 +42,7 @@ fn s8_a_write_that_does_not_fit_is_refused_whole_or_stands_whole() {
 }
 
 #[test]
-fn s8_an_export_that_does_not_fit_is_completed_by_a_later_sync() {
+fn an_export_that_does_not_fit_is_completed_by_a_later_sync() {
     let repo = started("single");
     repo.pipe(&["write", "fact"], json!({"slug": "big", "title": "Big", "why": "Long. ".repeat(30_000)}))
         .ok();
@@ -81,7 +81,7 @@ fn without_write_access(repo: &Repo, words: &[&str], input: &str) -> Run {
 }
 
 #[test]
-fn s8_a_read_only_checkout_is_read_with_or_without_a_database() {
+fn a_read_only_checkout_is_read_with_or_without_a_database() {
     let with_database = started("single");
     let without = with_database.clone_as("clone");
     for repo in [without, with_database] {

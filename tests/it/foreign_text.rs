@@ -19,7 +19,7 @@ pub fn altered(line: &str, change: impl FnOnce(&mut Value)) -> String {
 }
 
 #[test]
-fn g10_an_unknown_key_and_an_unknown_operation_pass_through() {
+fn an_unknown_key_and_an_unknown_operation_pass_through() {
     let upstream = started("single");
     let repo = upstream.clone_as("clone");
     let first = upstream.read(LOG);
@@ -40,7 +40,7 @@ fn g10_an_unknown_key_and_an_unknown_operation_pass_through() {
 }
 
 #[test]
-fn s9_a_torn_last_line_is_reported_and_kept() {
+fn a_torn_last_line_is_reported_and_kept() {
     let repo = started("single");
     let whole = repo.read(LOG);
     repo.append(LOG, &whole[..50]);
@@ -108,7 +108,7 @@ fn a_stale_file_is_no_edit_and_its_text_is_saved() {
 }
 
 #[test]
-fn g14_a_tracked_database_is_never_opened() {
+fn a_tracked_database_is_never_opened() {
     let upstream = started("single");
     upstream.git(&["add", "-f", ".fieldbook/.local/memory.db"]);
     upstream.commit_all("Plant a database");
@@ -121,7 +121,7 @@ fn g14_a_tracked_database_is_never_opened() {
 }
 
 #[test]
-fn g14_no_link_in_a_base_is_followed() {
+fn no_link_in_a_base_is_followed() {
     let start = started("single");
     start.pipe(&["add-finding"], finding("F-1")).ok();
     start.json(&["commit", "Pages"]);
@@ -149,7 +149,7 @@ fn g14_no_link_in_a_base_is_followed() {
 }
 
 #[test]
-fn g14_an_id_in_the_log_cannot_name_a_file_elsewhere() {
+fn an_id_in_the_log_cannot_name_a_file_elsewhere() {
     let repo = started("segments");
     let first = repo.base_files().into_iter().find(|(name, _)| name.starts_with("log/")).unwrap().1;
     let first = String::from_utf8(first).unwrap();

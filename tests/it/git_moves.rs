@@ -30,7 +30,7 @@ fn assert_shows(repo: &Repo, slugs: &[&str]) {
 }
 
 #[test]
-fn g1_a_running_server_sees_a_pull_and_only_adds_to_the_log() {
+fn a_running_server_sees_a_pull_and_only_adds_to_the_log() {
     let a = started("single");
     let b = a.clone_as("b");
     let mut server = b.server();
@@ -47,7 +47,7 @@ fn g1_a_running_server_sees_a_pull_and_only_adds_to_the_log() {
 }
 
 #[test]
-fn g2_a_record_stays_on_its_branch() {
+fn a_record_stays_on_its_branch() {
     for layout in LAYOUTS {
         let repo = started(layout);
         repo.git(&["switch", "-qc", "topic"]);
@@ -63,7 +63,7 @@ fn g2_a_record_stays_on_its_branch() {
 }
 
 #[test]
-fn g2_a_reset_and_a_stash_take_a_record_away_and_bring_it_back() {
+fn a_reset_and_a_stash_take_a_record_away_and_bring_it_back() {
     for layout in LAYOUTS {
         let repo = started(layout);
         repo.write_fact("x");
@@ -83,7 +83,7 @@ fn g2_a_reset_and_a_stash_take_a_record_away_and_bring_it_back() {
 }
 
 #[test]
-fn g2_a_rebase_keeps_both_sides() {
+fn a_rebase_keeps_both_sides() {
     for layout in LAYOUTS {
         let a = started(layout);
         let b = a.clone_as("b");
@@ -99,7 +99,7 @@ fn g2_a_rebase_keeps_both_sides() {
 }
 
 #[test]
-fn g2_with_segments_a_revert_or_a_cherry_pick_moves_exactly_its_own_events() {
+fn with_segments_a_revert_or_a_cherry_pick_moves_exactly_its_own_events() {
     let repo = started("segments");
     let [x, y] = ["x", "y"].map(|slug| {
         repo.write_fact(slug);
@@ -115,7 +115,7 @@ fn g2_with_segments_a_revert_or_a_cherry_pick_moves_exactly_its_own_events() {
 }
 
 #[test]
-fn g3_a_clone_with_other_settings_has_everything_and_changes_nothing() {
+fn a_clone_with_other_settings_has_everything_and_changes_nothing() {
     for layout in LAYOUTS {
         let repo = started(layout);
         let library = repo.library();
@@ -144,7 +144,7 @@ fn g3_a_clone_with_other_settings_has_everything_and_changes_nothing() {
 }
 
 #[test]
-fn g6_segments_merge_with_no_attributes_in_force() {
+fn segments_merge_with_no_attributes_in_force() {
     let repo = started("segments");
     repo.put(".git/info/attributes", "* !merge\n");
     for slug in ["x", "y"] {
@@ -206,7 +206,7 @@ fn assert_works(from: &Repo, root: &Repo, slug: &str) {
 }
 
 #[test]
-fn g8_a_subfolder_a_worktree_and_a_submodule_each_use_their_checkouts_base() {
+fn a_subfolder_a_worktree_and_a_submodule_each_use_their_checkouts_base() {
     let repo = Repo::new();
     repo.git(&["worktree", "add", "-q", "../linked"]);
     repo.git(&["submodule", "add", "-q", repo.clone_as("library").dir.to_str().unwrap(), "vendor"]);
@@ -218,7 +218,7 @@ fn g8_a_subfolder_a_worktree_and_a_submodule_each_use_their_checkouts_base() {
 }
 
 #[test]
-fn g8_sha256_reftable_and_a_repository_with_no_commit() {
+fn sha256_reftable_and_a_repository_with_no_commit_all_work() {
     for (option, has_commit) in
         [("--object-format=sha256", true), ("--ref-format=reftable", true), ("-q", false)]
     {
@@ -236,7 +236,7 @@ fn g8_sha256_reftable_and_a_repository_with_no_commit() {
 }
 
 #[test]
-fn g13_a_write_during_a_slow_checkout_is_refused() {
+fn a_write_during_a_slow_checkout_is_refused() {
     let repo = started("single");
     repo.git(&["switch", "-qc", "topic"]);
     repo.write_fact("x");
@@ -261,7 +261,7 @@ fn g13_a_write_during_a_slow_checkout_is_refused() {
 }
 
 #[test]
-fn g13_a_checkout_at_any_point_of_a_write_loses_nothing_that_is_acknowledged() {
+fn a_checkout_at_any_point_of_a_write_loses_nothing_that_is_acknowledged() {
     let start = started("single");
     start.git(&["switch", "-qc", "topic"]);
     start.write_fact("x");

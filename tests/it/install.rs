@@ -1,4 +1,4 @@
-//! Setting agent hosts up: case M6, and what `doctor` finds and mends.
+//! Setting agent hosts up, and what `doctor` finds and mends.
 
 mod neighbours;
 
@@ -46,7 +46,7 @@ fn set_up_problems(repo: &Repo, flags: &[&str]) -> Vec<Value> {
 }
 
 #[test]
-fn m6_only_our_entry_changes_and_uninstalling_restores_the_bytes() {
+fn only_our_entry_changes_and_uninstalling_restores_the_bytes() {
     let repo = repo();
     repo.put(".vscode/mcp.json", JSON_WITH_COMMENTS);
     repo.put(".codex/config.toml", TOML_WITH_SERVERS);
@@ -104,7 +104,7 @@ fn m6_only_our_entry_changes_and_uninstalling_restores_the_bytes() {
 }
 
 #[test]
-fn m6_a_bad_file_or_a_conflict_is_refused_by_name_and_nothing_is_written() {
+fn a_bad_file_or_a_conflict_is_refused_by_name_and_nothing_is_written() {
     let repo = repo();
     repo.put(".claude/settings.json", "{\n  \"hooks\": {\n");
     repo.put(".codex/config.toml", "a = 1\n[mcp_servers\n");

@@ -35,7 +35,7 @@ fn assert_plain(schema: &Value, path: &str) {
 }
 
 #[test]
-fn m1_every_schema_is_one_that_all_hosts_accept() {
+fn every_schema_is_one_that_all_hosts_accept() {
     for tool in [tools(&["--tools", "records"]), tools(&["--tools", "survey"])].concat() {
         let name = tool["name"].as_str().unwrap();
         assert_eq!(tool["inputSchema"]["type"], "object", "{name}");
@@ -47,7 +47,7 @@ fn m1_every_schema_is_one_that_all_hosts_accept() {
 }
 
 #[test]
-fn m1_a_tool_that_says_it_only_reads_leaves_git_clean() {
+fn a_tool_that_says_it_only_reads_leaves_git_clean() {
     let repo = Repo::new();
     repo.write_fact("a");
     repo.put(".fieldbook/fact.by-hand.md", "---\ntype: fact\n---\nA working copy.\n");
@@ -84,7 +84,7 @@ fn the_lists_fit_their_budgets_and_the_halves_offer_every_tool() {
 }
 
 #[test]
-fn m2_loose_arguments_mean_what_the_clean_ones_do() {
+fn loose_arguments_mean_what_the_clean_ones_do() {
     let repo = Repo::new().at_time("2026-01-01T00:00:00Z");
     let mut server = repo.server();
     let input = |slug, tags| json!({"slug": slug, "title": "[1]", "why": "5", "tags": tags});
@@ -116,7 +116,7 @@ fn wrong_arguments_are_all_named_in_one_refusal() {
 }
 
 #[test]
-fn m3_every_request_is_answered_and_the_lists_need_no_index() {
+fn every_request_is_answered_and_the_lists_need_no_index() {
     let repo = Repo::new();
     for number in 0..10_000 {
         fs::create_dir_all(repo.path(".fieldbook")).unwrap();
@@ -155,7 +155,7 @@ fn a_request_past_the_limit_is_refused_under_its_id() {
 }
 
 #[test]
-fn m4_started_nowhere_it_stays_up_creates_nothing_and_can_be_told() {
+fn started_nowhere_it_stays_up_creates_nothing_and_can_be_told() {
     let project = Repo::new();
     let home = project.at(project.home());
     // A home folder that is a repository of dotfiles is no project either.
@@ -336,7 +336,7 @@ fn assert_no_child_is_left(repo: &Repo) {
 }
 
 #[test]
-fn s10_a_hung_git_times_out_while_ping_is_answered() {
+fn a_hung_git_times_out_while_ping_is_answered() {
     let repo = Repo::new();
     let mut server = with_hanging_git(&repo).with_env("FIELDBOOK_GIT_TIMEOUT", "2").server();
     let call = server.send_call("add_evidence", json!({"file_path": "src/lib.rs", "ref_sha": "HEAD"}));
@@ -349,7 +349,7 @@ fn s10_a_hung_git_times_out_while_ping_is_answered() {
 }
 
 #[test]
-fn m5_closing_stdin_ends_the_server_and_its_children() {
+fn closing_stdin_ends_the_server_and_its_children() {
     let repo = Repo::new();
     let mut idle = repo.server();
     idle.write_fact("a");

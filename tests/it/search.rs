@@ -21,7 +21,7 @@ fn ids(hits: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn t1_punctuation_and_operators_are_only_text() {
+fn punctuation_and_operators_are_only_text() {
     let texts = ["multi-agent", "don't", "src/a.rs", "std::fs", "C++", "f(x", "1.2.3", "NOT", "\"", "*"];
     let bodies = texts.map(|text| format!("Here {text} is."));
     let repo = base_of(&bodies.each_ref().map(String::as_str));
@@ -35,7 +35,7 @@ fn t1_punctuation_and_operators_are_only_text() {
 }
 
 #[test]
-fn t2_people_find_things_as_they_ask_for_them() {
+fn people_find_things_as_they_ask_for_them() {
     let repo = base_of(&[
         "we chose postgres",
         "parseConfigFile",

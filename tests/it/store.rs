@@ -66,7 +66,7 @@ fn a_plain_sqlite3_reads_every_view_and_changes_nothing() {
 }
 
 #[test]
-fn s6_an_open_reader_stops_a_commit_and_not_a_write() {
+fn an_open_reader_stops_a_commit_and_not_a_write() {
     let repo = with_a_fact();
     let reader = repo.database();
     reader.execute_batch("BEGIN; SELECT count(*) FROM records_current").unwrap();
@@ -83,7 +83,7 @@ fn s6_an_open_reader_stops_a_commit_and_not_a_write() {
 }
 
 #[test]
-fn s7_damage_is_refused_by_name_and_doctor_recovers() {
+fn damage_is_refused_by_name_and_doctor_recovers() {
     let emptied = "DROP TRIGGER events_no_delete; CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT 1; END";
     let damages = [
         ("DROP VIEW finding_state_current", "the view finding_state_current is missing"),
@@ -115,7 +115,7 @@ fn s7_damage_is_refused_by_name_and_doctor_recovers() {
 }
 
 #[test]
-fn s7_a_newer_schema_is_refused_and_left_alone() {
+fn a_newer_schema_is_refused_and_left_alone() {
     let repo = with_a_fact();
     repo.database().execute_batch("PRAGMA user_version = 99").unwrap();
     let before = fs::read(repo.path(DATABASE)).unwrap();

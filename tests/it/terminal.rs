@@ -169,7 +169,7 @@ fn colour_is_for_terminals_that_want_it() {
 }
 
 #[test]
-fn t4_a_hostile_title_stays_text() {
+fn a_hostile_title_stays_text() {
     let repo = project();
     let title = "=1|<script>](x)\x1b[2J\u{9b}";
     repo.pipe(&["write", "fact"], json!({"slug": "x", "title": title, "why": title})).ok();

@@ -30,7 +30,7 @@ fn set_mtime(repo: &Repo, path: &str, time: SystemTime) {
 }
 
 #[test]
-fn g9_a_touch_is_no_change_and_a_disguised_edit_is_one() {
+fn a_touch_is_no_change_and_a_disguised_edit_is_one() {
     let repo = committed_fact();
     let before = shown(&repo);
     repo.git(&["ls-files"]).lines().for_each(|path| set_mtime(&repo, path, SystemTime::now()));
@@ -51,7 +51,7 @@ fn g9_a_touch_is_no_change_and_a_disguised_edit_is_one() {
 }
 
 #[test]
-fn g11_a_file_that_git_put_back_is_stale_and_no_edit() {
+fn a_file_that_git_put_back_is_stale_and_no_edit() {
     let repo = committed_fact();
     repo.run(&["status", "fact.a", "rejected"]).ok();
     repo.git(&["checkout", "--", FILE]);
@@ -62,7 +62,7 @@ fn g11_a_file_that_git_put_back_is_stale_and_no_edit() {
 }
 
 #[test]
-fn g12_two_branches_adopt_one_base_without_a_contest() {
+fn two_branches_adopt_one_base_without_a_contest() {
     let repo = Repo::new();
     for id in ["a", "b"] {
         repo.put(
@@ -140,7 +140,7 @@ fn a_conflict_inside_a_code_block_is_no_edit() {
 }
 
 #[test]
-fn t3_awkward_titles_read_the_same_everywhere() {
+fn awkward_titles_read_the_same_everywhere() {
     let repo = Repo::new();
     let titles = ["a: b", "#x", "[[x]]", "no", "2026-01-01", "1234e56", "two\nlines"];
     let why = "---\nnot frontmatter\n---";

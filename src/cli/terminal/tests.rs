@@ -91,7 +91,6 @@ fn a_style_ends_with_each_line() {
     );
 }
 
-/// Case T4.
 #[test]
 fn no_text_reaches_the_terminal_as_a_control() {
     let text = "x\x1b[2J\u{9b}\r&#27;\u{202e} and more words than fit on one line of this window";

@@ -138,7 +138,6 @@ fn conflict_markers_are_told_from_markdown_that_looks_like_them() {
     assert_eq!(written.str(BODY), format!(" {}", conflict.trim_end()));
 }
 
-/// Case T3.
 #[test]
 fn awkward_text_reads_the_same_in_another_parser() {
     for text in

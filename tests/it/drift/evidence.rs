@@ -7,7 +7,7 @@ use super::{EVICT, SIZE, claim, drifts, each, edit, project};
 use crate::support::Repo;
 
 #[test]
-fn g7_evidence_survives_a_squash_and_a_shallow_clone() {
+fn evidence_survives_a_squash_and_a_shallow_clone() {
     let repo = project();
     repo.git(&["switch", "-qc", "topic"]);
     edit(&repo, "src/cache.rs", "first()", "last()");

@@ -223,7 +223,7 @@ fn the_log_of_another_tool_is_sorted_and_its_bad_lines_are_named() {
 }
 
 #[test]
-fn t3_each_odd_title_is_one_catalog_line() {
+fn each_odd_title_is_one_catalog_line() {
     let repo = project();
     let mut server = repo.server();
     let titles = ["a: b", "#x", "[[x]]", "no", "2026-01-01", "1234e56", "two\n- lines", "\u{1b}[31mred"];

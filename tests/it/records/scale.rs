@@ -3,7 +3,7 @@ use super::*;
 /// One base serves every check here, because taking it in is the slow part. Half of it is one chain of
 /// supersessions, and the other half is anchored to one file.
 #[test]
-fn m7_ten_thousand_records() {
+fn answers_stay_within_their_budgets_at_ten_thousand_records() {
     let repo = project();
     for n in 0..5_000 {
         let pointers = format!("strauss_status: superseded\nstrauss_superseded_by: fact.v{}", n + 1);

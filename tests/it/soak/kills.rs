@@ -14,7 +14,7 @@ use crate::support::{BINARY, Repo};
 const TRIES_IN_A_ROUND: usize = 12;
 
 #[test]
-fn s3_kills_at_random_moments_lose_nothing() {
+fn kills_at_random_moments_lose_nothing() {
     super::run_rounds("kills", 20, |seed| {
         let repo = Repo::new();
         repo.json(&["init", "--log", if seed.is_multiple_of(2) { "single" } else { "segments" }]);
