@@ -11,7 +11,7 @@ use crate::code::{Cited, baselines_of};
 use crate::format::record_file;
 use crate::model::record::{Anchor, BASELINES, FileState, Record};
 use crate::model::secrets;
-use crate::model::{Change, Code, Draft, Error, Kind, Result, offenders};
+use crate::model::{Change, Code, Draft, Error, Kind, Operation, Result, offenders};
 
 /// Finds the code that the authors of some records had before them.
 pub struct LateBaselines<'a> {
@@ -140,7 +140,10 @@ impl Tx<'_> {
         let derived = all.is_empty() && self.store.history(Kind::Record, id)?.steps().len() == 1;
         all.extend(taken);
         let change = Change::update(Kind::Record, id).stamp(BASELINES, all);
-        self.emit(Draft { derived, ..Draft::new("reanchor", change).note("took the missing baselines") })?;
+        self.emit(Draft {
+            derived,
+            ..Draft::new(Operation::Reanchor, change).note("took the missing baselines")
+        })?;
         Ok(true)
     }
 }

@@ -1,7 +1,7 @@
 //! The two writes that apply to any entity: ending a contest, and bringing an event back.
 
 use super::{Base, Tx};
-use crate::model::{Code, Draft, Error, Key, Result, offenders, suggest};
+use crate::model::{Code, Draft, Error, Key, Operation, Result, offenders, suggest};
 use crate::store::HiddenEvent;
 
 impl Tx<'_> {
@@ -13,7 +13,7 @@ impl Tx<'_> {
         for key in contested.iter().filter(|key| key.id == name || key.to_string() == name) {
             let Some(entity) = self.store.entity(key.kind, &key.id)? else { continue };
             if let Some(change) = self.store.history(key.kind, &key.id)?.resolution(&entity, side) {
-                return self.emit(Draft::new("resolve", change).target(side)).map(|()| key.clone());
+                return self.emit(Draft::new(Operation::Resolve, change).target(side)).map(|()| key.clone());
             }
             sides.extend(entity.sides.into_iter().map(|side| side.event));
         }

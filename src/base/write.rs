@@ -27,7 +27,7 @@ use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
 use crate::model::secrets;
 use crate::model::{
-    Change, Code, Draft, Error, Event, Fields, IoContext, Key, Kind, Result, fault, ids, time,
+    Change, Code, Draft, Error, Event, Fields, IoContext, Key, Kind, Operation, Result, fault, ids, time,
 };
 use crate::store::{FileRow, KnownFile, Lock};
 
@@ -172,7 +172,7 @@ impl<'a> Tx<'a> {
         match logged()? {
             Some(logged) => {
                 let change = difference(Change::update(Kind::Record, id), &logged.fields, &working.fields);
-                self.emit_as(Draft::new("edit", change).note("edited in its file"), None)?;
+                self.emit_as(Draft::new(Operation::Edit, change).note("edited in its file"), None)?;
             }
             None => {
                 let change =
@@ -180,7 +180,7 @@ impl<'a> Tx<'a> {
                 // The log may hold changes to the record without its creation, as after a cherry-pick.
                 // The file has them already, so the adoption must come after them.
                 let derived = self.store.heads(&Key::record(id))?.is_empty();
-                self.emit_as(Draft { derived, ..Draft::new("adopt", change) }, Some(&working))?;
+                self.emit_as(Draft { derived, ..Draft::new(Operation::Adopt, change) }, Some(&working))?;
             }
         }
         // From here the log's version is the one to serve, so that later events show.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::model::limits::{MAX_DEPTH, MAX_INPUT_BYTES};
-use crate::model::{Data, Event, FORMAT_VERSION, ids, is_known_operation, time};
+use crate::model::{Data, Event, FORMAT_VERSION, Operation, ids, time};
 
 /// How much of a malformed line is kept for the report. The line itself stays in its file.
 const REPORTED_BYTES: usize = 2000;
@@ -79,7 +79,7 @@ pub fn write(event: Event) -> serde_json::Result<EventLine> {
     let entry = Entry {
         at: event.at.clone(),
         by: event.by.clone(),
-        operation: event.operation.clone(),
+        operation: event.operation.to_string(),
         concept_id: event.concept_id.clone(),
         target: event.target.clone(),
     };
@@ -174,14 +174,15 @@ fn parse_object(text: &str) -> Result<Line, String> {
     }
     let store = keys.optional("store").unwrap_or_default();
     let sha256: String = keys.optional("sha256").unwrap_or_default().unwrap_or_default();
-    let is_ours = keys.optional("v") == Ok(Some(FORMAT_VERSION)) && is_known_operation(&entry.operation);
+    let operation = Operation::from(entry.operation.as_str());
+    let is_ours = keys.optional("v") == Ok(Some(FORMAT_VERSION)) && operation.is_known();
     let data = if is_ours { parse_data(keys.raw("data")?, &sha256)? } else { None };
     let event = match data {
         None => None,
         Some(data) => Some(Event {
             at: entry.at.clone(),
             by: entry.by.clone(),
-            operation: entry.operation.clone(),
+            operation,
             concept_id: entry.concept_id.clone(),
             target: entry.target.clone(),
             id: id.clone(),
@@ -266,7 +267,7 @@ mod tests {
         let event = Event {
             at: "2026-01-02T03:04:05.006Z".into(),
             by: "test".into(),
-            operation: "write".into(),
+            operation: Operation::Write,
             concept_id: "fact.a".into(),
             target: None,
             id: "e1".into(),

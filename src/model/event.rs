@@ -7,60 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::words::words;
-use super::{Fields, ids};
+use super::{Fields, Operation, ids};
 
 /// The `v` of the events that this release writes and applies.
 pub const FORMAT_VERSION: u64 = 1;
-
-/// The operations that this release applies, besides `status:<status>`. Any other is kept unread.
-pub const OPERATIONS: &[&str] = &[
-    "write",
-    "overwrite",
-    "adopt",
-    "edit",
-    "supersede",
-    "answer",
-    "verify",
-    "verify:refused",
-    "resolve",
-    "reanchor",
-    "import",
-    "start_session",
-    "end_session",
-    "upsert_subsystem",
-    "update_subsystem_status",
-    "reset_subsystem",
-    "add_files_to_scope",
-    "update_file_classification",
-    "seed_concerns",
-    "add_concern",
-    "retire_concern",
-    "set_disposition",
-    "add_evidence",
-    "add_claim",
-    "supersede_claim",
-    "invalidate_claim",
-    "record_challenge",
-    "add_finding",
-    "update_finding_status",
-    "verify_finding_fix",
-    "upsert_seam",
-    "define_term",
-    "decline_domain_vocabulary",
-    "record_narrative",
-    "add_field_note",
-    "resolve_field_note",
-    "add_contradiction",
-    "resolve_contradiction",
-    "detect_changes",
-    "detect_changes:rows",
-    "carry_findings",
-    "record_carried_outcome",
-];
-
-pub fn is_known_operation(operation: &str) -> bool {
-    OPERATIONS.contains(&operation) || operation.starts_with("status:")
-}
 
 words! {
     /// What sort of thing an entity is.
@@ -219,7 +169,7 @@ pub struct Data {
 pub struct Event {
     pub at: String,
     pub by: String,
-    pub operation: String,
+    pub operation: Operation,
     pub concept_id: String,
     pub target: Option<String>,
     pub id: String,
@@ -232,7 +182,7 @@ pub struct Event {
 /// An event that a domain rule wants written. The write path adds the time, actor, id and parents.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    pub operation: String,
+    pub operation: Operation,
     pub subject: Key,
     pub target: Option<String>,
     pub data: Data,
@@ -242,18 +192,19 @@ pub struct Draft {
 
 impl Draft {
     /// An event about the entity of `change`.
-    pub fn new(operation: impl Into<String>, change: Change) -> Self {
+    pub fn new(operation: impl Into<Operation>, change: impl Into<Change>) -> Self {
+        let change = change.into();
         Self::about(operation, change.key()).with([change])
     }
 
     /// An event that changes nothing yet.
-    pub fn about(operation: impl Into<String>, subject: Key) -> Self {
+    pub fn about(operation: impl Into<Operation>, subject: Key) -> Self {
         let operation = operation.into();
         Self { operation, subject, target: None, data: Data::default(), derived: false }
     }
 
-    pub fn with(mut self, changes: impl IntoIterator<Item = Change>) -> Self {
-        self.data.changes.extend(changes);
+    pub fn with(mut self, changes: impl IntoIterator<Item = impl Into<Change>>) -> Self {
+        self.data.changes.extend(changes.into_iter().map(Into::into));
         self
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::record::{ANCHORS, BASELINES, NO_DECISION, Record};
-use super::{Change, Fields, History, Kind};
+use super::{Change, Fields, History, Kind, Operation};
 
 /// Bounds the search for an earlier state of a branching history, in steps folded.
 const EARLIER_STATE_EFFORT: usize = 50_000;
@@ -33,7 +33,7 @@ pub struct Side {
     pub event: String,
     pub at: String,
     pub by: String,
-    pub operation: String,
+    pub operation: Operation,
     pub values: Fields,
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 use std::rc::Rc;
 
-use super::{Change, Event};
+use super::{Change, Event, Operation};
 
 /// One event's part in the life of one entity.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub struct Step {
     pub event_id: String,
     pub at: String,
     pub by: String,
-    pub operation: String,
+    pub operation: Operation,
     pub note: Option<String>,
     pub parents: Vec<String>,
     pub change: Change,

@@ -3,6 +3,7 @@
 pub mod ahead;
 pub mod cited;
 pub mod encoding;
+pub mod entities;
 mod error;
 mod event;
 pub mod fault;
@@ -11,6 +12,7 @@ mod fold;
 mod history;
 pub mod ids;
 pub mod limits;
+mod operation;
 pub mod reconciliation;
 pub mod record;
 pub mod review;
@@ -22,9 +24,11 @@ pub mod vocabulary;
 mod warning;
 mod words;
 
+pub use entities::{Edit, EntityType, Id};
 pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
-pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind, is_known_operation};
+pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind};
 pub use fields::Fields;
 pub use fold::{Entity, Side};
 pub use history::{History, Step};
+pub use operation::Operation;
 pub use warning::Warning;

@@ -8,7 +8,7 @@ use super::{chains, compose, lookup};
 use crate::base::Tx;
 use crate::format::record_body::{self, ANSWER, Body};
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
-use crate::model::{Change, Code, Draft, Error, Key, Kind, Result, Warning, offenders};
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result, Warning, offenders};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +39,7 @@ pub fn set_status(tx: &Tx, id: &str, status: Status) -> Result<()> {
             offenders(&replacements)
         )),
     }
-    tx.emit(Draft::new(format!("status:{status}"), Change::update(Kind::Record, id).set(STATUS, status)))
+    tx.emit(Draft::new(Operation::set_status(status), Change::update(Kind::Record, id).set(STATUS, status)))
 }
 
 /// Sets both pointers and the status in one event.
@@ -48,7 +48,12 @@ pub fn supersede(tx: &Tx, id: &str, replacement_id: &str) -> Result<()> {
     let replacement = lookup::record(tx.store(), replacement_id)?;
     let retired = retire_existing(tx, [id], replacement_id)?;
     let claim = append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into());
-    tx.emit(Draft::about("supersede", Key::record(id)).target(replacement_id).with(retired).with([claim]))
+    tx.emit(
+        Draft::about(Operation::Supersede, Key::record(id))
+            .target(replacement_id)
+            .with(retired)
+            .with([claim]),
+    )
 }
 
 /// The changes that mark as superseded those of `ids` that exist. A cycle is refused.
@@ -98,7 +103,7 @@ pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<()> {
     body.notes().iter().for_each(|note| tx.note(note));
     let text = body.to_normal_string();
     tx.emit(Draft::new(
-        "answer",
+        Operation::Answer,
         if is_open { change.set(BODY, text) } else { change.add_paragraph(BODY, &text) },
     ))
 }
@@ -109,7 +114,7 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     let (note, record, actor) = (required("note", note)?, lookup::record(tx.store(), id)?, tx.actor());
     let folded = actor.to_lowercase();
     if !folded.starts_with("human:") && record.generated_by().is_some_and(|by| by.to_lowercase() == folded) {
-        tx.emit(Draft::about("verify:refused", Key::record(id)).note(note))?;
+        tx.emit(Draft::about(Operation::VerifyRefused, Key::record(id)).note(note))?;
         return Ok(Err(Error::new(
             Code::SelfVerification,
             format!("{actor} wrote {id}, and so cannot be the one who verifies it"),
@@ -130,7 +135,7 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
         all.extend(cited.into_iter().map(|(label, cited)| (label, json!(cited))));
         change = change.stamp(BASELINES, all);
     }
-    tx.emit(Draft::new("verify", change))?;
+    tx.emit(Draft::new(Operation::Verify, change))?;
     Ok(Ok(Verified { concept_id: record.id.clone(), verified: record.verified().len() + 1, warnings }))
 }
 

@@ -14,7 +14,7 @@ use crate::format::record_file;
 use crate::model::cited::Cited;
 use crate::model::record::{Anchor, BASELINES, BODY, NO_DECISION, RecordType, STAMPED_KEYS, STATUS};
 use crate::model::secrets;
-use crate::model::{Change, Code, Draft, Error, Fields, Kind, Result, Warning, ids};
+use crate::model::{Change, Code, Draft, Error, Fields, Kind, Operation, Result, Warning, ids};
 
 /// How many ids that do not exist get suggestions in one reply.
 const SUGGESTED: usize = 3;
@@ -40,7 +40,9 @@ pub fn write(tx: &Tx, record_type: RecordType, input: &RecordInput) -> Result<Wr
     warnings.extend(missing_records(tx, &details)?);
     let retired = change::retire_existing(tx, details.supersedes.iter().flatten(), &id)?;
     let superseded_ids: Vec<String> = retired.iter().map(|change| change.id.clone()).collect();
-    tx.emit(Draft::new("write", with_fields(Change::create(Kind::Record, &id), fields)).with(retired))?;
+    tx.emit(
+        Draft::new(Operation::Write, with_fields(Change::create(Kind::Record, &id), fields)).with(retired),
+    )?;
     let action = if superseded_ids.is_empty() { "created" } else { "superseded-prior" };
     Ok(Written { concept_id: id, action, superseded_ids, warnings })
 }
@@ -55,7 +57,7 @@ pub fn no_decision(tx: &Tx, reason: &str) -> Result<()> {
         details: Details::default(),
     };
     let fields = compose(tx, RecordType::Decision, &input, &input.details)?;
-    tx.emit(Draft::new("overwrite", with_fields(Change::create(Kind::Record, NO_DECISION), fields)))
+    tx.emit(Draft::new(Operation::Overwrite, with_fields(Change::create(Kind::Record, NO_DECISION), fields)))
 }
 
 fn new_id(tx: &Tx, record_type: RecordType, slug: &str) -> Result<String> {

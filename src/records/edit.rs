@@ -12,7 +12,7 @@ use crate::format::record_file;
 use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
-use crate::model::{Change, Draft, Error, Fields, Kind, Result, Warning, offenders};
+use crate::model::{Change, Draft, Error, Fields, Kind, Operation, Result, Warning, offenders};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -82,7 +82,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
     let others = details.supersedes.as_ref().map_or(Ok(Vec::new()), |ids| supersessions(tx, &record, ids))?;
     if !fields.is_empty() || !others.is_empty() {
         let change = compose::with_fields(Change::update(Kind::Record, id), fields);
-        let mut draft = Draft::new("edit", change).with(others);
+        let mut draft = Draft::new(Operation::Edit, change).with(others);
         draft.data.note = reason.map(str::to_owned);
         tx.emit(draft)?;
     }

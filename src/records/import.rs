@@ -19,9 +19,8 @@ use super::compose::with_fields;
 use crate::base::Tx;
 use crate::format::{links, record_file};
 use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
-use crate::model::{Change, Draft, Fields, Kind, Result};
+use crate::model::{Change, Draft, Fields, Kind, Operation, Result};
 
-const OPERATION: &str = "import";
 const AUTHOR: &str = "import:adr";
 
 #[derive(Debug, Default, Serialize)]
@@ -70,7 +69,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
         let Some(record) = tx.store().record(id)? else {
             let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
             let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
-            tx.emit(Draft::new(OPERATION, change.stamp("generated", generated)))?;
+            tx.emit(Draft::new(Operation::Import, change.stamp("generated", generated)))?;
             report.imported.push(entry);
             continue;
         };
@@ -81,7 +80,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
         if changed.is_empty() {
             report.unchanged += 1;
         } else {
-            tx.emit(Draft::new(OPERATION, with_fields(Change::update(Kind::Record, id), changed)))?;
+            tx.emit(Draft::new(Operation::Import, with_fields(Change::update(Kind::Record, id), changed)))?;
             let status = tx.store().record(id)?.map_or(status, |record| record.status());
             report.updated.push(Imported { status, ..entry });
         }
@@ -173,7 +172,7 @@ fn changes(
     warnings: &mut Vec<Warning>,
 ) -> Result<Fields> {
     let history = tx.store().history(Kind::Record, &record.id)?;
-    let imports = history.steps().iter().filter(|step| step.operation == OPERATION);
+    let imports = history.steps().iter().filter(|step| step.operation == Operation::Import);
     let given = imports.flat_map(|step| step.change.set.iter().chain(step.change.stamp.iter()));
     let mut before = Fields::default();
     before.extend(

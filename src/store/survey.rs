@@ -5,6 +5,7 @@ mod queries;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod views;
 
 use rusqlite::types::Value;

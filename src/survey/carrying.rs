@@ -12,7 +12,9 @@ use crate::base::{Archive, Tx};
 use crate::model::cited::Cited;
 use crate::model::survey::{finding_state, scoped_id};
 use crate::model::vocabulary::{CarriedOutcome, ResolutionState};
-use crate::model::{Change, Code, Draft, Error, Event, Fields, History, Key, Kind, Result, Step, offenders};
+use crate::model::{
+    Change, Code, Draft, Error, Event, Fields, History, Key, Kind, Operation, Result, Step, offenders,
+};
 
 /// How much one event carries, so that its line stays well within the limit.
 const EVENT_BYTES: usize = 1 << 20;
@@ -85,8 +87,8 @@ pub fn carry(tx: &Tx, input: &CarryFindings) -> Result<Carried> {
     for batch in batches {
         let entry = Entry::open(tx, input.ref_sha.as_deref())?;
         let Some(first) = batch.first().map(Change::key) else { continue };
-        let draft =
-            Draft::about("carry_findings", first).with(batch.into_iter().map(|change| entry.signed(change)));
+        let draft = Draft::about(Operation::CarryFindings, first)
+            .with(batch.into_iter().map(|change| entry.signed(change)));
         entry.write(draft.note(input.reason.trim()))?;
     }
     Ok(result)
@@ -209,5 +211,5 @@ pub fn settle(tx: &Tx, input: &RecordCarriedOutcome) -> Result<()> {
         .set("successor_id", successor.map(|heir| heir.id))
         .stamp("rationale", input.rationale.trim())
         .add("evidence_ids", entry.evidence_ids());
-    entry.write(Draft::new("record_carried_outcome", change))
+    entry.write(Draft::new(Operation::RecordCarriedOutcome, change))
 }

@@ -8,7 +8,7 @@ use super::{checks, claims, findings};
 use crate::base::Tx;
 use crate::model::survey::{Challenge, finding_state};
 use crate::model::vocabulary::{ChallengeOutcome, ClaimState, ResolutionState};
-use crate::model::{Change, Code, Draft, Error, Key, Kind, Result};
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordChallenge {
@@ -41,7 +41,7 @@ pub fn record(tx: &Tx, input: &RecordChallenge) -> Result<Key> {
         by: tx.actor().to_owned(),
     };
     let key = change.key();
-    entry.write(Draft::new("record_challenge", change.add("challenges", [challenge]))).map(|()| key)
+    entry.write(Draft::new(Operation::RecordChallenge, change.add("challenges", [challenge]))).map(|()| key)
 }
 
 fn of_claim(tx: &Tx, entry: &Entry, id: &str, input: &RecordChallenge) -> Result<Change> {

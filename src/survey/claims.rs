@@ -8,7 +8,7 @@ use super::entry::{Entry, Support};
 use crate::base::Tx;
 use crate::model::survey::claim_state;
 use crate::model::vocabulary::{ClaimState, EpistemicKind};
-use crate::model::{Change, Code, Draft, Entity, Error, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Entity, Error, Kind, Operation, Result, ids};
 
 /// The claim that a call recorded.
 #[derive(Serialize)]
@@ -58,7 +58,7 @@ pub fn add(tx: &Tx, input: &AddClaim) -> Result<Recorded> {
     let claim = Recorded { claim_id, claim_key, subsystem_id, evidence_ids: entry.evidence_ids() };
     let change = creation(&entry, &claim, &input.statement).set("epistemic_kind", input.epistemic_kind);
     let subject = [("subject_type", &input.subject_type), ("subject_id", &input.subject_id)];
-    entry.write(Draft::new("add_claim", checks::set_given(change, &subject))).map(|()| claim)
+    entry.write(Draft::new(Operation::AddClaim, checks::set_given(change, &subject))).map(|()| claim)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -92,7 +92,7 @@ pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<Recorded> {
         .set("supersedes", &old.id);
     let closed = closing(&entry, &old, ClaimState::Superseded, &input.rationale)
         .add("superseded_by", [&claim.claim_id]);
-    let draft = Draft::new("supersede_claim", closed).with([successor]).target(&claim.claim_id);
+    let draft = Draft::new(Operation::SupersedeClaim, closed).with([successor]).target(&claim.claim_id);
     entry.write(draft.note(input.rationale.trim())).map(|()| claim)
 }
 
@@ -110,7 +110,7 @@ pub fn invalidate(tx: &Tx, input: &InvalidateClaim) -> Result<()> {
     let entry = Entry::citing(tx, &input.support)?;
     entry.require_new_evidence(&claim, "invalidating a claim")?;
     let closed = closing(&entry, &claim, ClaimState::Invalidated, &input.reason);
-    entry.write(Draft::new("invalidate_claim", closed).note(input.reason.trim()))
+    entry.write(Draft::new(Operation::InvalidateClaim, closed).note(input.reason.trim()))
 }
 
 /// The claim with this id, which must still stand.

@@ -8,7 +8,7 @@ use super::entry::{Entry, Support};
 use crate::base::Tx;
 use crate::model::survey::{scoped_id, subsystem_status};
 use crate::model::vocabulary::{Disposition, EvidenceKind, Pass, SubsystemStatus};
-use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Operation, Result, ids};
 
 /// Code, category and probe. Every clone derives one event from this table, so an edit would set
 /// the checklists of two releases against each other.
@@ -63,7 +63,7 @@ pub fn seed(tx: &Tx) -> Result<()> {
     let concerns = CHECKLIST.map(|(code, category, probe)| {
         Change::create(Kind::Concern, code).set("category", category).set("probe", probe)
     });
-    tx.emit(Draft::about("seed_concerns", Key::new(Kind::Concern, first)).with(concerns).derived())
+    tx.emit(Draft::about(Operation::SeedConcerns, Key::new(Kind::Concern, first)).with(concerns).derived())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ pub fn add(tx: &Tx, input: &AddConcern) -> Result<()> {
         change = change.clear("retired").clear("merged_into");
     }
     let texts = [("category", &input.category), ("probe", &input.probe), ("notes", &input.notes)];
-    entry.write(Draft::new("add_concern", checks::set_given(change, &texts)))
+    entry.write(Draft::new(Operation::AddConcern, checks::set_given(change, &texts)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -109,7 +109,7 @@ pub fn retire(tx: &Tx, input: &RetireConcern) -> Result<()> {
         return Err(Error::invalid(fact, "Name another concern in `merged_into`, or leave it out."));
     }
     let change = Change::update(Kind::Concern, concern.id).set("retired", true);
-    entry.write(Draft::new("retire_concern", change.set("merged_into", heir.map(|heir| heir.id))))
+    entry.write(Draft::new(Operation::RetireConcern, change.set("merged_into", heir.map(|heir| heir.id))))
 }
 
 fn active(tx: &Tx, code: &str) -> Result<Entity> {
@@ -166,7 +166,7 @@ pub fn dispose(tx: &Tx, input: &SetDisposition) -> Result<(Vec<String>, Evidence
         .set("evidence_quality", quality)
         .set("linchpin_dependent", input.linchpin_dependent.unwrap_or(false))
         .set("pass_type", input.pass_type.unwrap_or(Pass::Survey));
-    let draft = Draft::new("set_disposition", entry.signed(change));
+    let draft = Draft::new(Operation::SetDisposition, entry.signed(change));
     entry.write(draft).map(|()| (evidence_ids, quality))
 }
 

@@ -8,7 +8,7 @@ use super::{checks, claims, findings};
 use crate::base::Tx;
 use crate::model::survey::{claim_state, finding_state};
 use crate::model::vocabulary::{ClaimState, ContradictionResolution, ResolutionState};
-use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Operation, Result, ids};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddContradiction {
@@ -41,7 +41,7 @@ pub fn add(tx: &Tx, input: &AddContradiction) -> Result<String> {
         .set("b", b.id)
         .set("b_kind", b.kind)
         .set("conflict_type", input.conflict_type.trim());
-    let draft = Draft::new("add_contradiction", entry.signed(change));
+    let draft = Draft::new(Operation::AddContradiction, entry.signed(change));
     entry.write(draft).map(|()| id)
 }
 
@@ -95,7 +95,7 @@ pub fn resolve(tx: &Tx, input: &ResolveContradiction) -> Result<Option<String>> 
         .set("resolution", input.resolution)
         .stamp("rationale", input.rationale.trim())
         .add("evidence_ids", entry.evidence_ids());
-    entry.write(Draft::new("resolve_contradiction", change).with(closing)).map(|()| closed)
+    entry.write(Draft::new(Operation::ResolveContradiction, change).with(closing)).map(|()| closed)
 }
 
 /// The change that closes the losing side, unless it is closed already.

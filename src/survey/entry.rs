@@ -10,7 +10,7 @@ use crate::model::cited::{Citation, Cited};
 use crate::model::secrets;
 use crate::model::survey::EVIDENCE_FIELDS;
 use crate::model::vocabulary::EvidenceKind;
-use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Operation, Result, ids};
 
 // The evidence that a call gives. It has no doc comments, as a dozen tool schemas would repeat them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -221,6 +221,6 @@ fn spelled_out(base: &Base, citation: &Citation) -> Citation {
 pub fn add_evidence(tx: &Tx, citation: &Citation) -> Result<Evidence> {
     let mut entry = Entry::open(tx, None)?;
     let evidence = entry.cite(citation)?;
-    entry.write(Draft::about("add_evidence", Key::new(Kind::Evidence, &evidence.id)))?;
+    entry.write(Draft::about(Operation::AddEvidence, Key::new(Kind::Evidence, &evidence.id)))?;
     Ok(evidence)
 }

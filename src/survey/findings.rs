@@ -8,7 +8,7 @@ use super::{checks, fixes};
 use crate::base::{Base, Tx};
 use crate::model::survey::{Fix, Resolution, finding_state, regressions, resolutions, subsystem_status};
 use crate::model::vocabulary::{FindingStatus, ResolutionState, Severity, SubsystemStatus};
-use crate::model::{Change, Code, Draft, Entity, Error, Fields, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Entity, Error, Fields, Kind, Operation, Result, ids};
 
 /// Where a call left a finding.
 #[derive(Serialize)]
@@ -28,7 +28,7 @@ pub fn is_provisional(base: &Base, finding: &Fields) -> Result<bool> {
         .is_none_or(|subsystem| subsystem_status(&subsystem.fields).rung() < SubsystemStatus::Concerns))
 }
 
-fn write(tx: &Tx, entry: Entry, operation: &str, change: Change) -> Result<Outcome> {
+fn write(tx: &Tx, entry: Entry, operation: Operation, change: Change) -> Result<Outcome> {
     let (finding_id, evidence_ids) = (change.id.clone(), entry.evidence_ids());
     entry.write(Draft::new(operation, change))?;
     let fields = checks::existing(tx, Kind::Finding, &finding_id)?.fields;
@@ -78,7 +78,7 @@ pub fn add(tx: &Tx, input: &AddFinding) -> Result<Outcome> {
         .set("state", input.status.map_or(ResolutionState::Open, FindingStatus::state))
         .add("evidence_ids", entry.evidence_ids());
     let change = entry.signed(change);
-    write(tx, entry, "add_finding", change)
+    write(tx, entry, Operation::AddFinding, change)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -136,7 +136,7 @@ pub fn update(tx: &Tx, input: &UpdateFindingStatus) -> Result<Outcome> {
         .set("subsystem_id", checks::subsystem(tx, &input.subsystem_id)?)
         .set("duplicate_of", original);
     let change = checks::set_given(change, &[("symptom", &input.symptom), ("root_cause", &input.root_cause)]);
-    write(tx, entry, "update_finding_status", change)
+    write(tx, entry, Operation::UpdateFindingStatus, change)
 }
 
 /// The finding that `duplicate` repeats. It must carry the defect on, or both would vanish.
@@ -176,7 +176,7 @@ pub fn verify(tx: &Tx, input: &VerifyFindingFix) -> Result<Outcome> {
     fixes::require_in_evidence(tx, &entry, &fix)?;
     let change = resolution(tx, &entry, &finding, ResolutionState::VerifiedFixed, &input.verification_note)
         .stamp("verification_evidence_ids", entry.evidence_ids());
-    write(tx, entry, "verify_finding_fix", change)
+    write(tx, entry, Operation::VerifyFindingFix, change)
 }
 
 /// One step in a finding's life, on the entry's evidence. A step that keeps the state does not set

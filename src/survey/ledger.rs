@@ -11,7 +11,7 @@ use super::entry::Entry;
 use crate::base::{Base, Tx};
 use crate::model::survey::{classification, scoped_id};
 use crate::model::vocabulary::FileClassification;
-use crate::model::{Change, Code, Draft, Error, Fields, Key, Kind, Result, suggest};
+use crate::model::{Change, Code, Draft, Error, Fields, Key, Kind, Operation, Result, suggest};
 
 /// For how many wrong paths of one call near ones are sought.
 const SUGGESTIONS: usize = 10;
@@ -89,8 +89,9 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
         changes.push(change);
     }
     if !changes.is_empty() {
-        entry
-            .write(Draft::about("add_files_to_scope", Key::new(Kind::Subsystem, subsystem)).with(changes))?;
+        entry.write(
+            Draft::about(Operation::AddFilesToScope, Key::new(Kind::Subsystem, subsystem)).with(changes),
+        )?;
     }
     Ok(scoped)
 }
@@ -145,7 +146,7 @@ pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<usize> {
         _ => Key::new(Kind::Subsystem, subsystem),
     };
     let count = changes.len();
-    entry.write(Draft::about("update_file_classification", subject).with(changes)).map(|()| count)
+    entry.write(Draft::about(Operation::UpdateFileClassification, subject).with(changes)).map(|()| count)
 }
 
 /// Gives a row its classification. An examined one keeps the blob that was read: the one at the

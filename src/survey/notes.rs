@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::checks;
 use super::entry::Entry;
 use crate::base::Tx;
-use crate::model::{Change, Code, Draft, Error, Kind, Result, ids};
+use crate::model::{Change, Code, Draft, Error, Kind, Operation, Result, ids};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddFieldNote {
@@ -26,7 +26,7 @@ pub fn add(tx: &Tx, input: &AddFieldNote) -> Result<String> {
         .set("category", input.category.trim())
         .set("observation", input.observation.trim())
         .set("location", checks::given(&input.location).map(|location| location.trim_start_matches("./")));
-    let draft = Draft::new("add_field_note", entry.signed(change));
+    let draft = Draft::new(Operation::AddFieldNote, entry.signed(change));
     entry.write(draft).map(|()| id)
 }
 
@@ -47,5 +47,5 @@ pub fn resolve(tx: &Tx, input: &ResolveFieldNote) -> Result<()> {
         return Err(Error::new(Code::InvalidTransition, fact, "Record a new lead with `add_field_note`."));
     }
     let change = Change::update(Kind::Note, note.id).set("follow_up", input.follow_up.trim());
-    entry.write(Draft::new("resolve_field_note", change))
+    entry.write(Draft::new(Operation::ResolveFieldNote, change))
 }

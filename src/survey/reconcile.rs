@@ -11,7 +11,7 @@ use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::reconciliation::{REPORT, SUMMARY};
 use crate::model::survey::{LedgerRef, RECONCILIATION, Reconciliation};
 use crate::model::vocabulary::FileStanding;
-use crate::model::{Change, Draft, Error, Fields, Kind, Result, ids};
+use crate::model::{Change, Draft, Error, Fields, Kind, Operation, Result, ids};
 use crate::store::survey::LedgerRow;
 
 /// A report up to this size is recorded whole, which every release reads.
@@ -140,7 +140,7 @@ pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<Stri
         let change = checks::upsert(Kind::Reconciliation, RECONCILIATION, last.as_ref());
         if json!(report).to_string().len() <= MAX_SHORT_REPORT_BYTES {
             let entry = Entry::open(tx, None)?;
-            let draft = Draft::new("detect_changes", entry.signed(change.stamp(REPORT, report)));
+            let draft = Draft::new(Operation::DetectChanges, entry.signed(change.stamp(REPORT, report)));
             entry.write(draft)?;
         } else {
             write_rows(tx, change, report, &fields)?;
@@ -152,18 +152,17 @@ pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<Stri
 /// Records the rows that changed, in as many events as they need, and the summary last. The operation
 /// has a name of its own, so that a release which reads only whole reports says that it cannot read these.
 fn write_rows(tx: &Tx, mut change: Change, report: &Reconciliation, recorded: &Fields) -> Result<()> {
-    const OPERATION: &str = "detect_changes:rows";
     let mut bytes = 0;
     for (name, blob) in report.rows_differing_from(recorded) {
         bytes += json!([name, blob]).to_string().len();
         change = change.stamp(&name, blob);
         if bytes > MAX_INPUT_BYTES / 4 {
-            tx.emit(Draft::new(OPERATION, change))?;
+            tx.emit(Draft::new(Operation::DetectChangesRows, change))?;
             (change, bytes) = (Change::update(Kind::Reconciliation, RECONCILIATION), 0);
         }
     }
     let entry = Entry::open(tx, None)?;
     let change = change.stamp(SUMMARY, report.summary()).stamp(REPORT, None::<()>);
-    let draft = Draft::new(OPERATION, entry.signed(change));
+    let draft = Draft::new(Operation::DetectChangesRows, entry.signed(change));
     entry.write(draft)
 }

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use crate::base::{Base, Tx};
 use crate::model::survey::subsystem_status;
 use crate::model::vocabulary::SubsystemStatus;
-use crate::model::{Draft, Error, Fields, Kind, Result};
+use crate::model::{Draft, Error, Fields, Kind, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpsertSeam {
@@ -50,7 +50,7 @@ pub fn upsert(tx: &Tx, input: &UpsertSeam) -> Result<bool> {
         let fact = format!("a seam lies between two subsystems, and both parties are {}", parties[0]);
         return Err(Error::invalid(fact, "Name the other subsystem in `party_b`."));
     }
-    let draft = Draft::new("upsert_seam", entry.signed(change));
+    let draft = Draft::new(Operation::UpsertSeam, entry.signed(change));
     entry.write(draft)?;
     is_assessable(tx, &seam)
 }

@@ -2,7 +2,7 @@
 
 use super::checks;
 use crate::base::Tx;
-use crate::model::{Change, Draft, Key, Kind, Result, ids};
+use crate::model::{Change, Draft, Key, Kind, Operation, Result, ids};
 
 /// Whose session it is: one server's, or that of one actor's commands in one checkout.
 fn holder(tx: &Tx) -> String {
@@ -37,7 +37,7 @@ pub fn start(tx: &Tx, intent: &str, ref_sha: Option<&str>) -> Result<String> {
     let ended = open.map(|id| Change::update(Kind::Session, id).stamp("ended_at", tx.at()));
     let start =
         begin(tx).stamp("intent", intent.trim()).stamp("ref_sha", super::tree::revision(tx, ref_sha)?);
-    record(tx, Draft::new("start_session", start).with(ended))
+    record(tx, Draft::new(Operation::StartSession, start).with(ended))
 }
 
 /// Ends the caller's session. Gives its id.
@@ -48,7 +48,7 @@ pub fn end(tx: &Tx, outcome: &str, ref_sha: Option<&str>) -> Result<String> {
         .stamp("ended_at", tx.at())
         .stamp("outcome", outcome.trim())
         .stamp("ended_sha", super::tree::revision(tx, ref_sha)?);
-    record(tx, Draft::new("end_session", end))
+    record(tx, Draft::new(Operation::EndSession, end))
 }
 
 fn record(tx: &Tx, mut draft: Draft) -> Result<String> {

@@ -8,7 +8,7 @@ use super::{checks, concerns, gates};
 use crate::base::Tx;
 use crate::model::survey::{scoped_id, subsystem_status};
 use crate::model::vocabulary::{NarrativeSection, SubsystemStatus};
-use crate::model::{Change, Code, Draft, Entity, Error, Kind, Result};
+use crate::model::{Change, Code, Draft, Entity, Error, Kind, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpsertSubsystem {
@@ -47,7 +47,7 @@ pub fn upsert(tx: &Tx, input: &UpsertSubsystem) -> Result<SubsystemStatus> {
         ("notes", &input.notes),
     ];
     let change = checks::set_given(change, &texts).stamp("ref_sha", entry.revision());
-    entry.write(Draft::new("upsert_subsystem", change))?;
+    entry.write(Draft::new(Operation::UpsertSubsystem, change))?;
     Ok(present.map_or(SubsystemStatus::Unmapped, |present| subsystem_status(&present.fields)))
 }
 
@@ -72,7 +72,7 @@ pub fn advance(tx: &Tx, input: &UpdateSubsystemStatus) -> Result<SubsystemStatus
     }
     if from != to {
         let change = moved(tx, &entry, &subsystem, to)?;
-        entry.write(Draft::new("update_subsystem_status", change).target(to.as_str()))?;
+        entry.write(Draft::new(Operation::UpdateSubsystemStatus, change).target(to.as_str()))?;
     }
     Ok(from)
 }
@@ -99,7 +99,8 @@ pub fn reset(tx: &Tx, input: &ResetSubsystem) -> Result<SubsystemStatus> {
         ));
     }
     let change = moved(tx, &entry, &subsystem, to)?;
-    entry.write(Draft::new("reset_subsystem", change).target(to.as_str()).note(input.reason.trim()))?;
+    entry
+        .write(Draft::new(Operation::ResetSubsystem, change).target(to.as_str()).note(input.reason.trim()))?;
     Ok(from)
 }
 
@@ -141,6 +142,6 @@ pub fn narrate(tx: &Tx, input: &RecordNarrative) -> Result<()> {
         .set("subsystem_id", &subsystem.id)
         .set("section", input.section)
         .set("body", input.body.trim());
-    let draft = Draft::new("record_narrative", entry.signed(change));
+    let draft = Draft::new(Operation::RecordNarrative, entry.signed(change));
     entry.write(draft)
 }

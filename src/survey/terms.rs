@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::checks;
 use super::entry::{Entry, Evidence, Support};
 use crate::base::Tx;
-use crate::model::{Change, Draft, Kind, Result};
+use crate::model::{Change, Draft, Kind, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DefineTerm {
@@ -40,7 +40,7 @@ pub fn define(tx: &Tx, input: &DefineTerm) -> Result<String> {
         .set("gloss", input.gloss.trim())
         .add("subsystem_ids", subsystem_id)
         .add("evidence_ids", entry.evidence_ids());
-    let draft = Draft::new("define_term", entry.signed(change));
+    let draft = Draft::new(Operation::DefineTerm, entry.signed(change));
     entry.write(draft).map(|()| term.to_owned())
 }
 
@@ -57,5 +57,5 @@ pub fn decline(tx: &Tx, input: &DeclineDomainVocabulary) -> Result<()> {
     let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?;
     let change =
         Change::update(Kind::Subsystem, subsystem.id).set("vocabulary_declined", input.reason.trim());
-    entry.write(Draft::new("decline_domain_vocabulary", change))
+    entry.write(Draft::new(Operation::DeclineDomainVocabulary, change))
 }
