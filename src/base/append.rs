@@ -1,15 +1,17 @@
 //! Putting lines in the log for good.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Base;
-use super::disk::{self, Durability, signature};
+use super::disk::{self, Durability};
 use super::scan::LOG;
 use crate::model::{Code, Error, IoContext, Result, fault};
+use crate::platform::links::no_follow;
+use crate::platform::stamp::signature;
+use crate::platform::sync::sync_folder;
 
 /// Long enough for an editor's `git status` or an ordinary checkout.
 const GIT_PATIENCE: Duration = Duration::from_secs(3);
@@ -86,7 +88,7 @@ impl Base {
             let written =
                 self.replace(file, format!("{text}\n").as_bytes(), Durability::Synced).and_then(|about| {
                     signatures.push((file.clone(), signature(file, &about)));
-                    if is_first { disk::sync_folder(self.dir()).context("sync", self.dir()) } else { Ok(()) }
+                    if is_first { sync_folder(self.dir()).context("sync", self.dir()) } else { Ok(()) }
                 });
             if let Err(error) = written {
                 // This one is in place too, if only the sync of its folder failed.
@@ -104,8 +106,7 @@ impl Base {
         known: i64,
         meanwhile: impl FnOnce(),
     ) -> io::Result<Appended> {
-        let mut file =
-            Arc::new(disk::options().read(true).append(true).create(true).open(self.dir().join(LOG))?);
+        let mut file = Arc::new(no_follow().read(true).append(true).create(true).open(self.dir().join(LOG))?);
         let before = file.metadata()?;
         let mut text = Vec::new();
         if ends_mid_line(&file, before.len())? {
@@ -120,7 +121,7 @@ impl Base {
             file.write_all(&text)?;
             fault::point("write:sync")?;
             self.syncer.sync_during(&file, meanwhile)?;
-            if before.len() == 0 { disk::sync_folder(self.dir()) } else { Ok(()) }
+            if before.len() == 0 { sync_folder(self.dir()) } else { Ok(()) }
         })();
         synced.inspect_err(|_| drop(file.set_len(before.len())))?;
 
@@ -146,7 +147,7 @@ impl Base {
         self.wait_for_git().map_err(|_| unconfirmed("git began to change this checkout meanwhile"))?;
         let path = self.dir().join(LOG);
         let mut found = vec![0; text.len()];
-        let is_in_place = File::open(&path).and_then(|file| file.read_exact_at(&mut found, *offset)).is_ok();
+        let is_in_place = File::open(&path).and_then(|file| read_at(&file, *offset, &mut found)).is_ok();
         let is_elsewhere =
             || fs::read(&path).is_ok_and(|log| memchr::memmem::find(&log, text.trim_ascii()).is_some());
         if is_in_place && found == *text || is_elsewhere() {
@@ -159,7 +160,12 @@ impl Base {
 fn ends_mid_line(file: &File, len: u64) -> io::Result<bool> {
     let mut last = [b'\n'];
     if len > 0 {
-        file.read_exact_at(&mut last, len - 1)?;
+        read_at(file, len - 1, &mut last)?;
     }
     Ok(last != [b'\n'])
+}
+
+fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
 }

@@ -10,6 +10,7 @@ use super::location::{DEFAULT_FOLDER, LOCAL};
 use super::scan::{LOG, SEGMENTS};
 use crate::format::log::{self, EventLine, Line, Lines};
 use crate::model::{Code, Error, Event, IoContext, Result, offenders};
+use crate::platform::links::RealPath;
 use crate::store;
 
 const DATABASE: &str = "memory.db";
@@ -24,9 +25,9 @@ pub struct Archive {
 impl Archive {
     /// `source` is a base, a project that has one, a log or a `memory.db`. `own` is the reader's base.
     pub fn read(source: &Path, own: &Path) -> Result<Self> {
-        let source = source.canonicalize().map_err(|cause| no_archive(source, &cause.to_string()))?;
+        let source = source.real_path().map_err(|cause| no_archive(source, &cause.to_string()))?;
         let source = Some(source.join(DEFAULT_FOLDER)).filter(|base| base.is_dir()).unwrap_or(source);
-        let own = own.canonicalize().unwrap_or_else(|_| own.to_owned());
+        let own = own.real_path().unwrap_or_else(|_| own.to_owned());
         if [own.join(LOG), own.join(SEGMENTS), own.join(LOCAL), own.join(LOCAL).join(DATABASE), own]
             .contains(&source)
         {

@@ -8,6 +8,7 @@ use super::record_files::file_name;
 use super::scan::{Role, Suspects, watched_role};
 use super::{Base, Location, Residence};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::links::RealPath;
 
 impl Base {
     /// What a fresh checkout of `revision` would show, for reading only: that commit's log and
@@ -24,7 +25,7 @@ impl Base {
         // A copy of the store takes in the files that differ, as it would after a checkout. They pass
         // through a folder, so that the rules that take them in are the usual ones.
         let folder = tempfile::tempdir().context("create", &std::env::temp_dir())?;
-        let dir = folder.path().canonicalize().context("enter", folder.path())?;
+        let dir = folder.path().real_path().context("enter", folder.path())?;
         let copy = Location { root: dir.clone(), dir: dir.clone(), repository: Ok(None), is_named: true };
         let store = self.store.copy_in_memory()?;
         let mut past = Base::with_store(copy, self.settings.clone(), store, Residence::Private)?;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::disk::{Identity, signature_of};
 use super::{Base, Place};
 use crate::git::{self, Git};
 use crate::model::{Code, Error, Result, ids};
+use crate::platform::stamp::{Identity, signature_of};
 
 pub struct Binding {
     dir: PathBuf,

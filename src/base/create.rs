@@ -12,6 +12,8 @@ use super::{Location, disk};
 use crate::format::gitattributes;
 use crate::git::{self, Git, Layout};
 use crate::model::{Error, IoContext, Result, fault, offenders};
+use crate::platform::replace::rename;
+use crate::platform::sync::sync_folder;
 use crate::store::Lock;
 
 /// Marks a base whose new events are files of their own.
@@ -65,8 +67,8 @@ fn create(location: &Location) -> Result<()> {
         let _ = fs::remove_file(staged.join(".gitattributes")).and_then(|()| fs::remove_dir(&staged));
         (fs::create_dir_all(&staged).and_then(|()| fill(&staged)))
             .and_then(|()| fault::point("create:rename"))
-            .and_then(|()| fs::rename(&staged, &location.dir))
-            .and_then(|()| disk::sync_folder(parent))
+            .and_then(|()| rename(&staged, &location.dir))
+            .and_then(|()| sync_folder(parent))
             .inspect_err(|_| drop(fs::remove_file(staged.join(".gitattributes"))))
             .inspect_err(|_| drop(fs::remove_dir(&staged)))
     };

@@ -1,58 +1,20 @@
 //! Reading and replacing a base's files, without following a link.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, Metadata};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-
-use rustix::fs::OFlags;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Base, trust};
 use crate::format::pages::is_same_page;
 use crate::model::{IoContext, Result, fault, ids};
+use crate::platform::links::no_follow;
+use crate::platform::replace::rename;
+use crate::platform::sync::{sync_file, sync_folder};
 
 /// Where a file is written before it is renamed into place. The writer lock makes one name enough,
 /// so a crash cannot leave more than one behind.
 pub const SCRATCH: &str = "replace.tmp";
-
-/// Tells one file from another that later stands at its path.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Identity(Option<(u64, u64, Option<SystemTime>)>);
-
-impl Identity {
-    pub fn of(path: &Path) -> Self {
-        Self(path.symlink_metadata().ok().map(|about| (about.dev(), about.ino(), about.created().ok())))
-    }
-}
-
-/// A digest of a file's name, size, mtime, ctime and inode.
-pub fn signature(name: &str, about: &Metadata) -> i64 {
-    let times =
-        [about.mtime(), about.mtime_nsec(), about.ctime(), about.ctime_nsec()].map(i64::cast_unsigned);
-    let parts = [about.len(), about.ino(), times[0], times[1], times[2], times[3]].map(u64::to_le_bytes);
-    xxh3_64_with_seed(parts.as_flattened(), xxh3_64(name.as_bytes())).cast_signed()
-}
-
-/// The signature of whatever is at `path`; 0 if nothing is.
-pub fn signature_of(path: &Path) -> i64 {
-    path.symlink_metadata().map_or(0, |about| signature("", &about))
-}
-
-/// Whether the file changed so lately that a further change could leave its signature as it is.
-pub fn is_fresh(about: &Metadata) -> bool {
-    let tick = Duration::from_millis(if about.mtime_nsec() == 0 { 2000 } else { 12 });
-    let age = about.modified().map(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()));
-    age.is_ok_and(|age| age < tick)
-}
-
-/// Options that refuse a link, and do not hang on a named pipe.
-pub fn options() -> OpenOptions {
-    let mut options = File::options();
-    options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
-    options
-}
 
 /// `None` for what is not there.
 pub fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -67,7 +29,7 @@ pub fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 pub fn read(path: &Path, expected_len: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(usize::try_from(expected_len).unwrap_or(0) + 1);
     // Through `take`, so that the standard library does not ask for the size again.
-    options().read(true).open(path)?.take(u64::MAX).read_to_end(&mut bytes)?;
+    no_follow().read(true).open(path)?.take(u64::MAX).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -76,19 +38,9 @@ pub fn complete(path: &Path, missing: impl Fn(&str) -> String) -> io::Result<boo
     let existing = if_found(read(path, 256))?;
     let addition = missing(&String::from_utf8_lossy(existing.as_deref().unwrap_or_default()));
     if !addition.is_empty() {
-        options().append(true).create_new(existing.is_none()).open(path)?.write_all(addition.as_bytes())?;
+        no_follow().append(true).create_new(existing.is_none()).open(path)?.write_all(addition.as_bytes())?;
     }
     Ok(!addition.is_empty())
-}
-
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    match File::open(folder)?.sync_all() {
-        // Some file systems cannot sync a folder, and have no need to.
-        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
-            Ok(())
-        }
-        other => other,
-    }
 }
 
 /// Whether a replacement must survive a power cut. A file that the log can restore need not.
@@ -109,15 +61,15 @@ impl Base {
         }
         let replaced = (|| {
             fault::point("replace:write")?;
-            let mut file = options().write(true).create(true).truncate(true).open(&scratch)?;
+            let mut file = no_follow().write(true).create(true).truncate(true).open(&scratch)?;
             file.write_all(content)?;
             // Dated back, the file cannot be edited within the tick of its own mtime. See `is_fresh`.
             let _ = file.set_modified(SystemTime::now() - Duration::from_millis(20));
             if durability == Durability::Synced {
-                file.sync_data()?;
+                sync_file(&file)?;
             }
             fault::point("replace:rename")?;
-            fs::rename(&scratch, &path)?;
+            rename(&scratch, &path)?;
             if durability == Durability::Synced {
                 sync_folder(folder)?;
             }

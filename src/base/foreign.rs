@@ -7,6 +7,7 @@ use super::{Base, disk};
 use crate::format::log::{self, Entry, Line, Lines};
 use crate::model::record::{Record, Status};
 use crate::model::{Fields, History, IoContext, Result, time};
+use crate::platform::links::no_follow;
 
 impl Base {
     /// Whether another tool has logged a write, after every event of the record `id`, that can have left
@@ -29,7 +30,7 @@ impl Base {
     /// The line number of each event in the log file `name` that may be about the record `id`.
     fn event_lines_about(&self, id: &str, name: &str) -> Result<HashMap<String, usize>> {
         let (path, mut numbers) = (self.dir().join(name), HashMap::new());
-        let opened = disk::if_found(disk::options().read(true).open(&path)).context("read", &path)?;
+        let opened = disk::if_found(no_follow().read(true).open(&path)).context("read", &path)?;
         let Some(file) = opened else { return Ok(numbers) };
         let (mut lines, quoted) = (Lines::new(BufReader::new(file)), serde_json::Value::from(id).to_string());
         let finder = memchr::memmem::Finder::new(&quoted);

@@ -4,14 +4,16 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 
-use super::disk::{self, if_found, signature};
+use super::disk::{self, if_found};
 use super::ownership::is_log_copy;
 use super::record_files::FoundFile;
 use super::scan::{Role, Suspects, role};
 use super::{Base, trust};
 use crate::format::log::{self, Line, Lines};
-use crate::model::ahead::read_ahead;
 use crate::model::{IoContext, Result, fault, ids};
+use crate::platform::links::no_follow;
+use crate::platform::parallel::read_ahead;
+use crate::platform::stamp::signature;
 use crate::store::Batch;
 
 /// From this much on, a second thread reads ahead.
@@ -162,7 +164,7 @@ impl Base {
         self.store.recheck_files_of_foreign_entries(source)?;
         batch.forget_other_lines(source)?;
         let mut found = None;
-        if let Some(file) = if_found(disk::options().read(true).open(&path)).context("read", &path)? {
+        if let Some(file) = if_found(no_follow().read(true).open(&path)).context("read", &path)? {
             // Taken first: a change during the read then shows as a change at the next call.
             let about = file.metadata().context("read", &path)?;
             found = Some(signature(name, &about));
@@ -199,7 +201,7 @@ impl Base {
         batch.forget_other_lines(source)?;
         let about = if_found(path.symlink_metadata()).context("read", &path)?.filter(|about| !about.is_dir());
         if about.as_ref().is_some_and(std::fs::Metadata::is_file)
-            && let Ok(file) = disk::options().read(true).open(&path)
+            && let Ok(file) = no_follow().read(true).open(&path)
         {
             let mut lines = Lines::new(BufReader::new(file));
             while let Some((number, bytes)) = lines.read().context("read", &path)? {

@@ -1,20 +1,16 @@
 //! Listing a base's log and record files.
 
 use std::fs::{self, DirEntry};
-use std::sync::mpsc;
-use std::sync::mpsc::TrySendError::{Disconnected, Full};
-use std::{mem, thread};
 
 use super::Base;
-use super::disk::{if_found, signature};
+use super::disk::if_found;
 use super::scan::watched_role;
 use crate::model::{IoContext, Result, ids};
-
-/// How many entries of a folder are held at once. A full batch is worth a second thread.
-const BATCH: usize = 256;
+use crate::platform::parallel;
+use crate::platform::stamp::signature;
 
 /// The files of one folder, each with its path from the base's folder.
-type Files<'a> = dyn Iterator<Item = Result<(String, DirEntry)>> + 'a;
+type Files<'a> = dyn Iterator<Item = Result<(String, DirEntry)>> + Send + 'a;
 
 /// A file in sixteen bytes, because every call of the command line holds this for all of them.
 pub struct Signed {
@@ -36,7 +32,16 @@ impl Base {
 
     pub(super) fn signed_files(&self) -> Result<Vec<Signed>> {
         let mut signed = Vec::new();
-        self.walk("", &mut |files| sign(files, &mut signed))?;
+        let sign = |(name, entry): (String, DirEntry)| {
+            let signature = signature(&name, &entry.metadata().ok()?);
+            Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
+        };
+        self.walk("", &mut |files| {
+            let mut failure = None;
+            let listed = files.map_while(|file| file.map_err(|error| failure = Some(error)).ok());
+            signed.append(&mut parallel::filter_map(listed, sign));
+            failure.map_or(Ok(()), Err)
+        })?;
         Ok(signed)
     }
 
@@ -62,30 +67,4 @@ impl Base {
         }))?;
         folders.iter().try_for_each(|folder| self.walk(folder, visit))
     }
-}
-
-/// One thread reads the folder while another asks for the signatures. When that one lags, both ask.
-fn sign(files: &mut Files, signed: &mut Vec<Signed>) -> Result<()> {
-    let sign_one = |(name, entry): (String, DirEntry)| {
-        let signature = signature(&name, &entry.metadata().ok()?);
-        Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
-    };
-    thread::scope(|scope| {
-        let (sender, batches) = mpsc::sync_channel::<Vec<_>>(1);
-        let mut help = Some(move || batches.into_iter().flatten().filter_map(sign_one).collect::<Vec<_>>());
-        let (mut helper, mut batch) = (None, Vec::new());
-        for file in files {
-            batch.push(file?);
-            if batch.len() == BATCH {
-                helper = helper.or_else(|| thread::Builder::new().spawn_scoped(scope, help.take()?).ok());
-                if let Err(Full(batch) | Disconnected(batch)) = sender.try_send(mem::take(&mut batch)) {
-                    signed.extend(batch.into_iter().filter_map(sign_one));
-                }
-            }
-        }
-        drop(sender);
-        signed.extend(batch.into_iter().filter_map(sign_one));
-        signed.extend(helper.and_then(|helper| helper.join().ok()).into_iter().flatten());
-        Ok(())
-    })
 }

@@ -1,12 +1,13 @@
 //! Where a base is, or would be.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::trust;
 use crate::git::{self, Layout};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::links::RealPath;
+use crate::platform::permissions::is_world_writable;
 use crate::store::{self, MigrationStep};
 
 pub const DEFAULT_FOLDER: &str = ".fieldbook";
@@ -28,15 +29,14 @@ pub struct Place {
 impl Place {
     /// `home` is never taken for the root of a folder below it.
     pub fn of(dir: &Path, home: Option<&Path>) -> Result<Self> {
-        let dir = dir.canonicalize().context("enter", dir)?;
+        let dir = dir.real_path().context("enter", dir)?;
         let is_root =
             |folder: &&Path| is_present(&folder.join(".git")) && !folder.join(STORAGE_MODE).exists();
         if let Some(root) = dir.ancestors().find(is_root) {
             return Ok(Self { repository: Layout::at(root), root: root.to_owned(), dir });
         }
-        let is_private = |folder: &&Path| {
-            Some(*folder) != home && folder.metadata().is_ok_and(|about| about.mode() & 0o002 == 0)
-        };
+        let is_private =
+            |folder: &&Path| Some(*folder) != home && matches!(is_world_writable(folder), Ok(false));
         let above = dir.ancestors().skip(1).take_while(is_private);
         let root = [&*dir].into_iter().chain(above).find(|folder| base_in(folder).is_some()).unwrap_or(&dir);
         Ok(Self { root: root.to_owned(), repository: Ok(None), dir })
@@ -175,14 +175,14 @@ fn is_present(path: &Path) -> bool {
 
 /// An absolute path without links or `..`, whose last parts need not exist.
 pub fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
+    path.real_path().unwrap_or_else(|_| {
         path.components().fold(PathBuf::new(), |mut resolved, part| {
             match part {
                 Component::ParentDir => drop(resolved.pop()),
                 Component::CurDir => {}
                 part => resolved.push(part),
             }
-            resolved.canonicalize().unwrap_or(resolved)
+            resolved.real_path().unwrap_or(resolved)
         })
     })
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Base, disk};
 use crate::model::Result;
+use crate::platform::links::no_follow;
+use crate::platform::stamp::signature;
 
 #[derive(Serialize, Deserialize)]
 struct Memo<T> {
@@ -42,7 +44,7 @@ impl Base {
         let memo = Memo { occasion, files, answer: ask()? };
         // If this fails or is torn, git is asked again.
         if let Ok(text) = serde_json::to_vec(&memo) {
-            let file = disk::options().write(true).create(true).truncate(true).open(&path);
+            let file = no_follow().write(true).create(true).truncate(true).open(&path);
             let _ = file.and_then(|mut file| file.write_all(&text));
         }
         Ok(memo.answer)
@@ -51,5 +53,5 @@ impl Base {
 
 /// Links are followed, since a user's configuration is often one.
 fn signature_of(file: &std::path::Path) -> i64 {
-    file.metadata().map_or(0, |about| disk::signature("", &about))
+    file.metadata().map_or(0, |about| signature("", &about))
 }

@@ -53,8 +53,8 @@ pub use write::Tx;
 use crate::code::Workspace;
 use crate::git::{self, Git};
 use crate::model::{Code, Result, offenders};
+use crate::platform::stamp::Identity;
 use crate::store::{self, Lock, Store};
-use disk::Identity;
 
 /// Told of long work: what it is, how much is done, and how much there is.
 pub type Progress = Box<dyn Fn(&str, u64, u64)>;

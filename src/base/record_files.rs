@@ -8,11 +8,12 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Base;
-use super::disk::{self, Durability, if_found, signature};
+use super::disk::{self, Durability, if_found};
 use crate::format::record_file;
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
 use crate::model::{Fields, History, IoContext, Kind, Result, Side};
+use crate::platform::stamp::{is_fresh, signature};
 use crate::store::{Batch, FileFault, FileRow, KnownFile};
 
 /// No formatter makes a body this many times as long, even by padding a table.
@@ -43,11 +44,8 @@ impl Verdict {
     }
 
     fn into_row(self, name: &str, about: &Metadata) -> FileRow {
-        let known = KnownFile {
-            signature: signature(name, about),
-            state: self.state,
-            recheck: disk::is_fresh(about),
-        };
+        let known =
+            KnownFile { signature: signature(name, about), state: self.state, recheck: is_fresh(about) };
         FileRow { known, fault: self.fault, working: self.working }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
-use super::disk::signature;
 use super::ownership::is_log_copy;
 use super::record_files::file_name;
 use super::watch::Changes;
 use super::{Base, LogLayout};
 use crate::model::record::NO_DECISION;
 use crate::model::{Result, fault, ids};
+use crate::platform::stamp::signature;
 
 pub const LOG: &str = "log.jsonl";
 /// The folder of the segments layout.

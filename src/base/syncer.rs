@@ -6,6 +6,8 @@ use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender, SyncSender};
 
+use crate::platform::sync::sync_file;
+
 /// A file to sync, and who is told how that went.
 type Job = (Arc<File>, SyncSender<io::Result<()>>);
 
@@ -20,13 +22,13 @@ impl Syncer {
         // A job that no thread takes is dropped, and then no outcome comes.
         let _ = self.0.get_or_init(start).send((file.clone(), done));
         work();
-        outcome.recv().unwrap_or_else(|_| file.sync_data())
+        outcome.recv().unwrap_or_else(|_| sync_file(file))
     }
 }
 
 fn start() -> Sender<Job> {
     let (jobs, queue) = mpsc::channel::<Job>();
-    let sync_each = move || queue.into_iter().for_each(|(file, done)| drop(done.send(file.sync_data())));
+    let sync_each = move || queue.into_iter().for_each(|(file, done)| drop(done.send(sync_file(&file))));
     let _ = std::thread::Builder::new().spawn(sync_each);
     jobs
 }

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::path::Path;
 
 use super::Location;
-use super::disk::signature_of;
 use super::location::LOCAL;
 use super::scan::{LOG, SEGMENTS};
 use crate::git::{self, Git, Layout};
 use crate::model::{Code, Error, Result, offenders};
+use crate::platform::stamp::signature_of;
 
 pub fn refuse_link(path: &Path) -> Result<()> {
     if !path.is_symlink() {

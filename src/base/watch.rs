@@ -9,6 +9,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::model::fault;
+use crate::platform::stamp::signature_of;
+use crate::platform::watch::FolderWatcher;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(900);
 
@@ -34,7 +36,7 @@ pub struct Watch {
     took: Duration,
     /// The signature of the segments folder at that time.
     segments: (std::path::PathBuf, i64),
-    queue: Option<kernel::Queue>,
+    queue: Option<FolderWatcher>,
 }
 
 impl Watch {
@@ -48,9 +50,11 @@ impl Watch {
     pub fn changes(&mut self) -> Changes {
         let names = match (self.scanned, &mut self.queue) {
             (None, _) => None,
-            (Some(_), Some(queue)) => queue.drain(),
+            (Some(_), Some(queue)) => {
+                queue.drain().filter(|names| !names.contains(super::create::LOG_LAYOUT))
+            }
             (Some(scanned), None) => {
-                let has_same_segments = super::disk::signature_of(&self.segments.0) == self.segments.1;
+                let has_same_segments = signature_of(&self.segments.0) == self.segments.1;
                 (scanned.elapsed() < POLL_INTERVAL && has_same_segments).then(BTreeSet::new)
             }
         };
@@ -77,10 +81,10 @@ impl Watch {
     pub fn restart(&mut self, base: &Path) {
         if self.is_wanted {
             let segments = base.join(super::scan::SEGMENTS);
-            self.segments = (segments.clone(), super::disk::signature_of(&segments));
+            self.segments = (segments.clone(), signature_of(&segments));
             self.scanned = Some(Instant::now());
             self.queue =
-                self.queue.take().or_else(|| self.may_ask_kernel.then(|| kernel::Queue::new(base))?);
+                self.queue.take().or_else(|| self.may_ask_kernel.then(|| FolderWatcher::new(base))?);
         }
     }
 
@@ -92,85 +96,5 @@ impl Watch {
     /// Called for each folder before it is listed, so that no change falls between the two.
     pub fn add(&mut self, folder: &Path, prefix: &str) {
         self.queue.take_if(|queue| !queue.add(folder, prefix));
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod kernel {
-    use std::collections::{BTreeSet, HashMap};
-    use std::mem::MaybeUninit;
-    use std::os::fd::OwnedFd;
-    use std::path::Path;
-
-    use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
-
-    /// ext4, XFS, Btrfs, tmpfs, F2FS, ZFS and overlayfs. A network or shared folder can change without
-    /// this kernel hearing of it.
-    const LOCAL_FILE_SYSTEMS: [u32; 7] =
-        [0xEF53, 0x5846_5342, 0x9123_683E, 0x0102_1994, 0xF2F5_2010, 0x2FC1_2FC1, 0x794C_7630];
-
-    pub struct Queue {
-        fd: OwnedFd,
-        prefixes: HashMap<i32, String>,
-    }
-
-    impl Queue {
-        pub fn new(base: &Path) -> Option<Self> {
-            let kind = rustix::fs::statfs(base).ok()?.f_type as u32;
-            let fd = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok()?;
-            LOCAL_FILE_SYSTEMS.contains(&kind).then(|| Self { fd, prefixes: HashMap::new() })
-        }
-
-        pub fn add(&mut self, folder: &Path, prefix: &str) -> bool {
-            let contents = WatchFlags::MODIFY | WatchFlags::CLOSE_WRITE | WatchFlags::ATTRIB;
-            let names = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE | WatchFlags::MOVE_SELF;
-            let watch = inotify::add_watch(&self.fd, folder, contents | names);
-            watch.map(|watch| self.prefixes.insert(watch, prefix.to_owned())).is_ok()
-        }
-
-        /// `None` if folders came or went, the layout changed, or the kernel lost count.
-        pub fn drain(&mut self) -> Option<BTreeSet<String>> {
-            let mut buffer = [MaybeUninit::uninit(); 4096];
-            let mut reader = inotify::Reader::new(&self.fd, &mut buffer);
-            let mut names = Some(BTreeSet::new());
-            loop {
-                let event = match reader.next() {
-                    Ok(event) => event,
-                    Err(error) => return names.filter(|_| error == rustix::io::Errno::AGAIN),
-                };
-                let file = event.file_name().map(|name| name.to_string_lossy());
-                let is_plain = !event.events().contains(ReadFlags::ISDIR);
-                match (self.prefixes.get(&event.wd()), file, &mut names) {
-                    (Some(prefix), Some(file), Some(names))
-                        if is_plain && file != crate::base::create::LOG_LAYOUT =>
-                    {
-                        names.insert(format!("{prefix}{file}"));
-                    }
-                    _ => names = None,
-                }
-            }
-        }
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod kernel {
-    use std::collections::BTreeSet;
-    use std::path::Path;
-
-    pub enum Queue {}
-
-    impl Queue {
-        pub fn new(_base: &Path) -> Option<Self> {
-            None
-        }
-
-        pub fn add(&mut self, _folder: &Path, _prefix: &str) -> bool {
-            match *self {}
-        }
-
-        pub fn drain(&mut self) -> Option<BTreeSet<String>> {
-            match *self {}
-        }
     }
 }

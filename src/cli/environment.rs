@@ -7,6 +7,8 @@ use std::time::Duration;
 use crate::commands::Options;
 use crate::git::{self, Git};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::links::RealPath;
+use crate::platform::process;
 use crate::setup::Machine;
 
 fn text(name: &str) -> Option<String> {
@@ -20,7 +22,7 @@ pub fn path(name: &str) -> Option<PathBuf> {
 pub fn options() -> Result<Options> {
     let mut options = Options::new(env::current_dir().context("enter", Path::new("the working directory"))?);
     options.actor = actor().unwrap_or(options.actor);
-    options.home = path("HOME").map(|home| home.canonicalize().unwrap_or(home));
+    options.home = path("HOME").map(|home| home.real_path().unwrap_or(home));
     options.user_root = path("STRAUSS_KB_USER_ROOT");
     options.machine = Machine {
         program: env::current_exe().unwrap_or_default(),
@@ -83,15 +85,9 @@ pub fn workspaces() -> impl Iterator<Item = PathBuf> {
 
 /// Codex starts its servers in its own directory, even when it was told to work in another.
 fn codex_directory() -> Option<PathBuf> {
-    // The name in brackets may hold anything; the state and the parent follow it.
-    let parent_of = |pid: &u32| {
-        let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-        stat.rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
-    };
-    std::iter::successors(Some(std::os::unix::process::parent_id()), parent_of).take(3).find_map(|pid| {
-        let line = std::fs::read_to_string(format!("/proc/{pid}/cmdline")).ok()?;
-        let directory = codex_cd(&line.split('\0').collect::<Vec<_>>())?;
-        Some(std::fs::read_link(format!("/proc/{pid}/cwd")).unwrap_or_default().join(directory))
+    process::ancestors().take(3).find_map(|ancestor| {
+        let arguments: Vec<&str> = ancestor.arguments.iter().map(String::as_str).collect();
+        Some(ancestor.directory.join(codex_cd(&arguments)?))
     })
 }
 
@@ -112,8 +108,6 @@ pub fn install_fault_points() {
     use std::io::Write;
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use rustix::process::{Signal, getpid, kill_process};
-
     let (order, trace) = (text("FIELDBOOK_TEST_FAULT").unwrap_or_default(), path("FIELDBOOK_TEST_TRACE"));
     let passes = AtomicUsize::new(0);
     crate::model::fault::install(Box::new(move |point| {
@@ -130,7 +124,7 @@ pub fn install_fault_points() {
             return Ok(());
         }
         match action {
-            "kill" => kill_process(getpid(), Signal::KILL).map_err(Into::into),
+            "kill" => process::kill_self(),
             "fail" => Err(std::io::ErrorKind::StorageFull.into()),
             _ => {
                 while path("FIELDBOOK_TEST_PAUSE").is_some_and(|gate| gate.exists()) {

@@ -1,7 +1,6 @@
 //! Results to stdout, diagnostics to stderr.
 
-use std::io::{self, IsTerminal, Write};
-use std::os::fd::AsFd;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::environment;
@@ -9,23 +8,22 @@ use super::terminal;
 use crate::commands::{Form, Reply, Spec};
 use crate::format::escape;
 use crate::model::{Error, IoContext, Result};
+use crate::platform::stdio::Stream;
 use crate::render::terminal::{Screen, diagnostic as laid_out_diagnostic};
 
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;
 
 /// `None` unless the stream is a terminal.
-fn screen(stream: impl IsTerminal + AsFd) -> Option<Screen> {
-    stream.is_terminal().then(|| {
-        let columns = terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0));
-        Screen { width: columns.unwrap_or(80).min(WIDEST), colour: environment::allows_colour() }
-    })
+fn screen(stream: Stream) -> Option<Screen> {
+    let width = stream.terminal_width()?.min(WIDEST);
+    Some(Screen { width, colour: environment::allows_colour() })
 }
 
 pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
-    let for_person = screen(io::stdout()).filter(|_| !wants_json && spec.form != Form::Document);
+    let for_person = screen(Stream::Stdout).filter(|_| !wants_json && spec.form != Form::Document);
     let laid_out = for_person.and_then(|screen| reply.for_terminal(screen));
-    let text = match (reply.json(), reply.text(), screen(io::stdout())) {
+    let text = match (reply.json(), reply.text(), screen(Stream::Stdout)) {
         _ if laid_out.is_some() => laid_out.unwrap_or_default(),
         (Some(json), None, Some(screen)) if !wants_json && spec.form == Form::Json => {
             terminal::result(spec.tool, json, screen)
@@ -62,7 +60,7 @@ pub fn error(error: &Error, as_json: bool) {
 }
 
 pub fn diagnostic(label: &str, text: &str) {
-    let _ = match screen(io::stderr()) {
+    let _ = match screen(Stream::Stderr) {
         Some(screen) => write!(io::stderr(), "{}", laid_out_diagnostic(label, text, screen)),
         None => writeln!(io::stderr(), "{label}: {}", escape::terminal(text)),
     };

@@ -2,9 +2,8 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{FileType, fstat};
 use serde_json::{Map, Value};
 
 use super::output;
@@ -12,17 +11,16 @@ use crate::commands::{Definition, Stdin};
 use crate::format::{encoding, json};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::stdio;
 
 /// How long a command that needs no input waits to see whether some is coming. A shell's pipe has a
 /// writer that may be slow; a socket is how a host such as Node.js leaves stdin open and unused.
-const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 5, tv_nsec: 0 };
-const SOCKET_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+const PIPE_TIMEOUT: Duration = Duration::from_secs(5);
+const SOCKET_TIMEOUT: Duration = Duration::from_millis(250);
 
 fn is_input_coming() -> bool {
-    let stdin = io::stdin();
-    let is_pipe = fstat(&stdin).is_ok_and(|about| FileType::from_raw_mode(about.st_mode) == FileType::Fifo);
-    let patience = if is_pipe { PIPE_PATIENCE } else { SOCKET_PATIENCE };
-    let is_coming = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&patience)) == Ok(1);
+    let is_pipe = stdio::is_stdin_a_pipe();
+    let is_coming = stdio::wait_for_stdin(if is_pipe { PIPE_TIMEOUT } else { SOCKET_TIMEOUT });
     if is_pipe && !is_coming {
         output::diagnostic(
             "note",

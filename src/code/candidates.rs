@@ -4,13 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::disk::{Content, in_parallel};
+use super::disk::Content;
 use super::language::Language;
 use super::search::Sieve;
 use super::source::Source;
 use super::workspace::Workspace;
 use crate::git::{Entry, Git};
 use crate::model::{Error, Result};
+use crate::platform::parallel;
 
 /// For this many commits in one call git is asked what has changed since. After that it is cheaper
 /// to sift every file once.
@@ -65,7 +66,7 @@ impl Workspace {
         paths.retain(|path| family(path) == language && self.is_plain(path));
         if !self.is_pinned() {
             let disk = &self.disk;
-            in_parallel(&paths, |path| drop(disk.sieve(path)));
+            parallel::for_each(&paths, |path| drop(disk.sieve(path)));
         }
         let mut candidates = Candidates::default();
         for path in paths {

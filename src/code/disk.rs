@@ -5,12 +5,9 @@
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use super::filters::StandIn;
 use super::search::Sieve;
@@ -18,9 +15,10 @@ use super::source::{Source, is_binary, with_lf};
 use crate::git::BlobHasher;
 use crate::model::limits::MAX_SOURCE_BYTES;
 use crate::model::{Error, IoContext, Result, encoding};
+use crate::platform::stamp::Stamp;
 
-/// A file that changed this recently, in seconds, can change again without a new timestamp.
-const SETTLING_TIME: i64 = 2;
+/// A file that changed this recently can change again without a new timestamp.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
 /// Past this much kept text, the parsed files are dropped between calls.
 const MAX_KEPT_BYTES: usize = 32 << 20;
 
@@ -61,11 +59,9 @@ impl Content {
     }
 }
 
-type Signature = (u64, u64, [i64; 4]);
-
 #[derive(Clone)]
 struct Entry {
-    signature: Signature,
+    stamp: Stamp,
     is_settled: bool,
     blob: Option<String>,
     content: Option<Content>,
@@ -88,12 +84,12 @@ impl Disk {
         &self.hasher
     }
 
-    /// Forgets what a signature cannot vouch for.
+    /// Forgets what a stamp cannot vouch for.
     pub fn begin_call(&self) {
         let mut entries = self.entries();
         entries.retain(|_, entry| entry.is_settled);
         let kept = entries.values().filter(|entry| matches!(entry.content, Some(Content::Text(_))));
-        if kept.map(|entry| entry.signature.0 as usize).sum::<usize>() > MAX_KEPT_BYTES {
+        if kept.map(|entry| entry.stamp.size() as usize).sum::<usize>() > MAX_KEPT_BYTES {
             entries.values_mut().for_each(|entry| entry.content = None);
         }
     }
@@ -141,16 +137,13 @@ impl Disk {
         learn: impl FnOnce(&mut Entry, Vec<u8>),
     ) -> Result<Option<Entry>> {
         let Some(metadata) = self.metadata(path)? else { return Ok(None) };
-        let times = [metadata.mtime(), metadata.mtime_nsec(), metadata.ctime(), metadata.ctime_nsec()];
-        let signature = (metadata.len(), metadata.ino(), times);
-        let cached = self.entries().get(path).filter(|entry| entry.signature == signature).cloned();
+        let stamp = Stamp::of(&metadata);
+        let cached = self.entries().get(path).filter(|entry| entry.stamp == stamp).cloned();
         if cached.as_ref().is_some_and(is_known) {
             return Ok(cached);
         }
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
-        let is_settled = metadata.ctime() < now - SETTLING_TIME;
-        let mut entry =
-            cached.unwrap_or(Entry { signature, is_settled, blob: None, content: None, sieve: None });
+        let is_settled = stamp.is_older_than(SETTLING_TIME);
+        let mut entry = cached.unwrap_or(Entry { stamp, is_settled, blob: None, content: None, sieve: None });
         let mut read = || -> io::Result<Option<Vec<u8>>> {
             let file = fs::File::open(self.root.join(path))?;
             if metadata.len() > MAX_SOURCE_BYTES {
@@ -187,24 +180,4 @@ impl Disk {
     fn entries(&self) -> MutexGuard<'_, HashMap<String, Entry>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Does `work` for each item, on all cores where there are enough items to pay for the threads.
-pub fn in_parallel<T: Sync>(items: &[T], work: impl Fn(&T) + Sync) {
-    let next = AtomicUsize::new(0);
-    let drain = || {
-        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
-            work(item);
-        }
-    };
-    if items.len() < 16 {
-        return drain();
-    }
-    thread::scope(|scope| {
-        for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(8) {
-            // With no thread to be had, this one does all the work.
-            let _ = thread::Builder::new().spawn_scoped(scope, drain);
-        }
-        drain();
-    });
 }

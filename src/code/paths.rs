@@ -6,6 +6,7 @@ use std::path::Path;
 use super::workspace::Workspace;
 use crate::git::Git;
 use crate::model::{Code, Error, Result};
+use crate::platform::links::RealPath;
 
 /// Folders that a walk outside git leaves out, where no ignore file says so.
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
@@ -91,8 +92,8 @@ impl Workspace {
             }
             match self.root().join(&path).symlink_metadata() {
                 Ok(metadata) if metadata.is_symlink() => {
-                    let target = self.root().join(&path).canonicalize().ok()?;
-                    path = target.strip_prefix(self.root().canonicalize().ok()?).ok()?.to_str()?.to_owned();
+                    let target = self.root().join(&path).real_path().ok()?;
+                    path = target.strip_prefix(self.root().real_path().ok()?).ok()?.to_str()?.to_owned();
                 }
                 Ok(metadata) if metadata.is_dir() => {
                     self.seen.borrow_mut().real_folders.extend([path.clone()])

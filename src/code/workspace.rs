@@ -7,13 +7,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::candidates::Sifted;
-use super::disk::{Content, Disk, in_parallel};
+use super::disk::{Content, Disk};
 use super::filters::refuse_stand_in;
 use super::paths;
 use super::source::Source;
 use crate::git::{BlobHasher, Entry, Git};
 use crate::model::Result;
 use crate::model::cited::Cited;
+use crate::platform::parallel;
 
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
 pub struct Workspace {
@@ -154,7 +155,7 @@ impl Workspace {
             by_path.into_iter().filter_map(|(path, cited)| Some((self.contain(path).ok()?, cited))).collect();
         if self.pinned.is_none() {
             let disk = &self.disk;
-            in_parallel(&files, |(path, _)| drop(disk.blob_id(path)));
+            parallel::for_each(&files, |(path, _)| drop(disk.blob_id(path)));
         }
         let mut sources = Vec::new();
         for (path, citations) in files {
@@ -169,7 +170,7 @@ impl Workspace {
                 _ => {}
             }
         }
-        in_parallel(&sources, |source| _ = source.syntax());
+        parallel::for_each(&sources, |source| _ = source.syntax());
     }
 
     pub(super) fn shared_git(&self) -> Option<Rc<Git>> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::model::{Code, Error, Result};
+use crate::platform::links::RealPath;
 
 const INDEX_PIECE_BYTES: usize = 64 << 10;
 
@@ -46,7 +47,7 @@ impl Layout {
         }
         let pointed = |file: &Path, prefix: &str, from: &Path| {
             let text = fs::read_to_string(file).ok()?;
-            from.join(text.strip_prefix(prefix)?.trim()).canonicalize().ok()
+            from.join(text.strip_prefix(prefix)?.trim()).real_path().ok()
         };
         let git_dir =
             if dot_git.is_dir() { Some(dot_git.clone()) } else { pointed(&dot_git, "gitdir:", root) };

@@ -8,7 +8,6 @@ mod entries;
 mod hasher;
 mod layout;
 mod objects;
-mod process;
 mod queries;
 mod submodules;
 
@@ -26,11 +25,12 @@ pub use entries::Entry;
 pub use hasher::BlobHasher;
 pub use layout::Layout;
 pub use objects::Object;
-pub use process::{Output, stop_all};
+
+pub use crate::platform::child::{Output, stop_all};
 
 use crate::model::{Code, Error, Result};
+use crate::platform::child::Process;
 use objects::Dialogue;
-use process::Process;
 
 /// Variables with which an outer git, running us from a hook, would point ours at its own repository.
 const REPOSITORY_VARIABLES: [&str; 9] = [

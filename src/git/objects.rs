@@ -1,12 +1,10 @@
 //! A kept git, such as `cat-file`, which answers a question without the cost of a new process.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{ChildStdin, Command, Stdio};
+use std::time::Instant;
 
-use rustix::event::{PollFd, PollFlags};
-
-use super::process::{Process, wait};
+use crate::platform::child::{Process, TimedPipe};
 
 /// An object of the repository.
 pub struct Object {
@@ -15,19 +13,6 @@ pub struct Object {
     pub kind: String,
     /// `None` if the object is larger than was asked for.
     pub bytes: Option<Vec<u8>>,
-}
-
-struct TimedPipe {
-    pipe: ChildStdout,
-    deadline: Instant,
-}
-
-impl Read for TimedPipe {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let slice = Duration::from_secs(1);
-        while !wait(&mut [PollFd::new(&self.pipe, PollFlags::IN)], slice, self.deadline)? {}
-        self.pipe.read(buffer)
-    }
 }
 
 /// After an error its stream is out of step, and it must be dropped.
@@ -41,9 +26,8 @@ impl Dialogue {
     pub fn start(mut git: Command) -> io::Result<Self> {
         git.stdin(Stdio::piped()).stderr(Stdio::null());
         let mut process = Process::spawn(&mut git, true)?;
-        let pipes = process.child.stdin.take().zip(process.child.stdout.take());
-        let (requests, pipe) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let replies = BufReader::with_capacity(1 << 16, TimedPipe { pipe, deadline: Instant::now() });
+        let (requests, replies) = process.take_pipes()?;
+        let replies = BufReader::with_capacity(1 << 16, replies);
         Ok(Self { requests, replies, _process: process })
     }
 

@@ -1,12 +1,13 @@
 //! Small text files outside a base, which belong to the user: pin manifests and agent instructions.
 
-use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::permissions::{Readers, is_read_only};
+use crate::platform::replace::replace_file;
 
 /// `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
@@ -30,20 +31,8 @@ pub fn unreadable(path: &Path, reason: impl std::fmt::Display) -> Error {
 
 /// Replaces the file atomically, keeping its permissions. `path` has no link in it.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let (folder, old) =
-            (path.parent().unwrap_or(path), path.metadata().ok().map(|old| old.permissions()));
-        if old.as_ref().is_some_and(Permissions::readonly) {
-            return Err(ErrorKind::PermissionDenied.into());
-        }
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        let mut staged =
-            builder.prefix(".fieldbook-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-        old.map_or(Ok(()), |old| staged.as_file().set_permissions(old))?;
-        staged.write_all(text.as_bytes())?;
-        staged.as_file().sync_all()?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().context("write", path)
+    if is_read_only(path) {
+        return Err(Error::io("write", path, &ErrorKind::PermissionDenied.into()));
+    }
+    replace_file(path, text.as_bytes(), Readers::Default).context("write", path)
 }

@@ -9,6 +9,7 @@ use super::machine::PROGRAM_NAME;
 use super::plan::File;
 use super::{Machine, Mended, hook, instructions, server, skipped};
 use crate::model::{Code, Error, Result};
+use crate::platform::links::RealPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -121,7 +122,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     pub fn new(machine: &'a Machine, host: Host, scope: Scope) -> Result<Self> {
         let root = match (scope, &machine.home) {
-            (Scope::Project, Some(home)) if home.canonicalize().is_ok_and(|home| home == machine.project) => {
+            (Scope::Project, Some(home)) if home.real_path().is_ok_and(|home| home == machine.project) => {
                 return Err(Error::invalid(
                     "this is the home folder, not a project",
                     "Run the command inside a project, or add `--user` to mean every project.",
@@ -223,7 +224,7 @@ impl<'a> Target<'a> {
     pub fn is_set_up(&self) -> bool {
         let is_shared = |file: &File| {
             let mut theirs = self.others().flat_map(|other| other.layout().0);
-            theirs.any(|(_, path)| path.canonicalize().is_ok_and(|real| real == file.real))
+            theirs.any(|(_, path)| path.real_path().is_ok_and(|real| real == file.real))
         };
         let holds = |(part, path): &(Part, PathBuf)| {
             let is_there = |file: &File| part.strip(self, file).is_ok_and(|rest| rest != file.text());

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::platform::links::RealPath;
+
 /// The name under which committed configuration finds the program on every machine.
 pub const PROGRAM_NAME: &str = "fieldbook";
 
@@ -44,7 +46,7 @@ impl Machine {
 
     /// The program's full path. A package manager's link outlives the release that it leads to.
     pub fn lasting_program(&self) -> String {
-        let link = self.on_path().filter(|path| path.canonicalize().is_ok_and(|real| real == self.program));
+        let link = self.on_path().filter(|path| path.real_path().is_ok_and(|real| real == self.program));
         let path = link.as_ref().unwrap_or(&self.program).to_str();
         path.filter(|path| !path.is_empty()).unwrap_or(PROGRAM_NAME).to_owned()
     }

@@ -24,6 +24,7 @@ pub use machine::Machine;
 pub use plan::{Action, Plan};
 
 use crate::model::{Error, Result};
+use crate::platform::links::RealPath;
 use host::{Part, Target};
 
 /// What is wrong with a part.
@@ -97,7 +98,7 @@ pub fn uninstall(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
         .others()
         .filter(Target::is_set_up)
         .flat_map(|other| other.parts())
-        .filter_map(|(_, path)| path.canonicalize().ok())
+        .filter_map(|(_, path)| path.real_path().ok())
         .collect();
     let mut plan = Plan::default();
     let mut errors = Vec::new();

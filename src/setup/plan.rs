@@ -1,9 +1,8 @@
 //! Changes to files: gathered first, then applied all together or not at all.
 
 use std::fmt::Display;
-use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::host::{Part, Target};
@@ -11,8 +10,9 @@ use super::receipt::Receipt;
 use super::{Fault, Scope};
 use crate::model::ids::sha256;
 use crate::model::{Code, Error, IoContext, Result};
-
-const MAX_LINKS: usize = 40;
+use crate::platform::links::RealPath;
+use crate::platform::permissions::{Readers, is_read_only};
+use crate::platform::replace::replace_file;
 
 /// A file as it was when the plan was made.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct File {
 
 impl File {
     pub fn read(path: &Path, name: String) -> Result<Self> {
-        let mut file = Self { name, real: resolve(path, MAX_LINKS).context("follow", path)?, content: None };
+        let mut file = Self { name, real: path.real_path_to_be().context("follow", path)?, content: None };
         match fs::metadata(&file.real) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(file),
             Ok(found) if !found.is_file() => return Err(file.unreadable("is not a plain file")),
@@ -50,19 +50,6 @@ impl File {
     pub fn conflict(&self, what: impl Display) -> Error {
         let hint = "Rename or remove it, then run the command again. Nothing was written.";
         Error::new(Code::ConfigConflict, format!("{} {what}", self.name), hint)
-    }
-}
-
-/// Like `canonicalize`, for a path or a link's target that may not exist yet.
-fn resolve(path: &Path, links_left: usize) -> io::Result<PathBuf> {
-    let error = match path.canonicalize() {
-        Err(error) if error.kind() == ErrorKind::NotFound && links_left > 0 => error,
-        other => return other,
-    };
-    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Err(error) };
-    match fs::read_link(path) {
-        Ok(target) => resolve(&parent.join(target), links_left - 1),
-        Err(_) => Ok(resolve(parent, links_left)?.join(name)),
     }
 }
 
@@ -123,7 +110,7 @@ impl Step {
                 hint,
             ));
         }
-        if fs::metadata(real).is_ok_and(|found| found.permissions().readonly()) {
+        if is_read_only(real) {
             let hint = "Make it writable, then run the command again. Nothing was written.";
             return Err(Error::new(Code::ReadOnly, format!("{name} is read-only"), hint));
         }
@@ -140,16 +127,11 @@ impl Step {
             inside.map_while(|dir| fs::remove_dir(dir).ok()).for_each(drop);
             return Ok(());
         };
-        fs::create_dir_all(folder)?;
-        let fresh = Permissions::from_mode(if self.is_private { 0o600 } else { 0o666 });
-        let mut staged =
-            tempfile::Builder::new().prefix(".fieldbook-").permissions(fresh).tempfile_in(folder)?;
-        if let Ok(old) = fs::metadata(path) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        staged.write_all(content.as_bytes())?;
-        staged.as_file().sync_all()?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
+        replace_file(
+            path,
+            content.as_bytes(),
+            if self.is_private { Readers::Owner } else { Readers::Default },
+        )
     }
 }
 
@@ -193,12 +175,12 @@ impl Plan {
     }
 
     pub(super) fn put(&mut self, target: &Target, part: Part, after: Option<String>, file: File) {
-        let root = target.root.canonicalize().unwrap_or_else(|_| target.root.to_owned());
+        let root = target.root.real_path().unwrap_or_else(|_| target.root.to_owned());
         self.steps.push(Step { file, part, after, root, is_private: target.scope == Scope::User });
     }
 
     fn put_receipt(&mut self, target: &Target, part: Part, of: &File, receipt: Option<Receipt>) {
-        let Some(home) = target.machine.home.as_ref().and_then(|home| home.canonicalize().ok()) else {
+        let Some(home) = target.machine.home.as_ref().and_then(|home| home.real_path().ok()) else {
             return;
         };
         let file =

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::config::{Config, Toml};
 use super::host::{Part, Target};
 use super::{Host, Scope, instructions};
+use crate::platform::links::RealPath;
 
 /// How much of a project's instructions Codex reads, unless `CODEX_LIMIT_KEY` is set.
 const CODEX_READS_BYTES: usize = 32 << 10;
@@ -33,7 +34,7 @@ pub fn read_instead(target: &Target, shared: &Path) -> Option<PathBuf> {
         (Host::Codex, Scope::User) => !text.trim().is_empty(),
         _ => is_agents_file(shared) && !text.contains("@AGENTS.md") && !text.contains("@./AGENTS.md"),
     };
-    let is_link_to_shared = personal.canonicalize().ok() == shared.canonicalize().ok();
+    let is_link_to_shared = personal.real_path().ok() == shared.real_path().ok();
     (hides && !is_link_to_shared).then_some(personal)
 }
 
@@ -47,11 +48,10 @@ pub fn why_unread(target: &Target) -> Option<(String, String)> {
     let (machine, name) = (target.machine, target.machine.name(&path));
     match (target.host, target.scope) {
         (Host::Claude, Scope::Project) if is_agents_file(&path) => {
-            let users = machine.home.as_ref().and_then(|home| home.join(CLAUDE_FILES[1]).canonicalize().ok());
+            let users = machine.home.as_ref().and_then(|home| home.join(CLAUDE_FILES[1]).real_path().ok());
             let above =
                 target.root.ancestors().skip(1).flat_map(|dir| CLAUDE_FILES.map(|file| dir.join(file)));
-            let hiding =
-                above.filter(|file| file.is_file()).find(|file| file.canonicalize().ok() != users)?;
+            let hiding = above.filter(|file| file.is_file()).find(|file| file.real_path().ok() != users)?;
             let is_imported = target.root.join(CLAUDE_FILES[2]).is_file();
             (!is_imported).then(|| {
                 (

@@ -11,7 +11,6 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ffi};
 use serde_json::Value;
 
-use super::readers::Readers;
 use super::{Store, open};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, Result};
@@ -51,10 +50,10 @@ impl Store {
         // The handler is not called inside one long function call, so the wait has a deadline too.
         let (sql, (sender, table)) = (sql.to_owned(), mpsc::channel());
         let read = move || {
-            readers.join();
+            readers.acquire();
             let table = read_table(&conn, &sql, max_rows);
             drop(conn);
-            readers.leave();
+            readers.release();
             sender.send(table)
         };
         std::thread::Builder::new().spawn(read).map_err(Error::internal)?;

@@ -7,8 +7,8 @@ use rusqlite::params;
 use super::projection::{Projection, Slot};
 use super::{Store, entities};
 use crate::format::log::EventLine;
-use crate::model::ahead::read_ahead;
 use crate::model::{Entity, Event, Key, Result, ids};
+use crate::platform::parallel::read_ahead;
 
 /// Raise this when a release would derive something else from the same text, as when it learns an
 /// operation or writes a record's file differently. Every store then takes its text in afresh.

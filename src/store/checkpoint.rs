@@ -28,7 +28,7 @@ impl Store {
                 Err(error) if error.code() == Code::CheckpointFailed => {}
                 outcome => return outcome,
             }
-            if let Some(outcome) = self.readers.without_any(|| self.try_checkpoint(FOREIGN_PATIENCE)) {
+            if let Some(outcome) = self.readers.exclusively(|| self.try_checkpoint(FOREIGN_PATIENCE)) {
                 return outcome;
             }
             // SQLite does not wait at all while another checkpoint is under way.

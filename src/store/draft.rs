@@ -15,6 +15,8 @@ use rusqlite::Connection;
 use super::search::Annex;
 use super::{Store, open};
 use crate::model::{Error, IoContext, Result, fault};
+use crate::platform::replace::rename;
+use crate::platform::sync::sync_file;
 
 /// The disk takes what has been written this often, so that little is left to wait for at the end.
 const SYNC_INTERVAL: Duration = Duration::from_millis(250);
@@ -40,9 +42,9 @@ impl DraftStore {
         let opened = File::open(&file.0).context("open", &file.0)?;
         let keep_syncing = move || {
             while finished.recv_timeout(SYNC_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                opened.sync_data()?;
+                sync_file(&opened)?;
             }
-            opened.sync_data()
+            sync_file(&opened)
         };
         let syncer = thread::Builder::new().spawn(keep_syncing).context("sync", &file.0)?;
         let mut store = Store::prepare(conn, None)?;
@@ -66,7 +68,7 @@ impl DraftStore {
         }
         // SQLite would apply the write-ahead log of a deleted database to this one.
         remove_database(&target)?;
-        fault::point("draft:rename").and_then(|()| fs::rename(&file.0, &target)).context("move", &file.0)
+        fault::point("draft:rename").and_then(|()| rename(&file.0, &target)).context("move", &file.0)
     }
 }
 

@@ -17,7 +17,6 @@ mod log;
 mod migrate;
 mod open;
 mod projection;
-mod readers;
 mod record_queries;
 mod records;
 mod schema;
@@ -37,6 +36,7 @@ pub use open::{is_damaged, salvage};
 pub use record_queries::{RecordFilter, Ref, RefKind};
 
 use crate::model::Result;
+use crate::platform::lock::SharedLock;
 
 /// One open `memory.db`, or its stand-in in memory.
 pub struct Store {
@@ -45,7 +45,8 @@ pub struct Store {
     /// SQLite's count of schema changes when the schema was checked.
     checked_schema: i64,
     unindexed: search::Pending,
-    readers: readers::Readers,
+    /// Held by each of our connections while it reads. Ours will end, and another program's may never.
+    readers: SharedLock,
 }
 
 /// An open transaction, rolled back when dropped.
@@ -66,7 +67,7 @@ impl Store {
     /// Makes all reads until [`Store::end_snapshot`] see one state.
     pub fn begin_snapshot(&self) -> Result<()> {
         if self.conn.is_autocommit() {
-            self.readers.join();
+            self.readers.acquire();
             self.run("BEGIN", [])?;
         }
         Ok(())
@@ -79,7 +80,7 @@ impl Store {
             // A rollback that fails has still ended the transaction.
             let _ = self.run("ROLLBACK", []);
         }
-        self.readers.leave();
+        self.readers.release();
     }
 
     /// A full disk can make SQLite roll back by itself. What ran next would be committed on its own.

@@ -10,15 +10,16 @@
 //!
 //! A damaged file is never deleted: [`salvage`] moves it aside.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
-use super::readers::Readers;
 use super::{Lock, Store, failure, migrate, schema};
 use crate::model::{Code, Error, IoContext, Result, fault, ids};
+use crate::platform::lock::SharedLock;
+use crate::platform::replace::rename;
 
 /// How long a statement waits for another SQLite client. Our own writers queue on a lock instead.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -41,7 +42,7 @@ impl Store {
             Self::prepare(connect_choosing_journal(path)?, Some(path))
         };
         let store = as_it_is().map_or_else(migrated, Ok)?;
-        Ok(Self { readers: Readers::of(path), ..store })
+        Ok(Self { readers: readers_lock(path), ..store })
     }
 
     /// A store that lasts as long as this value, for a base that is absent or cannot be written.
@@ -78,7 +79,7 @@ impl Store {
             generation,
             checked_schema,
             unindexed: Default::default(),
-            readers: Readers::default(),
+            readers: SharedLock::default(),
         })
     }
 
@@ -92,6 +93,10 @@ impl Store {
 
 pub(super) fn migration_lock(path: &Path) -> Result<Lock> {
     Lock::take(path.parent().unwrap_or(path), &path.with_extension("lock"))
+}
+
+pub(super) fn readers_lock(path: &Path) -> SharedLock {
+    SharedLock::at(&path.with_file_name("readers.lock"))
 }
 
 /// Makes an empty file unless there is one. SQLite would deny the group write access whatever the umask
@@ -142,7 +147,7 @@ fn configure(conn: &Connection) -> rusqlite::Result<()> {
     // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
     conn.execute_batch(
         "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -6000; PRAGMA synchronous = FULL;
-         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216",
+         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216; PRAGMA checkpoint_fullfsync = ON",
     )
 }
 
@@ -170,7 +175,7 @@ pub fn salvage(path: &Path) -> Result<(PathBuf, bool)> {
         .find(|aside| !aside.exists())
         .unwrap_or_default();
     for (from, to) in files_of(path).into_iter().zip(files_of(&aside)).filter(|(from, _)| from.exists()) {
-        fs::rename(&from, to).context("move", &from)?;
+        rename(&from, &to).context("move", &from)?;
     }
     drop(lock);
     let store = Store::open(path)?;

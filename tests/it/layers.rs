@@ -56,20 +56,54 @@ fn a_layer_imports_only_from_those_above_it() {
 #[test]
 fn each_kind_of_outside_contact_has_its_own_layers() {
     let surfaces = ["mcp", "view", "cli"];
+    let streams = ["platform", "mcp", "view", "cli"];
     let owners: [(&str, &[&str]); 7] = [
         ("rusqlite", &["store"]),
-        ("process::Command", &["git"]),
-        ("process::{Command", &["git"]),
+        ("process::Command", &["platform", "git"]),
+        ("process::{Command", &["platform", "git"]),
         ("env::var", &surfaces),
         ("println!", &surfaces),
-        ("io::stdout", &surfaces),
-        ("io::stderr", &surfaces),
+        ("io::stdout", &streams),
+        ("io::stderr", &streams),
     ];
     for &layer in LAYERS {
         for (path, code) in sources(layer) {
             for (mark, owners) in owners {
                 assert!(!code.contains(mark) || owners.contains(&layer), "{} has {mark}", path.display());
             }
+        }
+    }
+}
+
+#[test]
+fn only_the_platform_layer_knows_the_operating_system() {
+    let marks = [
+        "rustix",
+        "std::os::",
+        "target_os",
+        "target_vendor",
+        "(unix)",
+        "(windows)",
+        "\"/proc/",
+        "terminal_size",
+        "TryLockError",
+        "lock_shared(",
+        ".unlock(",
+        "sync_all(",
+        "sync_data(",
+        "fs::rename",
+        ".persist(",
+        "permissions(",
+        "canonicalize(",
+        "read_link(",
+        "hard_link(",
+        "rayon",
+        "thread::scope",
+    ];
+    for layer in LAYERS.iter().filter(|layer| **layer != "platform") {
+        for (path, code) in sources(layer) {
+            let found = marks.iter().find(|mark| code.contains(**mark));
+            assert_eq!(found, None, "{} must leave this to `platform`", path.display());
         }
     }
 }

@@ -3,6 +3,7 @@ use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin, Surface};
 use crate::model::Result;
+use crate::platform::links::RealPath;
 use crate::survey::why;
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,7 +23,7 @@ impl DescribeLocus {
         let (path, part) = self.locus.split_at(self.locus.find(':').unwrap_or(self.locus.len()));
         let root = &cx.location().ok()?.root;
         let found =
-            directory.join(path).canonicalize().ok().filter(|_| directory != root && !path.is_empty())?;
+            directory.join(path).real_path().ok().filter(|_| directory != root && !path.is_empty())?;
         let inside = found.strip_prefix(root).ok()?.to_str()?;
         Some(if found.is_dir() { format!("./{inside}") } else { format!("{inside}{part}") })
     }

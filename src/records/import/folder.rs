@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::format::adr::{self, Adr};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::links::RealPath;
 
 pub struct Folder {
     path: PathBuf,
@@ -41,7 +42,7 @@ impl Folder {
             let message = format!("there is no folder {}", path.display());
             return Err(Error::new(Code::FileNotFound, message, "Name the folder that holds the ADR files."));
         }
-        let path = path.canonicalize().context("open", path)?;
+        let path = path.real_path().context("open", path)?;
         let label = path.strip_prefix(project_root).ok().or(path.file_name().map(Path::new));
         let label = label.unwrap_or(Path::new("")).to_string_lossy().into_owned();
         let mut folder =

@@ -9,6 +9,7 @@ use crate::code::{Location, Workspace};
 use crate::format::sarif::{Region, Run, Unit};
 use crate::model::cited::LineRange;
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::links::RealPath;
 
 /// The folder that was the project's root in one run.
 pub struct Root<'a> {
@@ -59,7 +60,7 @@ impl<'a> Root<'a> {
 
     /// The path from the workspace's root of an absolute one that lies in it.
     fn inside(&self, path: &str) -> Option<String> {
-        let real = Path::new(path).canonicalize().unwrap_or(path.into());
+        let real = Path::new(path).real_path().unwrap_or(path.into());
         Some(real.strip_prefix(self.workspace.root()).ok()?.to_str()?.to_owned())
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 /// How often a wait looks whether the child has ended while something else holds its pipes open.
-const PATIENCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
@@ -19,11 +19,11 @@ fn running() -> MutexGuard<'static, Vec<Pid>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Ends every git that is still running, for a server that is about to exit.
+/// Ends every child that is still running, for a server that is about to exit.
 pub fn stop_all() {
     running().iter().for_each(|pid| signal(*pid, Signal::TERM));
     if !running().is_empty() {
-        std::thread::sleep(PATIENCE);
+        std::thread::sleep(POLL_INTERVAL);
     }
     running().iter().for_each(|pid| signal(*pid, Signal::KILL));
 }
@@ -34,7 +34,7 @@ fn signal(pid: Pid, signal: Signal) {
     let _ = kill_process(pid, signal);
 }
 
-/// What a finished git said.
+/// A finished child's status and output.
 pub struct Output {
     /// `None` if a signal ended it.
     pub status: Option<i32>,
@@ -50,7 +50,7 @@ impl Output {
 
 /// A child that is killed, with all that it started, when this is dropped.
 pub struct Process {
-    pub child: Child,
+    child: Child,
 }
 
 impl Process {
@@ -63,6 +63,13 @@ impl Process {
         let child = command.stdout(Stdio::piped()).spawn()?;
         running.push(Pid::from_child(&child));
         Ok(Self { child })
+    }
+
+    /// The ends of a piped stdin and of stdout, for a child that answers one request after another.
+    pub fn take_pipes(&mut self) -> io::Result<(ChildStdin, TimedPipe)> {
+        let pipes = self.child.stdin.take().zip(self.child.stdout.take());
+        let (stdin, pipe) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((stdin, TimedPipe { pipe, deadline: Instant::now() }))
     }
 
     /// Feeds `input`, collects the output and waits. Past the deadline the error is `TimedOut`.
@@ -88,8 +95,8 @@ impl Process {
             waiting.extend(stdin.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
             waiting.extend(stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             waiting.extend(stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
-            let slice = if waiting.is_empty() { pause } else { PATIENCE };
-            pause = if waiting.is_empty() { (pause * 2).min(PATIENCE) } else { pause };
+            let slice = if waiting.is_empty() { pause } else { POLL_INTERVAL };
+            pause = if waiting.is_empty() { (pause * 2).min(POLL_INTERVAL) } else { pause };
             wait(&mut waiting, slice, deadline)?;
         }
     }
@@ -100,10 +107,10 @@ impl Drop for Process {
         let pid = Pid::from_child(&self.child);
         running().retain(|other| *other != pid);
         if matches!(self.child.try_wait(), Ok(None)) {
-            // Asked first, git removes its lock files.
+            // Asked first, a child such as git removes its lock files.
             signal(pid, Signal::TERM);
             let asked = Instant::now();
-            while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < 4 * PATIENCE {
+            while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < 4 * POLL_INTERVAL {
                 std::thread::sleep(Duration::from_micros(100));
             }
             let _ = kill_process_group(pid, Signal::KILL);
@@ -113,8 +120,22 @@ impl Drop for Process {
     }
 }
 
+/// A child's stdout. Past the deadline, reading it fails with `TimedOut`.
+pub struct TimedPipe {
+    pipe: ChildStdout,
+    pub deadline: Instant,
+}
+
+impl Read for TimedPipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let slice = Duration::from_secs(1);
+        while !wait(&mut [PollFd::new(&self.pipe, PollFlags::IN)], slice, self.deadline)? {}
+        self.pipe.read(buffer)
+    }
+}
+
 /// Waits up to `slice` for a pipe to be ready, and says whether one is.
-pub fn wait(pipes: &mut [PollFd], slice: Duration, deadline: Instant) -> io::Result<bool> {
+fn wait(pipes: &mut [PollFd], slice: Duration, deadline: Instant) -> io::Result<bool> {
     let left = deadline.checked_duration_since(Instant::now()).ok_or(io::ErrorKind::TimedOut)?;
     let timeout = Timespec::try_from(slice.min(left)).map_err(io::Error::other)?;
     match poll(pipes, Some(&timeout)) {
