@@ -100,6 +100,9 @@ pub struct Base {
     is_committing: Cell<bool>,
 }
 
+/// What a rule that reads is given.
+pub type Snapshot = Base;
+
 impl Base {
     /// Opens the base at `location`. If there is none it reads as empty, and nothing is created.
     pub fn open(location: Location, settings: Rc<Settings>) -> Result<Self> {

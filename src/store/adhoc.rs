@@ -33,7 +33,7 @@ impl Store {
     /// Runs `sql` on a connection of its own, so that its limits end with it.
     pub fn run_query(&self, sql: &str, max_rows: usize) -> Result<Table> {
         let path = self.conn.path().filter(|path| !path.is_empty()).map(Path::new);
-        let readers = path.map(Readers::of).unwrap_or_default();
+        let readers = path.map(open::readers_lock).unwrap_or_default();
         let mut conn = match path {
             Some(path) => open::connect_read_only(path)?,
             None => {
