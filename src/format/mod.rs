@@ -18,7 +18,6 @@ pub mod pages;
 pub mod pin_manifest;
 pub mod record_body;
 pub mod record_file;
-pub mod review;
 pub mod sarif;
 pub mod table;
 pub mod terms;

@@ -267,7 +267,7 @@ impl fmt::Display for DriftState {
 }
 
 /// The verdict on one citation. Flattened into an item it gives `drift`, `location` and the rest.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Drift {
     #[serde(rename = "drift")]
     pub state: DriftState,

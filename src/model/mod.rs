@@ -15,7 +15,6 @@ pub mod limits;
 mod operation;
 pub mod reconciliation;
 pub mod record;
-pub mod review;
 pub mod secrets;
 pub mod served;
 pub mod survey;

@@ -2,6 +2,8 @@
 
 mod output;
 mod page;
+pub mod review;
+pub mod sarif;
 pub mod terminal;
 
 pub use output::{Output, Text};

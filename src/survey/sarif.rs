@@ -1,96 +1,65 @@
-//! Findings go out to code hosts, and analysers' results come in as field notes.
+//! Imports an analyser's results as field notes.
 
 mod place;
 
 use std::collections::{HashMap, HashSet};
 
 use place::Root;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::entry::{Entry, Evidence};
-use crate::base::{Base, Tx};
+use crate::base::Tx;
 use crate::code::{Citation, Location};
-use crate::format::sarif::{Alert, Exported, LeftOut, Run};
-use crate::model::cited::DriftState;
+use crate::format::sarif::{Alert, LeftOut, Run};
 use crate::model::secrets;
-use crate::model::survey::{finding_state, judged_evidence, severity};
-use crate::model::vocabulary::{EvidenceKind, ResolutionState};
-use crate::model::{Change, Code, Draft, Entity, Kind, Result, ids};
+use crate::model::vocabulary::EvidenceKind;
+use crate::model::{Change, Code, Draft, Kind, Result, ids};
 
-/// The open findings, worst first, at their present lines.
-pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
-    let mut findings = Vec::new();
-    for Entity { id, fields, .. } in base.store().entities(Kind::Finding)? {
-        if finding_state(&fields) == ResolutionState::Open {
-            findings.push((Evidence::load(base, judged_evidence(Kind::Finding, &fields))?, id, fields));
-        }
-    }
-    base.workspace().prepare(findings.iter().flat_map(|(evidence, ..)| evidence).map(|one| &one.cited));
-    let mut exported = Vec::new();
-    for (evidence, id, fields) in findings {
-        let mut places = Vec::new();
-        for Evidence { cited, .. } in evidence {
-            // Code that is nowhere has no lines, and its old ones would point at something else.
-            let drift = base.workspace().judge(&cited);
-            places.push((
-                drift.location.unwrap_or(Location { file_path: cited.file_path, line_range: None }),
-                drift.state,
-            ));
-        }
-        if places.is_empty() {
-            // A host refuses a result that has no place, so the finding's own page is one.
-            let file_path = format!("{}/findings/{id}.md", base.workspace().base_path().unwrap_or_default());
-            let file_path = file_path.trim_start_matches('/').to_owned();
-            places.push((Location { file_path, line_range: None }, DriftState::Intact));
-        }
-        places.sort_by_key(|(place, state)| (place.line_range.is_none(), !state.is_fresh()));
-        exported.push(Exported {
-            id,
-            symptom: fields.str("symptom").to_owned(),
-            root_cause: fields.str("root_cause").to_owned(),
-            severity: severity(&fields),
-            subsystem_id: fields.text("subsystem_id").map(str::to_owned),
-            places,
-        });
-    }
-    exported.sort_by_key(|finding| finding.severity);
-    Ok(exported)
-}
-
-#[derive(Default, Serialize)]
-pub struct Imported {
+#[derive(Default, Serialize, JsonSchema)]
+pub struct SarifImport {
     /// False if an analyser did not finish, or if none of its results could be cited.
     pub ok: bool,
     /// The results that are not suppressed: those imported, already known and skipped.
     pub total: usize,
     pub imported: usize,
     pub already_known: usize,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedResult>,
     pub note_ids: Vec<String>,
     pub left_out: LeftOut,
-    pub warnings: Vec<Warning>,
+    pub warnings: Vec<RunWarning>,
 }
 
-#[derive(Serialize)]
-pub struct Warning {
-    pub kind: &'static str,
+#[derive(Serialize, JsonSchema)]
+pub struct RunWarning {
+    pub kind: RunWarningKind,
     pub message: String,
 }
 
-#[derive(Serialize)]
-pub struct Skipped {
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RunWarningKind {
+    FailedRun,
+    NothingCited,
+    OtherRoot,
+    OtherRevision,
+    ToolError,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SkippedResult {
     pub rule: Option<String>,
     pub path: Option<String>,
     pub reason: String,
 }
 
 /// Makes a field note of each result that no note reports already, where it was or where it is now.
-pub fn import(tx: &Tx, runs: &[Run], source_root: Option<&str>) -> Result<Imported> {
+pub fn import(tx: &Tx, runs: &[Run], source_root: Option<&str>) -> Result<SarifImport> {
     let total = runs.iter().map(|run| run.alerts.len()).sum();
-    let mut outcome = Imported { ok: true, total, ..Imported::default() };
+    let mut outcome = SarifImport { ok: true, total, ..SarifImport::default() };
     let (mut known, mut done) = (known_places(tx, runs)?, 0);
     if runs.is_empty() {
-        outcome.warn("failed-run", "The log holds no run, so nothing was analysed.".to_owned());
+        outcome.warn(RunWarningKind::FailedRun, "The log holds no run, so nothing was analysed.".to_owned());
         outcome.ok = false;
     }
     for run in runs {
@@ -103,7 +72,7 @@ pub fn import(tx: &Tx, runs: &[Run], source_root: Option<&str>) -> Result<Import
                 Ok(None) => outcome.already_known += 1,
                 Err(error) if is_about_the_result(error.code()) => {
                     let reason = error.message().to_owned();
-                    outcome.skipped.push(Skipped {
+                    outcome.skipped.push(SkippedResult {
                         rule: alert.rule.clone(),
                         path: alert.path.clone(),
                         reason,
@@ -112,31 +81,34 @@ pub fn import(tx: &Tx, runs: &[Run], source_root: Option<&str>) -> Result<Import
                 Err(error) => return Err(error),
             }
         }
-        outcome.judge(run, &root, outcome.skipped.len() - skipped_before, tx.workspace().revision()?);
+        outcome.sum_up(run, &root, outcome.skipped.len() - skipped_before, tx.workspace().revision()?);
     }
     tx.progress("", 0, 0);
-    Ok(Imported { imported: outcome.note_ids.len(), ..outcome })
+    Ok(SarifImport { imported: outcome.note_ids.len(), ..outcome })
 }
 
-impl Imported {
-    fn warn(&mut self, kind: &'static str, message: String) {
-        self.warnings.push(Warning { kind, message });
+impl SarifImport {
+    fn warn(&mut self, kind: RunWarningKind, message: String) {
+        self.warnings.push(RunWarning { kind, message });
     }
 
     /// Says what a run left out, and what had to be assumed about it. `head` is the checkout's commit.
-    fn judge(&mut self, run: &Run, root: &Root, skipped: usize, head: Option<String>) {
+    fn sum_up(&mut self, run: &Run, root: &Root, skipped: usize, head: Option<String>) {
         let Run { tool, left_out, .. } = run;
         self.left_out.suppressed += left_out.suppressed;
         self.left_out.passed += left_out.passed;
         self.left_out.absent += left_out.absent;
         self.left_out.malformed += left_out.malformed;
         if let Some(failure) = &run.failure {
-            self.warn("failed-run", format!("The results of {tool} are not complete: {failure}."));
+            self.warn(
+                RunWarningKind::FailedRun,
+                format!("The results of {tool} are not complete: {failure}."),
+            );
             self.ok = false;
         }
         if let Some(first) = run.errors.first().map(|error| without_secret(error)) {
             self.warn(
-                "tool-error",
+                RunWarningKind::ToolError,
                 format!("{tool} met {} error(s) of its own; the first: {first}", run.errors.len()),
             );
         }
@@ -144,13 +116,13 @@ impl Imported {
             let message = format!(
                 "{tool} ran elsewhere; {root}/ was taken for the project's root. `--source-root` names another."
             );
-            self.warn("other-root", message);
+            self.warn(RunWarningKind::OtherRoot, message);
         }
         if let Some((revision, _)) =
             run.revision.as_ref().zip(head).filter(|(theirs, ours)| !ours.starts_with(*theirs))
         {
             self.warn(
-                "other-revision",
+                RunWarningKind::OtherRevision,
                 format!("{tool} analysed {revision}, which is not checked out, so its lines may be off."),
             );
         }
@@ -158,7 +130,7 @@ impl Imported {
             let message = format!(
                 "No result of {tool} could be cited. If it ran in another folder, name that with `--source-root`."
             );
-            self.warn("nothing-cited", message);
+            self.warn(RunWarningKind::NothingCited, message);
             self.ok = false;
         }
     }
@@ -183,12 +155,12 @@ fn is_about_the_result(code: Code) -> bool {
 }
 
 /// The places, by observation, that notes report already.
-type Known = HashMap<String, HashSet<String>>;
+type ReportedPlaces = HashMap<String, HashSet<String>>;
 
-fn known_places(tx: &Tx, runs: &[Run]) -> Result<Known> {
+fn known_places(tx: &Tx, runs: &[Run]) -> Result<ReportedPlaces> {
     let alerts = runs.iter().flat_map(|run| &run.alerts);
     let observations = alerts.flat_map(|alert| [observation(alert, false), observation(alert, true)]);
-    let mut known: Known = observations.map(|observation| (observation, HashSet::new())).collect();
+    let mut known: ReportedPlaces = observations.map(|observation| (observation, HashSet::new())).collect();
     for note in tx.store().entities(Kind::Note)? {
         let Some(places) = known.get_mut(note.fields.str("observation")) else { continue };
         places.insert(note.fields.str("location").to_owned());
@@ -212,7 +184,7 @@ fn observation(alert: &Alert, is_concealed: bool) -> String {
     alert.rule.as_ref().map_or(message.clone(), |rule| format!("{rule}: {message}"))
 }
 
-fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut Known) -> Result<Option<String>> {
+fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut ReportedPlaces) -> Result<Option<String>> {
     let place = alert.path.as_deref().map(|path| root.locate(path, alert.region)).transpose()?;
     let is_concealed =
         place.as_ref().map_or(Ok(false), |place| tx.workspace().is_concealed(&place.file_path, None))?;

@@ -1,16 +1,18 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Form, Group, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Form, Group, Offer, Spec};
+use crate::format;
 use crate::format::sarif::MOST_RESULTS;
+use crate::knowledge::open_findings::open_findings;
 use crate::model::Result;
-use crate::{format, survey};
+use crate::render::sarif::SarifLog;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExportSarif {}
 
 impl Command for ExportSarif {
-    type Output = Reply;
+    type Output = SarifLog;
 
     const SPEC: Spec = Spec {
         tool: "export_sarif",
@@ -23,14 +25,14 @@ impl Command for ExportSarif {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let findings = survey::sarif::open_findings(&*cx.base()?)?;
+    fn run(self, cx: &Context) -> Result<SarifLog> {
+        let findings = open_findings(&*cx.base()?)?;
         if findings.len() > MOST_RESULTS {
             cx.note(format!(
                 "GitHub refuses more than {MOST_RESULTS} results, and this log has {}.",
                 findings.len()
             ));
         }
-        Ok(Reply::of_json(format::sarif::write(&findings)))
+        Ok(SarifLog(format::sarif::write(&findings)))
     }
 }

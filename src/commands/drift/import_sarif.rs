@@ -4,10 +4,11 @@ use std::io::Read;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Group, Offer, Spec};
+use crate::format;
 use crate::model::limits::MAX_SARIF_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
-use crate::{format, survey};
+use crate::survey::sarif::{self, SarifImport};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportSarif {
@@ -18,7 +19,7 @@ pub struct ImportSarif {
 }
 
 impl Command for ImportSarif {
-    type Output = Reply;
+    type Output = SarifImport;
 
     const SPEC: Spec = Spec {
         tool: "import_sarif",
@@ -32,7 +33,7 @@ impl Command for ImportSarif {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<SarifImport> {
         let (path, mut bytes) = (cx.options().directory.join(&self.file), Vec::new());
         File::open(&path)
             .and_then(|file| file.take(MAX_SARIF_BYTES + 1).read_to_end(&mut bytes))
@@ -46,15 +47,6 @@ impl Command for ImportSarif {
             ));
         }
         let runs = format::sarif::read(&bytes, &self.file)?;
-        let imported = cx.write(|tx| survey::sarif::import(tx, &runs, self.source_root.as_deref()))?;
-        if let Some(first) = imported.skipped.first() {
-            cx.note(format!(
-                "{} result(s) could not be cited; the first because {}.",
-                imported.skipped.len(),
-                first.reason
-            ));
-        }
-        imported.warnings.iter().for_each(|warning| cx.note(&warning.message));
-        Ok(Reply::of(&imported)?.failing(!imported.ok))
+        cx.write(|tx| sarif::import(tx, &runs, self.source_root.as_deref()))
     }
 }

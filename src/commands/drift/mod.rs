@@ -13,7 +13,7 @@ use crate::model::Result;
 
 pub const COMMANDS: &[Definition] = &[
     Definition::of::<review::Review>(),
-    Definition::of::<crate::survey::reanchor::Reanchor>(),
+    Definition::of::<crate::knowledge::reanchor::Reanchor>(),
     Definition::of::<import_sarif::ImportSarif>(),
     Definition::of::<export_sarif::ExportSarif>(),
 ];

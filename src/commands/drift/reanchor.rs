@@ -1,14 +1,27 @@
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
+use crate::knowledge::reanchor::{self, Reanchor, Reanchored};
 use crate::model::Result;
-use crate::survey::reanchor::{self, Outcome, Reanchor};
+use crate::render::Output;
 
 /// A write cannot be repeated with a cursor, so past this many the reply only counts.
 const LISTED_OVER_MCP: usize = 50;
 
+#[derive(Serialize, JsonSchema)]
+pub struct ReanchorOutput {
+    ok: bool,
+    /// How many citations were recorded anew. `reanchored` may list fewer.
+    total: usize,
+    #[serde(flatten)]
+    outcome: Reanchored,
+}
+
+impl Output for ReanchorOutput {}
+
 impl Command for Reanchor {
-    type Output = Reply;
+    type Output = ReanchorOutput;
 
     const SPEC: Spec = Spec {
         tool: "reanchor",
@@ -22,14 +35,12 @@ impl Command for Reanchor {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let Outcome { mut reanchored, in_doubt } = cx.write(|tx| reanchor::reanchor(tx, &self))?;
-        let total = reanchored.len();
+    fn run(self, cx: &Context) -> Result<ReanchorOutput> {
+        let mut outcome = cx.write(|tx| reanchor::reanchor(tx, &self))?;
+        let total = outcome.reanchored.len();
         if cx.budget().shortens_lists {
-            reanchored.truncate(LISTED_OVER_MCP);
+            outcome.reanchored.truncate(LISTED_OVER_MCP);
         }
-        Ok(Reply::of_json(
-            json!({"ok": true, "total": total, "reanchored": reanchored, "in_doubt": in_doubt}),
-        ))
+        Ok(ReanchorOutput { ok: true, total, outcome })
     }
 }

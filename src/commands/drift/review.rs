@@ -1,11 +1,10 @@
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Stdin};
+use crate::knowledge::review::{self, FailOn};
 use crate::model::Result;
-use crate::model::review::{self, FailOn};
-use crate::{format, survey};
+use crate::render::review::{ReviewOutput, ReviewPage, Row, github, markdown};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
@@ -30,7 +29,7 @@ enum Format {
 }
 
 impl Command for Review {
-    type Output = Reply;
+    type Output = ReviewOutput;
 
     const SPEC: Spec = Spec {
         tool: "review",
@@ -45,45 +44,17 @@ impl Command for Review {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let review = survey::review::review(&*cx.base()?, self.range.as_deref(), &self.fail_on)?;
-        let failed = !review.failed.is_empty();
-        let reply = match self.format {
-            Format::Json => Reply::of_json(paged(cx, &self.paging, review)?),
-            Format::Markdown => Reply::of_text(format::review::markdown(&review)),
-            Format::Github => Reply::of_text(format::review::annotations(&review)),
-        };
-        Ok(reply.failing(failed))
+    fn run(self, cx: &Context) -> Result<ReviewOutput> {
+        let review = review::review(&*cx.base()?, self.range.as_deref(), &self.fail_on)?;
+        let has_failed = !review.failed.is_empty();
+        Ok(match self.format {
+            Format::Markdown => ReviewOutput::Text { text: markdown::write(&review), has_failed },
+            Format::Github => ReviewOutput::Text { text: github::write(&review), has_failed },
+            Format::Json => {
+                let page = cx.page(&self.paging, Row::all_in(&review), Ok)?;
+                let (count, next_cursor) = (page.items.len(), page.next_cursor);
+                ReviewOutput::Page(ReviewPage::new(review, self.paging.skip()?, count, next_cursor).into())
+            }
+        })
     }
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Item<'a> {
-    Unchecked(&'a review::Unchecked),
-    Knowledge(&'a review::Knowledge),
-}
-
-/// The lists are paged as one, with what is unchecked or in doubt first.
-fn paged(cx: &Context, paging: &Paging, mut review: review::Review) -> Result<Value> {
-    let lists =
-        [("in_doubt", &mut review.in_doubt), ("touched", &mut review.touched), ("added", &mut review.added)];
-    let lists = lists.map(|(name, list)| (name, std::mem::take(list)));
-    let unchecked = std::mem::take(&mut review.unchecked);
-    let mut answer = json!(review);
-    answer["totals"] = lists.iter().map(|(name, list)| (*name, list.len())).collect();
-    if !unchecked.is_empty() {
-        answer["totals"]["unchecked"] = json!(unchecked.len());
-    }
-    let knowledge =
-        lists.iter().flat_map(|(name, list)| list.iter().map(|one| (*name, Item::Knowledge(one))));
-    let all = unchecked.iter().map(|gap| ("unchecked", Item::Unchecked(gap))).chain(knowledge);
-    let page = cx.page(paging, all.clone().collect(), |(_, one)| Ok(json!(one)))?;
-    for (item, (name, _)) in page.items.into_iter().zip(all.skip(paging.skip()?)) {
-        if let Some(list) = answer[name].as_array_mut() {
-            list.push(item);
-        }
-    }
-    answer["next_cursor"] = json!(page.next_cursor);
-    Ok(answer)
 }

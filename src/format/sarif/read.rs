@@ -25,7 +25,7 @@ pub struct Run {
 }
 
 /// How many results are no alerts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct LeftOut {
     pub suppressed: usize,
     /// Checks that passed or did not apply.

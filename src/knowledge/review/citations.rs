@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Diff;
+use super::diff::Diff;
+use super::report::{Cause, FailOn, Review, ReviewedCitation, Unchecked};
 use crate::base::LateBaselines;
 use crate::code::{Cited, Drift, DriftState, Location, Workspace, baselines_of};
 use crate::model::record::Anchor;
-use crate::model::review::{Cause, FailOn, Review, Reviewed, Unchecked};
 use crate::model::survey::judged_evidence;
 use crate::model::{Code, Error, Key, Kind, Result, offenders};
 use crate::survey::entry::Evidence;
 
 /// A citation, under its evidence's id or its anchor's label.
-struct Cite {
+struct StoredCitation {
     id: String,
     /// Absent for an anchor without a baseline.
     cited: Option<Cited>,
@@ -22,7 +22,7 @@ struct Cite {
 }
 
 struct Verdict {
-    reviewed: Reviewed,
+    reviewed: ReviewedCitation,
     effect: Effect,
 }
 
@@ -42,21 +42,21 @@ impl Diff<'_> {
     /// Fills in `touched` and `in_doubt`, and adds to `unchecked` what cannot be compared.
     pub(super) fn judge_citations(&self, review: &mut Review) -> Result<()> {
         let of_added = self.cited_by_added()?;
-        let mut cites = self.cites(&of_added, review)?;
-        self.assume_baselines(&mut cites)?;
-        self.after.prepare(cites.iter().filter_map(|cite| cite.cited.as_ref()));
-        let mut touched: BTreeMap<Key, Vec<(Reviewed, bool)>> = BTreeMap::new();
-        for cite in &cites {
-            let is_of_added = match &cite.anchor {
+        let mut stored = self.stored_citations(&of_added, review)?;
+        self.assume_baselines(&mut stored)?;
+        self.after.prepare(stored.iter().filter_map(|citation| citation.cited.as_ref()));
+        let mut touched: BTreeMap<Key, Vec<(ReviewedCitation, bool)>> = BTreeMap::new();
+        for citation in &stored {
+            let is_of_added = match &citation.anchor {
                 Some((id, _)) => of_added.contains(&Key::record(id)),
-                None => of_added.contains(&Key::new(Kind::Evidence, &cite.id)),
+                None => of_added.contains(&Key::new(Kind::Evidence, &citation.id)),
             };
-            let Some(Verdict { reviewed, effect }) = self.judge(cite, is_of_added) else { continue };
-            let mut keys = self.resting_on(cite)?;
+            let Some(Verdict { reviewed, effect }) = self.judge(citation, is_of_added) else { continue };
+            let mut keys = self.resting_on(citation)?;
             keys.retain(|key| effect != Effect::Outdated || self.added.contains(key));
             review
                 .unchecked
-                .extend(unknown_code(cite, &reviewed, &keys).filter(|_| effect == Effect::Unknown));
+                .extend(unknown_code(citation, &reviewed, &keys).filter(|_| effect == Effect::Unknown));
             for key in keys {
                 let is_in_doubt = reviewed.drift.state.needs_look()
                     && (effect == Effect::Altered || self.added.contains(&key));
@@ -64,7 +64,7 @@ impl Diff<'_> {
             }
         }
         for (key, citations) in touched {
-            let doubts: Vec<Reviewed> = citations
+            let doubts: Vec<ReviewedCitation> = citations
                 .iter()
                 .filter(|(_, is_in_doubt)| *is_in_doubt)
                 .map(|(one, _)| one.clone())
@@ -72,8 +72,10 @@ impl Diff<'_> {
             if !doubts.is_empty() {
                 review.in_doubt.push(self.describe(&key, doubts)?);
             }
-            let brief =
-                |(one, _): (Reviewed, bool)| Reviewed { drift: Drift { diff: None, ..one.drift }, ..one };
+            let brief = |(one, _): (ReviewedCitation, bool)| ReviewedCitation {
+                drift: Drift { diff: None, ..one.drift },
+                ..one
+            };
             review.touched.push(self.describe(&key, citations.into_iter().map(brief).collect())?);
         }
         Ok(())
@@ -83,10 +85,10 @@ impl Diff<'_> {
     /// here, since its drift is then older than the diff.
     fn cited_by_added(&self) -> Result<BTreeSet<Key>> {
         let mut keys = BTreeSet::new();
-        for key in self.added.iter().filter(|_| self.text.as_ref().is_some_and(|text| text.was_there)) {
+        for key in self.added.iter().filter(|_| self.files.as_ref().is_some_and(|files| files.was_there)) {
             if key.kind == Kind::Record {
                 keys.insert(key.clone());
-            } else if let Some(entity) = self.knowledge.store().entity(key.kind, &key.id)? {
+            } else if let Some(entity) = self.base.store().entity(key.kind, &key.id)? {
                 let evidence = judged_evidence(key.kind, &entity.fields);
                 keys.extend(evidence.into_iter().map(|id| Key::new(Kind::Evidence, id)));
             }
@@ -95,13 +97,13 @@ impl Diff<'_> {
     }
 
     /// Every citation if any code changed, since cited code may have moved anywhere; else those `of_added`.
-    fn cites(&self, of_added: &BTreeSet<Key>, review: &mut Review) -> Result<Vec<Cite>> {
-        let store = self.knowledge.store();
+    fn stored_citations(&self, of_added: &BTreeSet<Key>, review: &mut Review) -> Result<Vec<StoredCitation>> {
+        let store = self.base.store();
         let added = |kind| of_added.iter().filter(move |key| key.kind == kind).map(|key| key.id.clone());
         let (evidence, needed, records): (Vec<Evidence>, Vec<String>, BTreeSet<String>);
         if self.changed.is_empty() {
             needed = added(Kind::Evidence).collect();
-            evidence = Evidence::load(self.knowledge, needed.iter().map(String::as_str))?;
+            evidence = Evidence::load(self.base, needed.iter().map(String::as_str))?;
             records = added(Kind::Record).collect();
         } else {
             needed = store.relied_on_evidence()?;
@@ -117,36 +119,41 @@ impl Diff<'_> {
                 "Commit the event that recorded it, or supersede, invalidate or close what rests on it.",
             ));
         }
-        let of_evidence = |Evidence { id, cited, .. }| Cite {
+        let of_evidence = |Evidence { id, cited, .. }| StoredCitation {
             id,
             file: cited.file_path.clone(),
             cited: Some(cited),
             anchor: None,
         };
-        let mut cites: Vec<Cite> = evidence.into_iter().map(of_evidence).collect();
+        let mut stored: Vec<StoredCitation> = evidence.into_iter().map(of_evidence).collect();
         for id in records {
             let record = store.record(&id)?.filter(|record| record.standing().is_live());
             for (anchor, cited) in record.iter().flat_map(baselines_of) {
                 let file = self.after.contain(&anchor.file).unwrap_or_else(|_| anchor.file.clone());
-                cites.push(Cite { id: anchor.label(), cited, file, anchor: Some((id.clone(), anchor)) });
+                stored.push(StoredCitation {
+                    id: anchor.label(),
+                    cited,
+                    file,
+                    anchor: Some((id.clone(), anchor)),
+                });
             }
         }
-        Ok(cites)
+        Ok(stored)
     }
 
     /// An anchor without a baseline in a changed file is judged by its code before the diff. If the diff
     /// adds its record, that is the code that `sync` would take.
-    fn assume_baselines(&self, cites: &mut [Cite]) -> Result<()> {
-        let is_lacking = |cite: &&mut Cite| {
-            cite.cited.is_none() && self.is_in_changed(&cite.file) && self.after.is_file(&cite.file)
+    fn assume_baselines(&self, stored: &mut [StoredCitation]) -> Result<()> {
+        let is_lacking = |citation: &&mut StoredCitation| {
+            citation.cited.is_none() && self.changes(&citation.file) && self.after.is_file(&citation.file)
         };
-        let lacking: Vec<&mut Cite> = cites.iter_mut().filter(is_lacking).collect();
+        let lacking: Vec<&mut StoredCitation> = stored.iter_mut().filter(is_lacking).collect();
         let is_added = |id: &String| self.added.contains(&Key::record(id));
-        let ids = lacking.iter().filter_map(|cite| Some(&cite.anchor.as_ref()?.0));
-        let late = LateBaselines::new(self.knowledge, ids.filter(|id| is_added(id)))?;
-        for cite in lacking {
-            let Some((id, anchor)) = &cite.anchor else { continue };
-            cite.cited = match self.before.filter(|_| !is_added(id)) {
+        let ids = lacking.iter().filter_map(|citation| Some(&citation.anchor.as_ref()?.0));
+        let late = LateBaselines::new(self.base, ids.filter(|id| is_added(id)))?;
+        for citation in lacking {
+            let Some((id, anchor)) = &citation.anchor else { continue };
+            citation.cited = match self.before.filter(|_| !is_added(id)) {
                 None => late.of(id, anchor)?,
                 Some(before) => match before.baseline(anchor) {
                     Ok(cited) => Some(cited),
@@ -158,29 +165,21 @@ impl Diff<'_> {
         Ok(())
     }
 
-    /// Whether the diff changes this file, something in this folder, or the submodule that holds it.
-    fn is_in_changed(&self, path: &str) -> bool {
-        let folder = format!("{path}/");
-        self.changed.contains(path)
-            || self.changed.range(folder.clone()..).next().is_some_and(|inner| inner.starts_with(&folder))
-            || path.match_indices('/').any(|(slash, _)| self.changed.contains(&path[..slash]))
-    }
-
     /// `None` if the diff has nothing to do with the citation.
-    fn judge(&self, cite: &Cite, is_of_added: bool) -> Option<Verdict> {
-        let is_in_changed = self.is_in_changed(&cite.file);
+    fn judge(&self, citation: &StoredCitation, is_of_added: bool) -> Option<Verdict> {
+        let is_in_changed = self.changes(&citation.file);
         let verdict = |cited, drift, effect| {
-            Some(Verdict { reviewed: Reviewed { id: cite.id.clone(), cited, drift }, effect })
+            Some(Verdict { reviewed: ReviewedCitation { id: citation.id.clone(), cited, drift }, effect })
         };
-        let Some(cited) = &cite.cited else {
-            let place = Location { file_path: cite.file.clone(), line_range: None };
-            let (drift, effect) = self.judge_unresolved(cite)?;
+        let Some(cited) = &citation.cited else {
+            let place = Location { file_path: citation.file.clone(), line_range: None };
+            let (drift, effect) = self.judge_unresolved(citation)?;
             return verdict(place, drift, effect);
         };
         let now = self.after.judge(cited);
         let then = self.before.filter(|_| !now.state.is_fresh()).map(|before| (before, before.judge(cited)));
         let lies_in_changed = |drift: &Drift| {
-            drift.location.iter().chain(&drift.candidates).any(|place| self.is_in_changed(&place.file_path))
+            drift.location.iter().chain(&drift.candidates).any(|place| self.changes(&place.file_path))
         };
         let is_touched = is_in_changed
             || lies_in_changed(&now)
@@ -201,15 +200,15 @@ impl Diff<'_> {
     }
 
     /// An anchor that has no baseline, and for which none could be assumed.
-    fn judge_unresolved(&self, cite: &Cite) -> Option<(Drift, Effect)> {
-        let (_, anchor) = cite.anchor.as_ref().filter(|_| self.is_in_changed(&cite.file))?;
-        let now = self.after.judge_without_baseline(&cite.file);
+    fn judge_unresolved(&self, citation: &StoredCitation) -> Option<(Drift, Effect)> {
+        let (_, anchor) = citation.anchor.as_ref().filter(|_| self.changes(&citation.file))?;
+        let now = self.after.judge_without_baseline(&citation.file);
         if now.state.needs_look() {
             let is_deleted =
-                self.before.is_some_and(|before| before.judge_without_baseline(&cite.file) != now);
+                self.before.is_some_and(|before| before.judge_without_baseline(&citation.file) != now);
             return Some((now, if is_deleted { Effect::Altered } else { Effect::Touched }));
         }
-        if self.after.is_folder(&cite.file) {
+        if self.after.is_folder(&citation.file) {
             return Some((now, Effect::Touched));
         }
         let refusals =
@@ -219,16 +218,16 @@ impl Diff<'_> {
     }
 
     /// The live knowledge that rests on a citation. Evidence that nothing has ever used stands for itself.
-    fn resting_on(&self, cite: &Cite) -> Result<Vec<Key>> {
-        if let Some((id, _)) = &cite.anchor {
+    fn resting_on(&self, citation: &StoredCitation) -> Result<Vec<Key>> {
+        if let Some((id, _)) = &citation.anchor {
             return Ok(vec![Key::record(id)]);
         }
-        let store = self.knowledge.store();
-        let mut keys = store.citing(&cite.id)?;
-        if keys.is_empty() && !store.is_listed(&cite.id)? {
-            let history = store.history(Kind::Evidence, &cite.id)?;
+        let store = self.base.store();
+        let mut keys = store.citing(&citation.id)?;
+        if keys.is_empty() && !store.is_listed(&citation.id)? {
+            let history = store.history(Kind::Evidence, &citation.id)?;
             let stands_alone = history.steps().first().is_some_and(|step| step.operation == "add_evidence");
-            keys.extend(stands_alone.then(|| Key::new(Kind::Evidence, &cite.id)));
+            keys.extend(stands_alone.then(|| Key::new(Kind::Evidence, &citation.id)));
         }
         Ok(keys)
     }
@@ -240,7 +239,7 @@ fn is_absence(error: &Error) -> bool {
 }
 
 /// `None` if no knowledge rests on the citation.
-fn unknown_code(cite: &Cite, reviewed: &Reviewed, keys: &[Key]) -> Option<Unchecked> {
+fn unknown_code(citation: &StoredCitation, reviewed: &ReviewedCitation, keys: &[Key]) -> Option<Unchecked> {
     let keys: Vec<&Key> = keys.iter().filter(|key| key.kind != Kind::Evidence).collect();
     let reason = reviewed.drift.reason.as_deref().unwrap_or("it cannot be read");
     let problem = format!(
@@ -251,7 +250,7 @@ fn unknown_code(cite: &Cite, reviewed: &Reviewed, keys: &[Key]) -> Option<Unchec
     let remedy = "Make that code readable here, as by checking out its submodule. Or read it yourself, and \
                   give its place with `fieldbook reanchor <id> --citation`.";
     let gap = Unchecked::new(Cause::UnknownCode, &[FailOn::Drifted], problem, remedy);
-    (!keys.is_empty()).then(|| gap.at(&cite.file, None))
+    (!keys.is_empty()).then(|| gap.at(&citation.file, None))
 }
 
 fn text_at(workspace: &Workspace, drift: &Drift) -> Option<String> {

@@ -1,12 +1,14 @@
 //! What a diff means for what the project knows.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
-use super::cited::{Drift, LineRange, Location};
+use crate::model::Kind;
+use crate::model::cited::{Drift, LineRange, Location};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Review {
     /// The commit that the diff starts from. Absent before the first commit.
     pub from: Option<String>,
@@ -14,11 +16,11 @@ pub struct Review {
     pub to: Option<String>,
     pub files_changed: usize,
     /// All live knowledge that cites a changed file.
-    pub touched: Vec<Knowledge>,
+    pub touched: Vec<ReviewedItem>,
     /// The part of it that needs another look because of this diff.
-    pub in_doubt: Vec<Knowledge>,
+    pub in_doubt: Vec<ReviewedItem>,
     /// What the diff adds to the base.
-    pub added: Vec<Knowledge>,
+    pub added: Vec<ReviewedItem>,
     /// Entities on which two branches disagree, as `<kind>:<id>` or a record's id.
     pub contested: Vec<String>,
     /// Records whose files do not say what the log says.
@@ -30,18 +32,18 @@ pub struct Review {
 }
 
 /// A record, or something that the survey holds.
-#[derive(Clone, Debug, Serialize)]
-pub struct Knowledge {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ReviewedItem {
     pub kind: Kind,
     pub id: String,
     pub title: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub citations: Vec<Reviewed>,
+    pub citations: Vec<ReviewedCitation>,
 }
 
 /// One citation, as it stands after the diff.
-#[derive(Clone, Debug, Serialize)]
-pub struct Reviewed {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ReviewedCitation {
     /// The evidence's id, or the anchor's label.
     pub id: String,
     pub cited: Location,
@@ -59,10 +61,18 @@ pub enum FailOn {
 
 impl FailOn {
     pub const ALL: &[Self] = &[Self::Drifted, Self::Contested, Self::Unsynced];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Drifted => "drifted",
+            Self::Contested => "contested",
+            Self::Unsynced => "unsynced",
+        }
+    }
 }
 
 /// Something that keeps a review from knowing.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Unchecked {
     pub cause: Cause,
     pub problem: String,
@@ -73,7 +83,7 @@ pub struct Unchecked {
     pub fails: &'static [FailOn],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     NoBase,
@@ -110,6 +120,12 @@ impl Review {
         self.meets(condition) || self.unchecked.iter().any(|gap| gap.fails.contains(&condition))
     }
 
+    /// The touched items that are not in doubt.
+    pub fn also_touched(&self) -> impl Iterator<Item = &ReviewedItem> {
+        let in_doubt: HashSet<_> = self.in_doubt.iter().map(|item| (item.kind, &item.id)).collect();
+        self.touched.iter().filter(move |item| !in_doubt.contains(&(item.kind, &item.id)))
+    }
+
     fn meets(&self, condition: FailOn) -> bool {
         match condition {
             // Evidence that nothing uses misleads nobody, and cannot be retired.
@@ -120,7 +136,7 @@ impl Review {
     }
 }
 
-impl Reviewed {
+impl ReviewedCitation {
     /// Where to send a reader: where the code is, or else where it was.
     pub fn place(&self) -> &Location {
         self.drift.location.as_ref().unwrap_or(&self.cited)

@@ -1,0 +1,91 @@
+//! Follows a record's anchors, and rewrites those whose file or symbol has changed.
+
+use serde_json::{Value, json};
+
+use super::follow::Follower;
+use crate::code::{AnchorDrift, Citation};
+use crate::model::record::{ANCHORS, Anchor, BASELINES, Record};
+use crate::model::{Change, Error, Kind, Result};
+
+impl Follower<'_> {
+    /// An anchor names a file and a symbol, so it is rewritten when either has changed.
+    pub fn follow_anchors(&mut self, record: &Record) -> Result<Option<Change>> {
+        let judged = self.tx.workspace().anchor_drifts(record);
+        let meant = self
+            .input
+            .citation
+            .as_ref()
+            .map(|citation| anchor_meant(record, &judged, citation))
+            .transpose()?;
+        let mut entries = record.fields.list(ANCHORS).to_vec();
+        let (mut baselines, steps_before) = (serde_json::Map::new(), self.outcome.reanchored.len());
+        for (index, one) in judged.iter().enumerate() {
+            let Anchor { file, symbol, span, .. } = one.anchor.clone();
+            let own = Citation { symbol, line_range: span, ..Citation::of(file) };
+            let given = match meant {
+                Some(meant) => (meant == index).then_some(self.input.citation.as_ref()),
+                None if one.is_telling() => Some(None),
+                None => self.tx.workspace().baseline(&one.anchor).ok().map(|_| Some(&own)),
+            };
+            let new =
+                given.and_then(|given| self.follow(&record.id, one.baseline.as_ref(), &one.drift, given));
+            let anchor = new.as_ref().map_or(one.anchor.clone(), |new| Anchor {
+                file: new.file_path.clone(),
+                symbol: new.symbol.clone(),
+                span: span.and(new.line_range.or(span)).filter(|_| new.symbol.is_none()),
+                elsewhere: one.anchor.elsewhere,
+            });
+            entries
+                .iter_mut()
+                .filter(|_| anchor != one.anchor)
+                .for_each(|entry| repoint(entry, &one.anchor, &anchor));
+            baselines
+                .extend(new.as_ref().or(one.baseline.as_ref()).map(|cited| (anchor.label(), json!(cited))));
+        }
+        let entries = Some(entries).filter(|entries| entries != record.fields.list(ANCHORS));
+        let change =
+            Change::update(Kind::Record, &record.id).set(ANCHORS, entries).stamp(BASELINES, baselines);
+        Ok((self.outcome.reanchored.len() > steps_before).then_some(change))
+    }
+}
+
+/// Which of a record's anchors a citation replaces: the only one, the only one in doubt, or its namesake.
+fn anchor_meant(record: &Record, judged: &[AnchorDrift], citation: &Citation) -> Result<usize> {
+    let has_span = judged.iter().any(|one| one.anchor.span.is_some());
+    if !has_span && citation.symbol.is_none() && (citation.line_range.is_some() || citation.excerpt.is_some())
+    {
+        return Err(Error::invalid(
+            format!("an anchor of {} is a file or a symbol, never lines", record.id),
+            "Give `file_path`, and perhaps `symbol`.",
+        ));
+    }
+    let only = |admits: &dyn Fn(&AnchorDrift) -> bool| {
+        let mut admitted = (0..judged.len()).filter(|index| admits(&judged[*index]));
+        admitted.next().filter(|_| admitted.next().is_none())
+    };
+    let meant = only(&|_| true)
+        .or_else(|| only(&|one| one.drift.state.needs_look()))
+        .or_else(|| only(&|one| one.anchor.symbol == citation.symbol));
+    meant.ok_or_else(|| {
+        let fact =
+            format!("{} has {} anchors, and the citation does not single one out", record.id, judged.len());
+        Error::invalid(fact, "Give the record all of its anchors anew with `kb_edit`.")
+    })
+}
+
+/// Changes an entry of `strauss_anchors` if it is `old`, and keeps its other keys.
+fn repoint(entry: &mut Value, old: &Anchor, new: &Anchor) {
+    if Anchor::read(entry).as_ref() == Some(old)
+        && let Some(entry) = entry.as_object_mut()
+    {
+        entry.insert("file".into(), json!(new.file));
+        match &new.symbol {
+            Some(symbol) => entry.insert("symbol".into(), json!(symbol)),
+            None => entry.shift_remove("symbol"),
+        };
+        match new.span {
+            Some(lines) => entry.insert("span".into(), json!({"start": lines.start, "end": lines.end})),
+            None => old.span.and_then(|_| entry.shift_remove("span")),
+        };
+    }
+}

@@ -1,0 +1,114 @@
+//! One diff, of the code and of the base.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::range::Range;
+use super::report::{ReviewedCitation, ReviewedItem};
+use crate::base::{Base, BaseDiff, Versions};
+use crate::code::Workspace;
+use crate::git::Git;
+use crate::model::{Key, Kind, Result};
+
+/// The kinds whose new members a review lists, each with the field that says most about one.
+pub const TITLES: [(Kind, &str); 9] = [
+    (Kind::Finding, "symptom"),
+    (Kind::Claim, "statement"),
+    (Kind::Record, "title"),
+    (Kind::Disposition, "rationale"),
+    (Kind::Term, "gloss"),
+    (Kind::Note, "observation"),
+    (Kind::Subsystem, "name"),
+    (Kind::Seam, "shared_object"),
+    (Kind::Contradiction, "conflict_type"),
+];
+
+pub struct Diff<'a> {
+    pub git: &'a Git,
+    pub range: &'a Range,
+    /// The base as it is at the end of the diff.
+    pub base: &'a Base,
+    /// `None` before the first commit.
+    pub before: Option<&'a Workspace>,
+    pub after: &'a Workspace,
+    /// The paths of the code. A submodule is one path.
+    pub changed: BTreeSet<String>,
+    /// `None` for a base in no repository.
+    pub files: Option<BaseFiles>,
+    pub added: BTreeSet<Key>,
+}
+
+/// The base's own files at the two ends of the diff.
+pub struct BaseFiles {
+    pub versions: Versions,
+    /// Whether the base is in the code's repository, so that the range applies to it. Otherwise the diff
+    /// is of its uncommitted changes.
+    pub is_in_range: bool,
+    pub from: Option<String>,
+    /// Whether `from` has the base.
+    pub was_there: bool,
+    /// The commit that the base is taken from; `None` for the working tree.
+    pub to: Option<String>,
+    pub diff: BaseDiff,
+}
+
+pub fn changed_code(
+    git: &Git,
+    range: &Range,
+    before: Option<&Workspace>,
+    after: &Workspace,
+) -> Result<BTreeSet<String>> {
+    let mut paths = match &range.from {
+        Some(from) => git.paths_changed(from, range.to.as_deref())?,
+        None => git.files()?,
+    };
+    paths.retain(|path| !after.is_private(path));
+    if let Some(before) = before.filter(|_| range.to.is_none()) {
+        // Git also lists a file that was merely touched. What cannot be compared counts as changed.
+        let blob = |tree: &Workspace, path: &str| tree.blob_id(path).ok().flatten();
+        paths.retain(|path| blob(after, path).is_none_or(|now| blob(before, path) != Some(now)));
+    }
+    Ok(paths.into_iter().collect())
+}
+
+impl BaseFiles {
+    /// Another branch is reviewed with its own knowledge; this one with what is not yet committed too.
+    pub fn new(versions: Versions, code: &Git, range: &Range) -> Result<Self> {
+        let head = versions.git().head()?;
+        let has_base = |commit: &Option<String>| commit.as_ref().map_or(Ok(false), |at| versions.is_in(at));
+        let is_other_branch = range.to.is_some() && range.to != head;
+        let is_in_range = versions.git().root() == code.root()
+            && (!is_other_branch || has_base(&range.from)? || has_base(&range.to)?);
+        let from = if is_in_range { range.from.clone() } else { head };
+        let to = range.to.clone().filter(|_| is_in_range && is_other_branch);
+        let diff = versions.diff(from.as_deref(), to.as_deref())?;
+        Ok(Self { was_there: has_base(&from)?, versions, is_in_range, from, to, diff })
+    }
+}
+
+impl Diff<'_> {
+    /// Whether the diff changes this file, something in this folder, or the submodule that holds it.
+    pub fn changes(&self, path: &str) -> bool {
+        let folder = format!("{path}/");
+        self.changed.contains(path)
+            || self.changed.range(folder.clone()..).next().is_some_and(|inner| inner.starts_with(&folder))
+            || path.match_indices('/').any(|(slash, _)| self.changed.contains(&path[..slash]))
+    }
+
+    /// The base's file `name` as someone at the project's root would type it.
+    pub fn shown_path(&self, name: &str) -> String {
+        let folder = self.after.base_path().map_or(self.base.dir(), Path::new);
+        folder.join(name).to_string_lossy().trim_end_matches('/').to_owned()
+    }
+
+    pub fn describe(&self, key: &Key, citations: Vec<ReviewedCitation>) -> Result<ReviewedItem> {
+        let store = self.base.store();
+        let fields = match key.kind {
+            Kind::Record => store.record(&key.id)?.map(|record| record.fields),
+            kind => store.entity(kind, &key.id)?.map(|entity| entity.fields),
+        };
+        let field = TITLES.iter().find(|(kind, _)| *kind == key.kind).map_or("note", |(_, field)| field);
+        let title = fields.unwrap_or_default().str(field).to_owned();
+        Ok(ReviewedItem { kind: key.kind, id: key.id.clone(), title, citations })
+    }
+}

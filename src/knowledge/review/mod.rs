@@ -1,0 +1,59 @@
+//! What a diff touches, puts in doubt and adds, and what keeps that from being known.
+
+mod citations;
+mod diff;
+mod range;
+mod report;
+mod unchecked;
+
+use std::collections::BTreeSet;
+
+pub use report::{FailOn, Review, ReviewedCitation, ReviewedItem, Unchecked};
+
+use crate::base::Base;
+use crate::model::{Code, Error, Key, Result};
+use diff::{BaseFiles, Diff, TITLES, changed_code};
+use range::Range;
+
+/// Reviews `A...B` from its merge base, or else the uncommitted changes.
+pub fn review(base: &Base, range: Option<&str>, fail_on: &[FailOn]) -> Result<Review> {
+    let git = base.workspace().git().ok_or_else(|| {
+        let fact =
+            format!("{} is in no git repository, so there is no diff", base.workspace().root().display());
+        Error::new(Code::NoRepository, fact, "`get_next_steps` lists all that has drifted.")
+    })?;
+    let range = Range::resolve(git, range)?;
+    if range.to.is_some() && range.from == range.to {
+        base.note("Both ends of the range are one commit, so no change was reviewed.");
+    }
+    let files = base.versions()?.map(|versions| BaseFiles::new(versions, git, &range)).transpose()?;
+    let other = files.as_ref().and_then(|files| files.to.as_ref()).map(|to| base.as_of(to)).transpose()?;
+    let reviewed = other.as_ref().unwrap_or(base);
+
+    let pinned = range.to.as_ref().map(|to| base.workspace().at(Some(to)));
+    let after = pinned.as_ref().unwrap_or(base.workspace());
+    let before = range.from.as_ref().map(|from| base.workspace().at(Some(from)));
+    let changed = changed_code(git, &range, before.as_ref(), after)?;
+    let added = match files.as_ref().filter(|files| files.is_in_range) {
+        Some(files) => files.diff.new_entities(reviewed, &TITLES.map(|(kind, _)| kind))?,
+        None => BTreeSet::new(),
+    };
+    let diff =
+        Diff { git, range: &range, base: reviewed, before: before.as_ref(), after, changed, files, added };
+
+    let store = reviewed.store();
+    let unclean = store.unclean_files()?.into_iter().map(|(id, ..)| id);
+    let mut review = Review {
+        from: range.from.clone(),
+        to: range.to.clone(),
+        files_changed: diff.changed.len(),
+        added: diff.added.iter().map(|key| diff.describe(key, Vec::new())).collect::<Result<_>>()?,
+        contested: store.contested()?.iter().map(Key::to_string).collect(),
+        unsynced: unclean.chain(reviewed.records_missing_files()?).collect(),
+        unchecked: unchecked::find(&diff, fail_on)?,
+        ..Review::default()
+    };
+    diff.judge_citations(&mut review)?;
+    review.failed = fail_on.iter().copied().filter(|condition| review.fails(*condition)).collect();
+    Ok(review)
+}
