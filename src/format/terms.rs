@@ -8,7 +8,7 @@ mod snippet;
 
 use std::borrow::Cow;
 
-pub use query::{Fragment, Query, Term};
+pub use query::{Fragment, IRREGULAR, Query, STOP_WORDS, Term};
 pub use snippet::{opening, snippet};
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 

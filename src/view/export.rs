@@ -4,8 +4,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::pages::SECTIONS;
-use super::route::Shelf;
+use super::pages::top_pages;
+use super::route::Collection;
 use super::templates::{ASSETS, Templates};
 use super::{SEARCH_SCRIPT, Site, search};
 use crate::base::{self, Base};
@@ -20,34 +20,36 @@ pub fn export(base: &Base, dir: &Path) -> Result<(PathBuf, usize)> {
     let dir = &base::resolve(dir);
     let templates = Templates::new()?;
     let site = Site::new(base, &templates)?;
-    let mut shelved = Vec::new();
-    for shelf in Shelf::ALL {
-        shelved.extend(site.snapshot.shelf(shelf)?.into_iter().map(|id| (shelf.href(&id), shelf, id)));
+    let mut members = Vec::new();
+    for collection in Collection::ALL {
+        members.extend(
+            site.content.ids_in(collection)?.into_iter().map(|id| (collection.href(&id), collection, id)),
+        );
     }
-    let sections = SECTIONS.map(|(name, _)| format!("{name}.html"));
+    let sections: Vec<String> = top_pages().map(|name| format!("{name}.html")).collect();
     let mut files: Vec<_> =
         ASSETS.iter().map(|(name, text)| (format!("assets/{name}"), (*text).to_owned())).collect();
-    files.push((SEARCH_SCRIPT.to_owned(), search::script(&site.snapshot)?));
+    files.push((SEARCH_SCRIPT.to_owned(), search::script(&site.content)?));
 
     clear(base, dir)?;
     let hrefs =
-        files.iter().map(|(href, _)| href).chain(&sections).chain(shelved.iter().map(|(href, ..)| href));
+        files.iter().map(|(href, _)| href).chain(&sections).chain(members.iter().map(|(href, ..)| href));
     write(dir, MANIFEST, &hrefs.map(|href| format!("{href}\n")).collect::<String>())?;
     files.iter().try_for_each(|(href, text)| write(dir, href, text))?;
     for href in &sections {
-        site.snapshot.page_at(href)?.map_or(Ok(()), |page| write(dir, href, &site.render(href, &page)?))?;
+        site.content.page_at(href)?.map_or(Ok(()), |page| write(dir, href, &site.render(href, &page)?))?;
     }
-    for (done, (href, shelf, id)) in (1..).zip(&shelved) {
-        site.snapshot
-            .shelf_page(*shelf, id)?
+    for (done, (href, collection, id)) in (1..).zip(&members) {
+        site.content
+            .collection_page(*collection, id)?
             .map_or(Ok(()), |page| write(dir, href, &site.render(href, &page)?))?;
-        base.progress("Writing pages", done, shelved.len() as u64);
+        base.progress("Writing pages", done, members.len() as u64);
     }
-    Ok((dir.join("index.html"), sections.len() + shelved.len()))
+    Ok((dir.join("index.html"), sections.len() + members.len()))
 }
 
 fn folders() -> impl Iterator<Item = &'static str> {
-    Shelf::ALL.into_iter().map(Shelf::folder).chain(["assets"])
+    Collection::ALL.into_iter().map(Collection::folder).chain(["assets"])
 }
 
 /// Removes an earlier export's files, and no other. A clone could have planted the list, or a link.

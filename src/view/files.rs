@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::content::Content;
 use super::export::MANIFEST;
-use super::route::{self, Shelf};
-use super::snapshot::Snapshot;
+use super::route::{self, Collection};
 use crate::model::vocabulary::{FileStanding, ResolutionState};
 use crate::model::{Key, Kind, Result, survey};
 
@@ -15,9 +15,9 @@ const MAX_PATH_BYTES: usize = 4096;
 
 /// Files counted by standing.
 #[derive(Clone, Default)]
-pub struct Tally(BTreeMap<FileStanding, usize>);
+pub struct FileCounts(BTreeMap<FileStanding, usize>);
 
-impl Tally {
+impl FileCounts {
     pub fn total(&self) -> usize {
         self.0.values().sum()
     }
@@ -47,7 +47,7 @@ impl Tally {
     }
 }
 
-impl Extend<FileStanding> for Tally {
+impl Extend<FileStanding> for FileCounts {
     fn extend<I: IntoIterator<Item = FileStanding>>(&mut self, standings: I) {
         standings.into_iter().for_each(|standing| *self.0.entry(standing).or_default() += 1);
     }
@@ -79,7 +79,7 @@ pub struct Folder {
     pub folders: BTreeSet<String>,
     pub files: Vec<String>,
     /// These three are of all files at any depth.
-    pub tally: Tally,
+    pub file_counts: FileCounts,
     pub owners: BTreeSet<String>,
     pub open_findings: BTreeSet<String>,
 }
@@ -91,17 +91,17 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(snapshot: &Snapshot) -> Result<Self> {
-        snapshot.prepare();
-        let listed = snapshot.workspace.files()?;
+    pub fn new(content: &Content) -> Result<Self> {
+        content.prepare();
+        let listed = content.workspace.files()?;
         let sites: Vec<&str> = listed.iter().filter_map(|path| path.strip_suffix(MANIFEST)).collect();
         let own = listed.iter().filter(|path| !sites.iter().any(|site| path.starts_with(site)));
         let mut files: BTreeMap<String, File> = own.map(|path| (path.clone(), File::default())).collect();
-        for row in snapshot.all(Kind::File).map(|row| &row.fields) {
+        for row in content.all(Kind::File).map(|row| &row.fields) {
             let path = row.str("file_path");
             if (1..=MAX_PATH_BYTES).contains(&path.len()) {
                 let examined = row.text("examined_blob");
-                let present = snapshot.workspace.comparable_blob(path, examined);
+                let present = content.workspace.comparable_blob(path, examined);
                 let standing = survey::standing_or_unknown(survey::classification(row), examined, present);
                 files
                     .entry(path.to_owned())
@@ -111,17 +111,17 @@ impl Tree {
             }
         }
         for (id, judged) in
-            snapshot.all(Kind::Evidence).filter_map(|e| Some((&e.id, snapshot.evidence(&e.id)?)))
+            content.all(Kind::Evidence).filter_map(|e| Some((&e.id, content.evidence(&e.id)?)))
         {
             let Some(file) = files.get_mut(&judged.place().file_path) else { continue };
-            file.known.extend(snapshot.citers(id).iter().cloned());
-            let findings = snapshot.citers(id).iter().filter(|key| key.kind == Kind::Finding);
+            file.known.extend(content.citers(id).iter().cloned());
+            let findings = content.citers(id).iter().filter(|key| key.kind == Kind::Finding);
             let open = findings
-                .filter_map(|key| snapshot.entity(key.kind, &key.id))
+                .filter_map(|key| content.entity(key.kind, &key.id))
                 .filter(|finding| survey::finding_state(&finding.fields) == ResolutionState::Open);
             file.open_findings.extend(open.map(|finding| finding.id.clone()));
         }
-        for record in snapshot.records.values() {
+        for record in content.records.values() {
             for anchor in record.anchors() {
                 files.entry(anchor.file).and_modify(|file| file.known.extend([Key::record(&record.id)]));
             }
@@ -132,7 +132,7 @@ impl Tree {
     /// Where a file or folder is shown, if it is.
     pub fn href(&self, path: &str) -> Option<String> {
         match self.files.get(path) {
-            Some(file) if file.has_page() => Some(Shelf::Files.href(path)),
+            Some(file) if file.has_page() => Some(Collection::Files.href(path)),
             Some(_) => Some(format!("{}#{}", folder_href(parent(path)), route::anchor(Kind::File, path))),
             None => self.folders.get_key_value(path.trim_end_matches('/')).map(|(path, _)| folder_href(path)),
         }
@@ -150,7 +150,7 @@ fn folders(files: &BTreeMap<String, File>) -> BTreeMap<String, Folder> {
             } else {
                 folder.folders.insert(child.to_owned());
             }
-            folder.tally.extend([file.standing()]);
+            folder.file_counts.extend([file.standing()]);
             folder.owners.extend(file.owners.keys().cloned());
             folder.open_findings.extend(file.open_findings.iter().cloned());
             child = parent(child);
@@ -160,7 +160,7 @@ fn folders(files: &BTreeMap<String, File>) -> BTreeMap<String, Folder> {
 }
 
 pub fn folder_href(path: &str) -> String {
-    if path.is_empty() { "files.html".to_owned() } else { Shelf::Folders.href(path) }
+    if path.is_empty() { "files.html".to_owned() } else { Collection::Folders.href(path) }
 }
 
 pub fn parent(path: &str) -> &str {

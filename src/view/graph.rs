@@ -1,14 +1,14 @@
 //! The drawing of one record's neighbours: its chain of replacements from top to bottom, with the records
-//! that link to it on the left and those that it links to on the right.
+//! that link to it on the left and those that it links to on the right. A narrow screen gets all in one column.
 
 use std::collections::VecDeque;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::badges::Badge;
+use super::badges::{Badge, Tone};
+use super::content::Content;
 use super::html::shorten;
-use super::route::Shelf;
-use super::snapshot::Snapshot;
+use super::route::Collection;
 
 const NODE_WIDTH: i32 = 226;
 const NODE_HEIGHT: i32 = 60;
@@ -20,8 +20,8 @@ const MARGIN: i32 = 26;
 const MAX_ROWS: usize = 7;
 
 /// The nearest records of `id`'s chain, oldest first, and how many further ones were seen.
-fn chain<'s>(snapshot: &'s Snapshot, id: &'s str) -> (Vec<&'s str>, usize) {
-    let edges = &snapshot.relations().replacements;
+fn chain<'s>(content: &'s Content, id: &'s str) -> (Vec<&'s str>, usize) {
+    let edges = &content.relations().replacements;
     let (mut found, mut beyond) = (vec![(0, id)], Vec::new());
     let mut waiting = VecDeque::from([(0, id)]);
     while let Some((age, id)) = waiting.pop_front() {
@@ -52,62 +52,126 @@ fn two_lines(title: &str) -> Vec<String> {
     vec![first, rest]
 }
 
+/// The same records drawn for two widths of screen.
+#[derive(Serialize)]
+pub struct Graph {
+    wide: Drawing,
+    narrow: Drawing,
+    /// How many neighbours are left out.
+    pub omitted: usize,
+}
+
+#[derive(Serialize)]
+struct Drawing {
+    width: i32,
+    height: i32,
+    node_width: i32,
+    node_height: i32,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+#[derive(Serialize)]
+struct Node {
+    x: i32,
+    y: i32,
+    href: String,
+    is_here: bool,
+    title: String,
+    label: Vec<String>,
+    tone: Tone,
+    standing: String,
+}
+
+#[derive(Serialize)]
+struct Edge {
+    kind: &'static str,
+    path: String,
+}
+
+/// The top left corner of a node.
+type Corner = (i32, i32);
+
 /// `None` for a record that stands alone.
-pub fn draw(snapshot: &Snapshot, id: &str) -> Option<Value> {
-    let relations = snapshot.relations();
-    let (chain, mut omitted) = chain(snapshot, id);
+pub fn draw(content: &Content, id: &str) -> Option<Graph> {
+    let relations = content.relations();
+    let (chain, mut omitted) = chain(content, id);
+    let mut drawn = chain.clone();
     let [left, right] =
         [relations.links.to(id).collect(), relations.links.from(id).collect()].map(|mut all: Vec<&str>| {
-            all.retain(|other| !chain.contains(other));
+            all.retain(|other| !drawn.contains(other));
             omitted += all.len().saturating_sub(MAX_ROWS);
             all.truncate(MAX_ROWS);
+            drawn.extend(&all);
             all
         });
-    if chain.len() + left.len() + right.len() == 1 {
-        return None;
+    let mut arrows = Vec::new();
+    arrows.extend(
+        relations.links.to(id).filter(|other| !chain.contains(other)).map(|other| ("link", other, id)),
+    );
+    arrows.extend(
+        relations.links.from(id).filter(|other| !chain.contains(other)).map(|other| ("link", id, other)),
+    );
+    for &older in &chain {
+        arrows.extend(relations.replacements.from(older).map(|newer| ("replacement", older, newer)));
     }
-    let rows = chain.len().max(left.len()).max(right.len()) as i32;
-    let top =
-        |column: &[&str], row: usize| 1 + (rows - column.len() as i32) * ROW_STEP / 2 + row as i32 * ROW_STEP;
-    let middle = |column: &[&str], row: usize| top(column, row) + NODE_HEIGHT / 2;
-    let x = if left.is_empty() { 1 } else { 1 + COLUMN_STEP };
-    let here = middle(&chain, chain.iter().position(|other| *other == id)?);
-
-    let mut edges = Vec::new();
-    let mut link = |start: i32, from: i32, to: i32| {
-        let (half, end) = (start + (COLUMN_STEP - NODE_WIDTH) / 2, start + COLUMN_STEP - NODE_WIDTH - 1);
-        edges.push(json!({"kind": "link", "path": format!("M{start} {from}C{half} {from} {} {to} {} {to}H{end}", half - 8, end - 8)}));
-    };
-    (0..left.len()).for_each(|row| link(1 + NODE_WIDTH, middle(&left, row), here));
-    (0..right.len()).for_each(|row| link(x + NODE_WIDTH, here, middle(&right, row)));
-    for (from, older) in chain.iter().enumerate() {
-        for to in
-            relations.replacements.from(older).filter_map(|newer| chain.iter().position(|id| *id == newer))
-        {
-            let (start, end, side) = (middle(&chain, from) + 12, middle(&chain, to) - 12, x + NODE_WIDTH);
-            let path = if to == from + 1 {
-                format!("M{} {}V{}", x + NODE_WIDTH / 2, top(&chain, from) + NODE_HEIGHT, top(&chain, to) - 1)
-            } else {
-                format!("M{side} {start}C{0} {start} {0} {end} {1} {end}", side + MARGIN, side + 1)
-            };
-            edges.push(json!({"kind": "replacement", "path": path}));
-        }
-    }
-
-    let mut nodes = Vec::new();
-    for (column, x) in [(&left, 1), (&chain, x), (&right, x + COLUMN_STEP)] {
-        for (row, record) in column.iter().filter_map(|id| snapshot.records.get(*id)).enumerate() {
+    let lay_out = |columns: &[Vec<&str>]| {
+        let corners = corners(columns);
+        let corner = |id: &str| corners.iter().find(|(other, _)| *other == id).map(|(_, corner)| *corner);
+        let edge = |&(kind, from, to)| Some(Edge { kind, path: path(corner(from)?, corner(to)?) });
+        let node = |&(other, (x, y)): &(&str, Corner)| {
+            let record = content.records.get(other)?;
             let (title, standing) = (record.title().unwrap_or(&record.id), record.standing());
-            nodes.push(json!({
-                "x": x, "y": top(column, row), "href": Shelf::Records.href(&record.id), "is_here": record.id == id,
-                "title": title, "label": two_lines(title), "tone": Badge::from(standing).tone,
-                "standing": format!("{standing} · {}", shorten(record.type_name(), 20)),
-            }));
+            Some(Node {
+                x,
+                y,
+                href: Collection::Records.href(other),
+                is_here: other == id,
+                title: title.to_owned(),
+                label: two_lines(title),
+                tone: Badge::from(standing).tone,
+                standing: format!("{standing} · {}", shorten(record.type_name(), 20)),
+            })
+        };
+        Drawing {
+            width: corners.iter().map(|(_, (x, _))| x + NODE_WIDTH + MARGIN).max().unwrap_or(0),
+            height: corners.iter().map(|(_, (_, y))| y + NODE_HEIGHT + 1).max().unwrap_or(0),
+            node_width: NODE_WIDTH,
+            node_height: NODE_HEIGHT,
+            nodes: corners.iter().filter_map(node).collect(),
+            edges: arrows.iter().filter_map(edge).collect(),
         }
+    };
+    let columns = [left, chain.clone(), right];
+    (drawn.len() > 1).then(|| Graph {
+        wide: lay_out(&columns),
+        narrow: lay_out(&[columns.concat()]),
+        omitted,
+    })
+}
+
+/// Sets the columns that have any node side by side, each centred on the tallest.
+fn corners<'a>(columns: &[Vec<&'a str>]) -> Vec<(&'a str, Corner)> {
+    let rows = columns.iter().map(Vec::len).max().unwrap_or(0);
+    let mut corners = Vec::new();
+    for (column, ids) in (0..).zip(columns.iter().filter(|ids| !ids.is_empty())) {
+        let top = 1 + (rows - ids.len()) as i32 * ROW_STEP / 2;
+        corners
+            .extend((0..).zip(ids).map(|(row, id)| (*id, (1 + column * COLUMN_STEP, top + row * ROW_STEP))));
     }
-    Some(json!({
-        "width": x + NODE_WIDTH + if right.is_empty() { MARGIN } else { COLUMN_STEP + 1 },
-        "height": (rows - 1) * ROW_STEP + NODE_HEIGHT + 2,
-        "node_width": NODE_WIDTH, "node_height": NODE_HEIGHT, "nodes": nodes, "edges": edges, "omitted": omitted,
-    }))
+    corners
+}
+
+/// An arrow across to another column, straight down to the next row, or else round the side.
+fn path((x, y): Corner, (to_x, to_y): Corner) -> String {
+    let (from, to, side) = (y + NODE_HEIGHT / 2, to_y + NODE_HEIGHT / 2, x + NODE_WIDTH);
+    if x != to_x {
+        let (start, end) = if x < to_x { (side, to_x - 1) } else { (x, to_x + NODE_WIDTH + 1) };
+        let (half, straight) = ((start + end) / 2, 8 * (end - start).signum());
+        format!("M{start} {from}C{half} {from} {} {to} {} {to}H{end}", half - straight, end - straight)
+    } else if to_y == y + ROW_STEP {
+        format!("M{} {}V{}", x + NODE_WIDTH / 2, y + NODE_HEIGHT, to_y - 1)
+    } else {
+        format!("M{side} {0}C{1} {0} {1} {2} {3} {2}", from + 12, side + MARGIN, to - 12, side + 1)
+    }
 }

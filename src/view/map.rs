@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::files::{Folder, Tally, Tree, folder_href, last_name};
+use super::files::{FileCounts, Folder, Tree, folder_href, last_name};
 use super::html::shorten;
 use super::treemap::{Rect, squarify};
 use crate::model::vocabulary::FileStanding;
@@ -40,15 +40,15 @@ enum Piece<'a> {
     Folder(&'a str, &'a Folder),
     File(&'a str),
     /// This many of the folder's files, which have one standing.
-    Heap(FileStanding, usize),
+    Group(FileStanding, usize),
 }
 
 impl Piece<'_> {
     fn count(&self) -> usize {
         match self {
-            Piece::Folder(_, folder) => folder.tally.total(),
+            Piece::Folder(_, folder) => folder.file_counts.total(),
             Piece::File(_) => 1,
-            Piece::Heap(_, count) => *count,
+            Piece::Group(_, count) => *count,
         }
     }
 }
@@ -58,7 +58,7 @@ impl Map {
     pub fn new(tree: &Tree, path: &str, width: f64, max_height: f64) -> Self {
         let mut map = Self { width, height: max_height, shapes: Vec::new(), has_flags: false };
         if let Some(folder) = tree.folders.get(path) {
-            map.height = (60.0 + folder.tally.total() as f64 * 7000.0 / width).min(max_height).round();
+            map.height = (60.0 + folder.file_counts.total() as f64 * 7000.0 / width).min(max_height).round();
             map.fill(tree, path, folder, Rect { x: 0.0, y: 0.0, width, height: map.height });
         }
         map.has_flags = map.shapes.iter().any(|shape| shape.is_flagged);
@@ -69,14 +69,14 @@ impl Map {
         let inside =
             folder.folders.iter().filter_map(|path| Some(Piece::Folder(path, tree.folders.get(path)?)));
         let mut pieces: Vec<Piece> = inside.collect();
-        if room.width * room.height / folder.tally.total() as f64 >= MIN_TILE_AREA {
+        if room.width * room.height / folder.file_counts.total() as f64 >= MIN_TILE_AREA {
             pieces.extend(folder.files.iter().map(|path| Piece::File(path)));
         } else {
-            let mut own = Tally::default();
+            let mut own = FileCounts::default();
             own.extend(
                 folder.files.iter().filter_map(|path| tree.files.get(path)).map(|file| file.standing()),
             );
-            pieces.extend(own.shares().map(|(standing, count)| Piece::Heap(standing, count)));
+            pieces.extend(own.shares().map(|(standing, count)| Piece::Group(standing, count)));
         }
         self.place(tree, path, pieces, room);
     }
@@ -87,14 +87,16 @@ impl Map {
         for (piece, tile) in pieces.into_iter().zip(squarify(&weights, room)) {
             match piece {
                 Piece::Folder(path, folder) if tile.width.min(tile.height) < MIN_FRAME_SIDE => {
-                    let heaps = folder.tally.shares().map(|(standing, count)| Piece::Heap(standing, count));
-                    self.place(tree, path, heaps.collect(), tile);
+                    let groups =
+                        folder.file_counts.shares().map(|(standing, count)| Piece::Group(standing, count));
+                    self.place(tree, path, groups.collect(), tile);
                 }
                 Piece::Folder(path, folder) => {
                     let frame = tile.inset(1.0, 0.0);
                     let label = label(last_name(path), frame).filter(|_| frame.height > 3.0 * LABEL_HEIGHT);
                     let room = frame.inset(2.0, if label.is_some() { LABEL_HEIGHT } else { 0.0 });
-                    let (examined, total) = (folder.tally.of(FileStanding::Examined), folder.tally.total());
+                    let (examined, total) =
+                        (folder.file_counts.of(FileStanding::Examined), folder.file_counts.total());
                     let title = format!("{path}/: {examined} of {total} examined");
                     let href = folder_href(path);
                     self.shapes.push(Shape {
@@ -120,7 +122,7 @@ impl Map {
                         is_flagged: !file.open_findings.is_empty(),
                     });
                 }
-                Piece::Heap(standing, count) => self.shapes.push(Shape {
+                Piece::Group(standing, count) => self.shapes.push(Shape {
                     rect: tile.inset(0.4, 0.0).rounded(),
                     href: folder_href(path),
                     title: format!("{path}/: {count} {}", standing.label().to_lowercase()),

@@ -1,23 +1,25 @@
 //! The base as a site for people: served live, or written as static files.
 //!
-//! A [`Snapshot`] holds what the base and the working tree say, `pages` picks from it what each page shows,
+//! A [`Content`] holds what the base and the working tree say, `pages` picks from it what each page shows,
 //! and `templates` turns that into HTML. The server and the export differ only in which addresses they ask for.
 
 mod badges;
-mod exhibit;
+mod code_view;
+mod content;
+mod differences;
 mod export;
 mod files;
 mod graph;
 mod highlight;
 mod html;
-mod items;
 mod map;
+mod markdown;
 mod pages;
 mod relations;
 mod route;
+mod rows;
 mod search;
 mod server;
-mod snapshot;
 mod templates;
 mod treemap;
 
@@ -26,29 +28,29 @@ pub use server::Server;
 
 use crate::base::Base;
 use crate::model::{Result, time};
+use content::Content;
 use pages::Page;
-use snapshot::Snapshot;
 use templates::{Project, Templates};
 
 const SEARCH_SCRIPT: &str = "assets/search.js";
 
 /// The site as it is at one moment.
 struct Site<'a> {
-    snapshot: Snapshot<'a>,
+    content: Content<'a>,
     templates: &'a Templates,
     project: Project,
 }
 
 impl<'a> Site<'a> {
     fn new(base: &'a Base, templates: &'a Templates) -> Result<Self> {
-        let snapshot = Snapshot::take(base)?;
+        let content = Content::take(base)?;
         let head = base.workspace().git().and_then(|git| git.head().ok().flatten());
         let project = Project {
             name: base.workspace().root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             commit: head.as_deref().map(pages::short_commit),
-            at: time::format(snapshot.now),
+            at: time::format(content.now),
         };
-        Ok(Self { snapshot, templates, project })
+        Ok(Self { content, templates, project })
     }
 
     fn render(&self, href: &str, page: &Page) -> Result<String> {

@@ -7,7 +7,7 @@ const MAX_NAME_BYTES: usize = 120;
 
 /// The folders that hold one page for each thing of some sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum Collection {
     Records,
     Findings,
     Claims,
@@ -18,28 +18,28 @@ pub enum Shelf {
     History,
 }
 
-impl Shelf {
-    pub const ALL: [Shelf; 8] = [
-        Shelf::Records,
-        Shelf::Findings,
-        Shelf::Claims,
-        Shelf::Subsystems,
-        Shelf::Evidence,
-        Shelf::Folders,
-        Shelf::Files,
-        Shelf::History,
+impl Collection {
+    pub const ALL: [Collection; 8] = [
+        Collection::Records,
+        Collection::Findings,
+        Collection::Claims,
+        Collection::Subsystems,
+        Collection::Evidence,
+        Collection::Folders,
+        Collection::Files,
+        Collection::History,
     ];
 
     pub fn folder(self) -> &'static str {
         match self {
-            Shelf::Records => "records",
-            Shelf::Findings => "findings",
-            Shelf::Claims => "claims",
-            Shelf::Subsystems => "subsystems",
-            Shelf::Evidence => "evidence",
-            Shelf::Folders => "folders",
-            Shelf::Files => "files",
-            Shelf::History => "history",
+            Collection::Records => "records",
+            Collection::Findings => "findings",
+            Collection::Claims => "claims",
+            Collection::Subsystems => "subsystems",
+            Collection::Evidence => "evidence",
+            Collection::Folders => "folders",
+            Collection::Files => "files",
+            Collection::History => "history",
         }
     }
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::snapshot::Snapshot;
+use super::content::Content;
+use crate::format::terms::{IRREGULAR, STOP_WORDS};
 use crate::model::record::{BODY, RecordType};
 use crate::model::{Key, Kind, Result};
 
@@ -23,15 +24,15 @@ const FIELDS: [(Kind, &[&str]); 9] = [
 ];
 
 /// Each entry is `[page, title, id, description, text]`. Among equal matches the earlier one comes first.
-pub fn script(snapshot: &Snapshot) -> Result<String> {
+pub fn script(content: &Content) -> Result<String> {
     let entry = |key: Key, kind: &str, texts: Vec<String>| {
-        let item = snapshot.item(&key);
+        let item = content.item(&key);
         let standing = item.badges.iter().map(|badge| badge.label.as_str());
         let description = [kind].into_iter().chain(standing).collect::<Vec<_>>().join(" · ");
         Some(json!([item.link.href?, item.link.title, key.id, description, searchable(&texts)]))
     };
-    let tree = snapshot.tree()?;
-    let mut records: Vec<_> = snapshot.records.values().collect();
+    let tree = content.tree()?;
+    let mut records: Vec<_> = content.records.values().collect();
     records.sort_by_key(|record| record.standing());
     let mut entries: Vec<Value> = Vec::new();
     for record in records {
@@ -41,11 +42,11 @@ pub fn script(snapshot: &Snapshot) -> Result<String> {
         entries.extend(entry(Key::record(&record.id), record.type_name(), texts));
     }
     for (kind, fields) in FIELDS {
-        for entity in snapshot.all(kind) {
+        for entity in content.all(kind) {
             let mut texts: Vec<String> =
                 fields.iter().map(|field| entity.fields.str(field).to_owned()).collect();
             texts.extend(
-                snapshot.cites(entity.fields.texts("evidence_ids")).into_iter().map(|it| it.link.title),
+                content.cites(entity.fields.texts("evidence_ids")).into_iter().map(|it| it.link.title),
             );
             entries.extend(entry(Key::new(kind, &entity.id), kind.as_str(), texts));
         }
@@ -59,7 +60,8 @@ pub fn script(snapshot: &Snapshot) -> Result<String> {
             ""
         ]));
     }
-    Ok(format!("window.fieldbookSearch = {};\n", Value::Array(entries)))
+    let data = json!({"stopWords": STOP_WORDS, "irregular": IRREGULAR, "items": entries});
+    Ok(format!("window.fieldbookSearch = {data};\n"))
 }
 
 /// The texts on one line, without the headings that every record of a type has.

@@ -88,9 +88,9 @@ impl Server {
     fn page(&self, base: &Base, href: &str) -> Result<Reply> {
         let site = Site::new(base, &self.templates)?;
         if href == SEARCH_SCRIPT {
-            return Ok(reply(StatusCode::OK, SCRIPT, search::script(&site.snapshot)?));
+            return Ok(reply(StatusCode::OK, SCRIPT, search::script(&site.content)?));
         }
-        Ok(match site.snapshot.page_at(href)? {
+        Ok(match site.content.page_at(href)? {
             Some(page) => reply(StatusCode::OK, HTML, site.render(href, &page)?),
             None => {
                 let page =

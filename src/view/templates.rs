@@ -6,8 +6,8 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::html;
 use super::pages::{Page, SECTIONS};
+use super::{html, markdown};
 use crate::model::{Error, Result, time};
 
 macro_rules! embedded {
@@ -17,7 +17,7 @@ macro_rules! embedded {
 }
 
 const TEMPLATES: &[(&str, &str)] = embedded!("templates":
-    "boundaries.html", "drawings.html", "evidence.html", "file.html", "folder.html", "history.html", "layout.html",
+    "seams_and_terms.html", "drawings.html", "evidence.html", "file.html", "folder.html", "history.html", "layout.html",
     "list.html", "message.html", "notes.html", "overview.html", "parts.html", "record.html", "statement.html",
     "subsystem.html", "subsystems.html"
 );
@@ -51,8 +51,9 @@ impl Templates {
             }?)
         });
         jinja.add_filter("line", |value: &Value| Value::from_safe_string(html::line(&text(value))));
-        jinja.add_filter("prose", |value: &Value| {
-            Value::from_safe_string(html::markdown(&text(value), 3, &|_| None))
+        jinja.add_filter("as_typed", |value: &Value| Value::from_safe_string(html::as_typed(&text(value))));
+        jinja.add_filter("markdown", |value: &Value| {
+            Value::from_safe_string(markdown::render(&text(value), 3, &|_| None))
         });
         jinja.add_filter("figure", figure);
         jinja.add_filter("day", |value: &Value| day(&text(value)));

@@ -53,11 +53,11 @@ def close(session):
 export const environment = (home) => ({ PATH: process.env.PATH, HOME: home, FIELDBOOK_ACTOR: "agent:test", GIT_CONFIG_NOSYSTEM: "1" });
 
 /**
- * Makes the project in `<home>/harbour`.
+ * Makes the project in a folder under `home`, whose name is too long for a phone.
  * @param {string} home
  */
 export function makeProject(home) {
-  const root = join(home, "harbour");
+  const root = join(home, "harbour-logistics-platform-backend-services");
   /** @type {(program: string, args: string[], input?: object) => string} */
   const run = (program, args, input) =>
     execFileSync(program, args, { cwd: root, env: environment(home), input: JSON.stringify(input) ?? "", encoding: "utf8", stdio: "pipe" });

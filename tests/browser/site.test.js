@@ -1,4 +1,4 @@
-// The site in headless Chromium, served live and opened from disk.
+// The site in headless Chromium and Firefox, served live and opened from disk.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 import { HOSTILE, PROGRAM, environment, makeProject } from "./project.js";
 
@@ -19,20 +19,28 @@ import { HOSTILE, PROGRAM, environment, makeProject } from "./project.js";
 const home = mkdtempSync(join(tmpdir(), "fieldbook-browser-"));
 const { root, fieldbook } = makeProject(home);
 fieldbook("view --out ../site");
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// The channel names a stock Firefox, which is driven through WebDriver BiDi.
+const browsers = {
+  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM }),
+  Firefox: await firefox.launch({ executablePath: process.env.FIREFOX, channel: "moz-firefox" }),
+};
 const server = spawn(PROGRAM, ["view", "--port", "0"], { cwd: root, env: environment(home), stdio: ["ignore", "pipe", "inherit"] });
 const [announcement] = await once(createInterface(server.stdout), "line");
 
 after(async () => {
   server.kill();
-  await browser.close();
+  await Promise.all(Object.values(browsers).map((browser) => browser.close()));
   rmSync(home, { recursive: true });
 });
 
 /** @type {Record<string, string>} */
 const sites = { served: JSON.parse(announcement).url, "from disk": pathToFileURL(join(home, "site/")).href };
 
-for (const [name, site] of Object.entries(sites)) {
+const setups = Object.entries(browsers).flatMap(([program, browser]) =>
+  Object.entries(sites).map(([form, site]) => ({ name: `${program}, ${form}`, browser, site })),
+);
+
+for (const { name, browser, site } of setups) {
   /**
    * A test that starts on the overview, and fails on any console error or any request that fails or leaves the site.
    * @param {string} title
@@ -47,10 +55,7 @@ for (const [name, site] of Object.entries(sites)) {
       page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));
       page.on("pageerror", (error) => faults.push(`${page.url()}: ${error.message}`));
       page.on("response", (response) => response.status() >= 400 && faults.push(`${response.status()} ${response.url()}`));
-      await page.route((url) => !url.href.startsWith(site), (route) => {
-        faults.push(`left the site for ${route.request().url()}`);
-        return route.abort();
-      });
+      page.on("request", (request) => request.url().startsWith(site) || faults.push(`left the site for ${request.url()}`));
       await page.goto(`${site}index.html`);
       await body(page);
       await page.close();
@@ -77,6 +82,46 @@ for (const [name, site] of Object.entries(sites)) {
       await page.getByText("0 matches").waitFor();
     });
 
+    visit("search and filters take a question, an id, a tag or a word in capitals", async (page) => {
+      for (const [query, title] of /** @type {const} */ ([
+        ["Why do we retry POSTs?", "Should a POST be retried?"],
+        ["decision.lru", "Evict the least recently used entry"],
+        ["#hot path", "Evict the oldest entry first"],
+        ["HIGH", "A few large responses"],
+        ["what hung?", "A silent upstream"],
+      ])) {
+        await page.getByRole("combobox").fill(query);
+        await page.getByRole("option", { selected: true, name: title }).waitFor();
+      }
+      await page.getByRole("combobox").fill("upstream zebra");
+      await page.getByText("0 matches, and 2 with only some of the words").waitFor();
+
+      for (const [address, title] of /** @type {const} */ ([
+        ["records.html#text=why+do+we+retry%3F", "Should a POST be retried?"],
+        ["findings.html#severity=HIGH", "A few large responses exhaust the worker's memory."],
+        ["records.html#text=constraint.memory+container", "A worker has 256 MiB"],
+        ["findings.html#text=no-timeout", "A silent upstream hangs the caller for ever."],
+        ["records.html#text=hot+path+zebra", "Evict the oldest entry first"],
+      ])) {
+        await page.goto(site + address);
+        await page.getByText(/^1 of/).waitFor();
+        assert.deepEqual(await rows(page), [title]);
+      }
+    });
+
+    visit("filters outlast the skip link, a reload and going back", async (page) => {
+      await page.goto(`${site}findings.html`);
+      await page.getByLabel("Severity").selectOption("medium");
+      await page.getByRole("link", { name: "Skip to the content" }).press("Enter");
+      assert.equal(await page.evaluate(() => document.activeElement?.id), "main");
+      await page.reload();
+      await page.getByRole("link", { name: "A silent upstream" }).click();
+      await page.getByRole("heading", { name: "A silent upstream" }).waitFor();
+      await page.evaluate(() => history.back());
+      await page.getByText("1 of 3").waitFor();
+      assert.deepEqual(await rows(page), ["A silent upstream hangs the caller for ever."]);
+    });
+
     visit("filters narrow the findings, and a finding leads to its evidence and its diff", async (page) => {
       await page.getByRole("link", { name: "2 open" }).click();
       await page.getByText("2 of 3").waitFor();
@@ -84,7 +129,7 @@ for (const [name, site] of Object.entries(sites)) {
       await page.reload();
       assert.deepEqual(await rows(page), ["A silent upstream hangs the caller for ever."]);
       await page.getByLabel("Filter by words").fill("zebra");
-      assert.ok(await page.getByText("Nothing matches").isVisible());
+      await page.getByText("Nothing matches").waitFor();
       await page.goto(`${site}findings.html#state=ruled+out`);
       await page.getByText("0 of 3").waitFor();
       await page.goto(`${site}findings.html#text=silent`);
@@ -100,7 +145,7 @@ for (const [name, site] of Object.entries(sites)) {
 
     visit("a superseded record leads to its replacement, and a tag to its records", async (page) => {
       await page.goto(`${site}records/decision.lru.html`);
-      await page.locator(".graph a:not(.here)").click();
+      await page.locator(".graph:visible a:not(.here)").click();
       await page.getByRole("link", { name: "hot path" }).click();
       await page.getByText("1 of 5").waitFor();
       assert.deepEqual(await rows(page), ["Evict the oldest entry first"]);
@@ -125,6 +170,21 @@ for (const [name, site] of Object.entries(sites)) {
       { colorScheme: "dark" },
     );
 
+    if (browser !== browsers.Chromium) return;
+
+    visit(
+      "a phone has room for the search box, and shows a subsystem's standing first",
+      async (page) => {
+        assert.ok(((await page.getByRole("combobox").boundingBox())?.width ?? 0) >= 150);
+        await page.goto(`${site}subsystems/cache.html`);
+        const headings = await page.locator("main h2").evaluateAll((all) =>
+          all.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y).map((heading) => heading.textContent),
+        );
+        assert.equal(headings[0], "Standing");
+      },
+      { viewport: { width: 390, height: 740 } },
+    );
+
     visit(
       "every link leads somewhere, and every page fits a phone and runs no stored markup",
       async (page) => {
@@ -135,7 +195,10 @@ for (const [name, site] of Object.entries(sites)) {
           const seen = await page.evaluate(() => ({
             links: [...document.querySelectorAll("a")].map((link) => new URL(link.getAttribute("href") ?? "", location.href).href),
             ids: [...document.querySelectorAll("[id]")].map((element) => element.id),
-            overflow: document.documentElement.scrollWidth - innerWidth,
+            overflow: Math.max(
+              document.documentElement.scrollWidth - innerWidth,
+              ...[...document.querySelectorAll(".scroll")].map((table) => table.scrollWidth - table.clientWidth),
+            ),
             injected: document.querySelectorAll("main :is(script, img)").length + Number("ran" in window),
           }));
           assert.deepEqual([url, seen.overflow, seen.injected, new Set(seen.ids).size], [url, 0, 0, seen.ids.length]);
@@ -147,8 +210,8 @@ for (const [name, site] of Object.entries(sites)) {
           }
         }
         assert.deepEqual([...wanted].filter((link) => !present.has(link)), []);
-        const shelves = new Set([...pages].map((url) => url.slice(site.length).replace(/[^/]*$/, "")));
-        assert.deepEqual([...shelves].sort(), ["", "claims/", "evidence/", "files/", "findings/", "folders/", "records/", "subsystems/"]);
+        const folders = new Set([...pages].map((url) => url.slice(site.length).replace(/[^/]*$/, "")));
+        assert.deepEqual([...folders].sort(), ["", "claims/", "evidence/", "files/", "findings/", "folders/", "records/", "subsystems/"]);
       },
       { viewport: { width: 360, height: 740 } },
     );
@@ -159,13 +222,16 @@ test("a long list is laid out a part at a time, and filtered as a whole", async 
   for (let number = 100; number < 220; number += 1) {
     fieldbook("write fact", { slug: `n${number}`, title: `Fact ${number}`, why: "To fill the list." });
   }
-  const page = await browser.newPage();
+  const page = await browsers.Chromium.newPage();
   await page.goto(`${sites.served}records.html`);
   const visible = page.locator("[data-list] li:visible");
   assert.equal(await visible.count(), 100);
   await page.getByLabel("Filter by words").fill("worker");
+  await page.getByText("1 of 125").waitFor();
   assert.equal(await visible.count(), 1);
   await page.getByLabel("Filter by words").fill("");
   await page.getByRole("button", { name: "Show more" }).click();
+  assert.equal(await visible.count(), 125);
+  await page.reload();
   assert.equal(await visible.count(), 125);
 });

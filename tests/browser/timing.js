@@ -30,8 +30,8 @@ function steps(page, site) {
   return [
     ["Open the overview", open("index.html", "h1")],
     ["Open a record", open("records/fact.note-000001.html", "h1")],
-    ["Search, the first time on a page", type("#search", "qxbbbbbcq", "#tally:text-is('1 match')")],
-    ["Search again", type("#search", "cache", "#tally:has-text('The best 30')")],
+    ["Search, the first time on a page", type("#search", "qxbbbbbcq", "#search-status:text-is('1 match')")],
+    ["Search again", type("#search", "cache", "#search-status:has-text('The best 30')")],
     ["Open the findings", open("findings.html", "output:has-text(' of ')")],
     ["Open the records", open("records.html", "output:has-text(' of ')")],
     ["Filter them by a word", type(".filters input", "qxbbbbbcq", "output:text-matches('^1 of')")],

@@ -198,7 +198,7 @@ fn the_overview_names_contests_broken_chains_and_unreadable_text() {
     }
     let contested = site.text("/records/fact.a.html");
     assert!(
-        contested.contains("status “rejected”") && contested.contains("status “proposed”"),
+        contested.contains("status “ rejected ”") && contested.contains("status “ proposed ”"),
         "{contested}"
     );
     assert!(site.text("/records/fact.old.html").contains("Its replacement fact.lost does not exist."));

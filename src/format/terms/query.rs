@@ -6,7 +6,7 @@ use super::{Run, fold, runs, unaccented};
 const MAX_WORDS: usize = 64;
 
 #[rustfmt::skip]
-const STOP_WORDS: &[&str] = &[
+pub const STOP_WORDS: &[&str] = &[
     "a", "about", "an", "and", "are", "as", "at", "be", "been", "but", "by", "can", "could", "did", "didn t", "do", "does",
     "doesn t", "don t", "for", "from", "had", "has", "have", "how", "i", "if", "in", "into", "is", "isn t", "it", "its", "me",
     "my", "of", "on", "or", "our", "should", "so", "than", "that", "the", "their", "there", "these", "they", "this", "to",
@@ -15,7 +15,7 @@ const STOP_WORDS: &[&str] = &[
 
 /// Forms of one word that a stemmer does not bring together.
 #[rustfmt::skip]
-const IRREGULAR: &[&[&str]] = &[
+pub const IRREGULAR: &[&[&str]] = &[
     &["begin", "began", "begun"], &["bind", "bound"], &["break", "broke", "broken"], &["build", "built"],
     &["catch", "caught"], &["child", "children"], &["choose", "chose", "chosen"], &["find", "found"],
     &["freeze", "froze", "frozen"], &["give", "gave", "given"], &["grow", "grew", "grown"], &["hang", "hung"],

@@ -1,10 +1,12 @@
-// Theme, filters and search. Stored text only ever reaches the page as text nodes.
+// Theme, filters, search and copy buttons. Stored text only ever reaches the page as text nodes.
 "use strict";
 
 /**
- * What `search.js` holds for each thing: its page, title, id, description, and the rest of its text.
- * @typedef {[string, string, string, string, string]} Entry
- * @typedef {{entry: Entry, title: string, all: string}} Indexed
+ * What `search.js` holds for each item: its page, title, id, description, and the rest of its text.
+ * @typedef {[string, string, string, string, string]} Item
+ * @typedef {{stopWords: string[], irregular: string[][], items: Item[]}} SearchData
+ * @typedef {{item: Item, title: string, all: string}} Indexed
+ * @typedef {{stopWords: string[], irregular: string[][], items: Indexed[]}} Index
  */
 
 (() => {
@@ -28,9 +30,6 @@
   const fold = (text) =>
     text.replace(/[\u0080-\uffff]+/g, (run) => run.normalize("NFKD").replace(/\p{M}/gu, "")).toLowerCase();
 
-  /** @param {string} text */
-  const wordsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
-
   /** @param {number} count */
   const figure = (count) => count.toLocaleString("en");
 
@@ -52,79 +51,183 @@
     });
   }
 
+  /** Following the link would replace the fragment, which holds a list's filters. */
+  function setUpSkipLink() {
+    one(document, ".skip", HTMLAnchorElement).addEventListener("click", (event) => {
+      event.preventDefault();
+      one(document, "main", HTMLElement).focus();
+    });
+  }
+
+  /** Where the clipboard is refused, the command stays selected for the keyboard. @param {Element} command */
+  function setUpCopy(command) {
+    const code = one(command, "code", HTMLElement);
+    const button = one(command, "button", HTMLButtonElement);
+    button.addEventListener("click", async () => {
+      getSelection()?.selectAllChildren(code);
+      try {
+        await navigator.clipboard.writeText(code.textContent ?? "");
+        button.textContent = "Copied";
+      } catch {
+        button.textContent = "Selected";
+      }
+    });
+    button.addEventListener("blur", () => (button.textContent = "Copy"));
+  }
+
+  /** @type {Promise<Index | undefined> | undefined} */
+  let loading;
+
+  /** A page opened from disk may not fetch, but may load a script. Gives nothing if that fails. */
+  function loadIndex() {
+    return (loading ??= new Promise((resolve) => {
+      const script = document.createElement("script");
+      script.src = `${page.dataset.root}assets/search.js`;
+      script.addEventListener("load", () => {
+        const data = /** @type {SearchData} */ (Reflect.get(window, "fieldbookSearch"));
+        const items = data.items.map((item) => ({ item, title: fold(item[1]), all: fold(item.slice(1).join(" ")) }));
+        resolve({ ...data, items });
+      });
+      script.addEventListener("error", () => resolve(undefined));
+      document.head.append(script);
+    }));
+  }
+
+  /** How the other forms of an English word start: `retry` and `retrie` for `retried`. @param {string} word */
+  function stems(word) {
+    const beforeY = /^([a-z]+[^aeiou])(?:y|ies|ied|ying)$/.exec(word)?.[1];
+    if (beforeY) return [`${beforeY}y`, `${beforeY}ie`];
+    const stem = /^([a-z]{3,}?)(?:ations?|ions?|ments?|ings?|ers?|ed|es|ly|e|s)$/.exec(word)?.[1];
+    return stem ? [stem.replace(/(?<=..)([^lsz])\1$/, "$1")] : [];
+  }
+
+  /**
+   * One pattern for each word of a query that tells something. As in `fieldbook search`, a question's small
+   * words and its punctuation are dropped, and a word is also found in its other forms.
+   * @param {string} query
+   * @param {Index | undefined} index
+   */
+  function patternsOf(query, index) {
+    const typed = fold(query).replaceAll("’", "'").split(/\s+/).filter(Boolean);
+    const words = typed.map((word) => word.replace(/^[^\p{L}\p{N}]+|(?:'s)?[^\p{L}\p{N}+#]*$/gu, "")).filter(Boolean);
+    const telling = words.filter((word) => !index?.stopWords.includes(word.replace("'", " ")));
+    return [...new Set([telling, words].find((some) => some.length) ?? typed)].map((word) => {
+      const forms = index?.irregular.find((all) => all.includes(word)) ?? [];
+      const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/[-_]/g, "[-_ ]");
+      return new RegExp([literal, ...[...forms, ...stems(word)].map((start) => `\\b${start}`)].join("|"));
+    });
+  }
+
+  /** @param {RegExp[]} patterns @param {string} text */
+  const countIn = (patterns, text) => patterns.filter((pattern) => pattern.test(text)).length;
+
+  /** Chooses `value`, however it is cased or hyphenated. @param {HTMLSelectElement} select @param {string} value */
+  function choose(select, value) {
+    /** @param {string} text */
+    const loosely = (text) => fold(text).replace(/[-_]/g, " ");
+    const values = [...select.options].map((option) => option.value);
+    const known = values.includes(value) ? value : values.find((other) => loosely(other) === loosely(value));
+    if (known === undefined) select.add(new Option(`${value} (0)`, value));
+    select.value = known ?? value;
+  }
+
   /** The choices live in the address's fragment, so that a filtered list can be linked to. @param {HTMLElement} list */
   function setUpFilters(list) {
     const text = one(list, "input", HTMLInputElement);
     const selects = [...list.querySelectorAll("select")];
     const more = one(list, ".more", HTMLButtonElement);
+    const output = one(list, "output", HTMLOutputElement);
     const holder = one(list, "ul", HTMLUListElement);
     const rows = [...holder.querySelectorAll("li")];
     // Only the rows in view stay in the page, which keeps it quick however long the list is.
     holder.replaceChildren();
     for (const row of rows) row.hidden = false;
     const step = Number(list.dataset.list);
-    /** @type {string[] | undefined} */
-    let texts;
     let limit = step;
+    /** @type {{index: Index | undefined, texts: Map<Element, string>} | undefined} */
+    let searchable;
+
+    /** A row is found by all that the search box finds its item by. */
+    async function loadTexts() {
+      const index = await loadIndex();
+      const byPage = new Map(index?.items.map(({ item, all }) => [page.dataset.root + item[0], all]));
+      /** @param {Element} row */
+      const textOf = (row) => `${fold(row.textContent ?? "")} ${byPage.get(row.querySelector("a")?.getAttribute("href") ?? "") ?? ""}`;
+      searchable ??= { index, texts: new Map(rows.map((row) => [row, textOf(row)])) };
+      show();
+    }
 
     function show() {
-      const words = wordsOf(text.value);
+      if (text.value.trim() && !searchable) {
+        output.value = "Loading…";
+        loadTexts();
+        return;
+      }
+      const patterns = patternsOf(text.value, searchable?.index);
       const chosen = selects.filter((select) => select.value);
-      if (words.length) texts ??= rows.map((row) => fold(row.textContent ?? ""));
-      const matching = rows.filter(
-        (row, index) =>
-          chosen.every((select) => row.dataset[select.name]?.split("\n").includes(select.value)) &&
-          words.every((word) => texts?.[index]?.includes(word)),
-      );
-      holder.replaceChildren(...matching.slice(0, limit));
-      one(list, "output", HTMLOutputElement).value = `${figure(matching.length)} of ${figure(rows.length)}`;
+      const counted = rows
+        .filter((row) => chosen.every((select) => row.dataset[select.name]?.split("\n").includes(select.value)))
+        .map((row) => ({ row, count: countIn(patterns, searchable?.texts.get(row) ?? "") }));
+      const whole = counted.filter(({ count }) => count === patterns.length);
+      const matching = whole.length ? whole : counted.filter(({ count }) => count).sort((a, b) => b.count - a.count);
+      holder.replaceChildren(...matching.slice(0, limit).map(({ row }) => row));
+      const remark = matching.length > whole.length ? ", with only some of the words" : "";
+      output.value = `${figure(matching.length)} of ${figure(rows.length)}${remark}`;
       one(list, ".empty", HTMLElement).hidden = matching.length > 0;
       more.hidden = matching.length <= limit;
-      return matching;
     }
 
     function readAddress() {
       const choices = new URLSearchParams(location.hash.slice(1));
       text.value = choices.get(text.name) ?? "";
-      for (const select of selects) {
-        const value = choices.get(select.name) ?? "";
-        if (![...select.options].some((option) => option.value === value)) select.add(new Option(`${value} (0)`, value));
-        select.value = value;
-      }
+      for (const select of selects) choose(select, choices.get(select.name) ?? "");
+      limit = Math.max(Number(choices.get("rows")) || 0, step);
       show();
     }
 
-    list.addEventListener("input", () => {
+    /** @param {number} count how many rows to lay out */
+    function change(count) {
+      limit = count;
       const choices = [text, ...selects].filter((field) => field.value).map((field) => [field.name, field.value]);
+      if (limit > step) choices.push(["rows", String(limit)]);
       history.replaceState(null, "", `#${new URLSearchParams(choices)}`);
-      limit = step;
       show();
-    });
+    }
+
+    list.addEventListener("input", () => change(step));
     more.addEventListener("click", () => {
-      limit += step;
-      show()[limit - step]?.querySelector("a")?.focus();
+      change(limit + step);
+      holder.children[limit - step]?.querySelector("a")?.focus();
     });
-    addEventListener("hashchange", () => location.hash === "#main" || readAddress());
+    addEventListener("hashchange", readAddress);
     readAddress();
   }
 
   /**
-   * Entries that hold every word, best first: in the title before elsewhere, at a word's start before inside one.
-   * @param {Indexed[]} index
-   * @param {string[]} words
+   * The items that hold any word. One whose id was typed comes first, then those with more of the words, and
+   * among equals those that have them in the title.
+   * @param {Indexed[]} items
+   * @param {RegExp[]} patterns
+   * @param {string} query
    */
-  function rank(index, words) {
-    const phrase = words.join(" ");
-    /** @param {Indexed} item */
-    const score = ({ title, entry }) =>
-      words.reduce((sum, word) => sum + (title.includes(word) ? 2 : 0) + (title.includes(` ${word}`) ? 1 : 0), 0) +
-      (title.includes(phrase) ? 2 : 0) +
-      (entry[2].toLowerCase() === phrase ? 100 : 0);
-    return index
-      .filter(({ all }) => words.every((word) => all.includes(word)))
-      .map((item) => ({ entry: item.entry, score: score(item) }))
-      .sort((a, b) => b.score - a.score)
-      .map(({ entry }) => entry);
+  function rank(items, patterns, query) {
+    const phrase = fold(query.trim());
+    /** @param {Indexed} indexed */
+    const score = ({ title, item }) =>
+      countIn(patterns, title) + Number(title.includes(phrase)) + (item[2].toLowerCase() === phrase ? 100 : 0);
+    return items
+      .map((indexed) => ({ indexed, count: countIn(patterns, indexed.all) }))
+      .filter(({ count }) => count)
+      .map(({ indexed, count }) => ({ item: indexed.item, missing: patterns.length - count, score: score(indexed) }))
+      .sort((a, b) => a.missing - b.missing || b.score - a.score);
+  }
+
+  /** @param {number} whole how many items hold every word @param {number} partial how many hold some */
+  function summary(whole, partial) {
+    if (whole + partial === 0) return "0 matches. Check the spelling, or try other words.";
+    const best = whole + partial > HITS_SHOWN ? `The best ${HITS_SHOWN} of ` : "";
+    const some = partial ? `, and ${figure(partial)} with only some of the words` : "";
+    return `${best}${figure(whole)} ${whole === 1 ? "match" : "matches"}${some}`;
   }
 
   /**
@@ -141,17 +244,17 @@
   }
 
   /**
-   * @param {Entry} entry
+   * @param {{item: Item, missing: number}} match
    * @param {RegExp} sought
    * @param {number} place
    */
-  function hit([href, title, , description, text], sought, place) {
+  function hit({ item: [href, title, , description, text], missing }, sought, place) {
     const link = Object.assign(document.createElement("a"), { href: page.dataset.root + href, tabIndex: -1 });
     link.id = `hit-${place}`;
     link.role = "option";
     const start = text.lastIndexOf(" ", Math.max(text.search(sought) - 30, 0)) + 1;
     const snippet = `${start ? "…" : ""}${text.slice(start, start + 200)}`;
-    const detail = [description, snippet].filter(Boolean).join(" · ");
+    const detail = [missing && "partial match", description, snippet].filter(Boolean).join(" · ");
     link.append(marked("span", title, sought), marked("small", detail, sought));
     return link;
   }
@@ -160,8 +263,8 @@
     const input = one(document, "#search", HTMLInputElement);
     const found = one(document, "#found", HTMLElement);
     const hits = one(found, "#hits", HTMLElement);
-    const tally = one(found, "#tally", HTMLElement);
-    /** @type {Indexed[] | undefined} */
+    const status = one(found, "#search-status", HTMLElement);
+    /** @type {Index | undefined} */
     let index;
     let waiting = "Loading…";
     let selected = 0;
@@ -183,33 +286,21 @@
     }
 
     function search() {
-      const words = wordsOf(input.value);
-      open(words.length > 0 && document.activeElement === input);
-      if (!words.length) return;
-      const entries = rank(index ?? [], words);
-      const patterns = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-      const sought = new RegExp(`(${patterns.join("|")})`, "i");
-      hits.replaceChildren(...entries.slice(0, HITS_SHOWN).map((entry, place) => hit(entry, sought, place)));
-      const best = entries.length > HITS_SHOWN ? `The best ${HITS_SHOWN} of ` : "";
-      const noun = entries.length === 1 ? "match" : "matches";
-      tally.textContent = index ? `${best}${figure(entries.length)} ${noun}` : waiting;
+      const patterns = patternsOf(input.value, index);
+      open(patterns.length > 0 && document.activeElement === input);
+      if (!patterns.length) return;
+      const matches = rank(index?.items ?? [], patterns, input.value);
+      const sought = new RegExp(`(${patterns.map((pattern) => pattern.source).join("|")})`, "i");
+      hits.replaceChildren(...matches.slice(0, HITS_SHOWN).map((match, place) => hit(match, sought, place)));
+      const partial = matches.filter(({ missing }) => missing).length;
+      status.textContent = index ? summary(matches.length - partial, partial) : waiting;
       select(0);
     }
 
-    // A page opened from disk may not fetch, but may load a script.
-    function load() {
-      const script = document.createElement("script");
-      script.src = `${page.dataset.root}assets/search.js`;
-      script.addEventListener("load", () => {
-        const entries = /** @type {Entry[]} */ (Reflect.get(window, "fieldbookSearch"));
-        index = entries.map((entry) => ({ entry, title: fold(` ${entry[1]}`), all: fold(entry.slice(1).join(" ")) }));
-        search();
-      });
-      script.addEventListener("error", () => {
-        waiting = "The search data could not be loaded. Reload the page.";
-        search();
-      });
-      document.head.append(script);
+    async function load() {
+      index = await loadIndex();
+      waiting = "The search data could not be loaded. Reload the page.";
+      search();
     }
 
     input.addEventListener("focus", load, { once: true });
@@ -242,7 +333,9 @@
 
   document.addEventListener("DOMContentLoaded", () => {
     setUpTheme();
+    setUpSkipLink();
     setUpSearch();
+    document.querySelectorAll(".command").forEach(setUpCopy);
     const list = document.querySelector("[data-list]");
     if (list instanceof HTMLElement) setUpFilters(list);
   });

@@ -12,8 +12,8 @@ mod subsystems;
 
 use serde_json::{Value, json};
 
-use super::route::{self, Shelf};
-use super::snapshot::Snapshot;
+use super::content::Content;
+use super::route::{self, Collection};
 use crate::model::{Kind, Result};
 
 /// The pages at the site's root, with their names in the navigation.
@@ -28,6 +28,11 @@ pub const SECTIONS: [(&str, &str); 8] = [
     ("history", "History"),
 ];
 
+/// The names of all pages at the site's root.
+pub fn top_pages() -> impl Iterator<Item = &'static str> {
+    SECTIONS.into_iter().map(|(name, _)| name).chain(["attention"])
+}
+
 pub struct Page {
     pub template: &'static str,
     pub section: &'static str,
@@ -41,14 +46,15 @@ impl Page {
     }
 
     pub fn message(title: &str, text: &str) -> Self {
-        Self::new("message.html", "", json!({"title": title, "lede": text}))
+        Self::new("message.html", "", json!({"title": title, "intro": text}))
     }
 }
 
-impl Snapshot<'_> {
+impl Content<'_> {
     pub fn section_page(&self, name: &str) -> Result<Option<Page>> {
         Ok(Some(match name {
             "index" => overview::page(self)?,
+            "attention" => lists::attention(self)?,
             "records" => lists::records(self),
             "findings" => lists::findings(self),
             "claims" => lists::claims(self),
@@ -60,38 +66,44 @@ impl Snapshot<'_> {
         }))
     }
 
-    /// Everything that has a page on a shelf.
-    pub fn shelf(&self, shelf: Shelf) -> Result<Vec<String>> {
+    /// Everything that has a page in a collection.
+    pub fn ids_in(&self, collection: Collection) -> Result<Vec<String>> {
         let ids = |kind| self.all(kind).map(|entity| entity.id.clone()).collect();
-        Ok(match shelf {
-            Shelf::Records => self.records.keys().cloned().collect(),
-            Shelf::Findings => ids(Kind::Finding),
-            Shelf::Claims => ids(Kind::Claim),
-            Shelf::Subsystems => ids(Kind::Subsystem),
-            Shelf::Evidence => ids(Kind::Evidence),
-            Shelf::Folders => self.tree()?.folders.keys().filter(|path| !path.is_empty()).cloned().collect(),
-            Shelf::Files => self
+        Ok(match collection {
+            Collection::Records => self.records.keys().cloned().collect(),
+            Collection::Findings => ids(Kind::Finding),
+            Collection::Claims => ids(Kind::Claim),
+            Collection::Subsystems => ids(Kind::Subsystem),
+            Collection::Evidence => ids(Kind::Evidence),
+            Collection::Folders => {
+                self.tree()?.folders.keys().filter(|path| !path.is_empty()).cloned().collect()
+            }
+            Collection::Files => self
                 .tree()?
                 .files
                 .iter()
                 .filter(|(_, file)| file.has_page())
                 .map(|(path, _)| path.clone())
                 .collect(),
-            Shelf::History => (2..=history::pages(self)?).map(|number| number.to_string()).collect(),
+            Collection::History => (2..=history::pages(self)?).map(|number| number.to_string()).collect(),
         })
     }
 
-    pub fn shelf_page(&self, shelf: Shelf, id: &str) -> Result<Option<Page>> {
+    pub fn collection_page(&self, collection: Collection, id: &str) -> Result<Option<Page>> {
         let entity = |kind| self.entity(kind, id);
-        match shelf {
-            Shelf::Records => self.records.get(id).map(|it| record::page(self, it)).transpose(),
-            Shelf::Findings => entity(Kind::Finding).map(|it| statements::finding(self, it)).transpose(),
-            Shelf::Claims => entity(Kind::Claim).map(|it| statements::claim(self, it)).transpose(),
-            Shelf::Evidence => entity(Kind::Evidence).map(|it| statements::evidence(self, it)).transpose(),
-            Shelf::Subsystems => entity(Kind::Subsystem).map(|it| subsystems::page(self, it)).transpose(),
-            Shelf::Folders => files::folder(self, id),
-            Shelf::Files => files::file(self, id),
-            Shelf::History => id.parse().ok().map(|number| history::page(self, number)).transpose(),
+        match collection {
+            Collection::Records => self.records.get(id).map(|it| record::page(self, it)).transpose(),
+            Collection::Findings => entity(Kind::Finding).map(|it| statements::finding(self, it)).transpose(),
+            Collection::Claims => entity(Kind::Claim).map(|it| statements::claim(self, it)).transpose(),
+            Collection::Evidence => {
+                entity(Kind::Evidence).map(|it| statements::evidence(self, it)).transpose()
+            }
+            Collection::Subsystems => {
+                entity(Kind::Subsystem).map(|it| subsystems::page(self, it)).transpose()
+            }
+            Collection::Folders => files::folder(self, id),
+            Collection::Files => files::file(self, id),
+            Collection::History => id.parse().ok().map(|number| history::page(self, number)).transpose(),
         }
     }
 
@@ -99,11 +111,12 @@ impl Snapshot<'_> {
     pub fn page_at(&self, href: &str) -> Result<Option<Page>> {
         let Some(path) = href.strip_suffix(".html") else { return Ok(None) };
         let Some((folder, name)) = path.split_once('/') else { return self.section_page(path) };
-        let Some(shelf) = Shelf::ALL.into_iter().find(|shelf| shelf.folder() == folder) else {
+        let Some(collection) = Collection::ALL.into_iter().find(|collection| collection.folder() == folder)
+        else {
             return Ok(None);
         };
-        match self.shelf(shelf)?.iter().find(|id| route::name(id) == name) {
-            Some(id) => self.shelf_page(shelf, id),
+        match self.ids_in(collection)?.iter().find(|id| route::name(id) == name) {
+            Some(id) => self.collection_page(collection, id),
             None => Ok(None),
         }
     }

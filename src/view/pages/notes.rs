@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::Page;
 use crate::model::{Entity, Key, Kind};
+use crate::view::content::Content;
 use crate::view::route::anchor;
-use crate::view::snapshot::Snapshot;
 
 /// How one kind is shown.
 pub struct Group {
@@ -41,28 +41,28 @@ pub const GROUPS: [Group; 3] = [
     },
 ];
 
-pub fn page(snapshot: &Snapshot) -> Page {
+pub fn page(content: &Content) -> Page {
     let groups = GROUPS.each_ref().map(|group| {
-        let mut all: Vec<&Entity> = snapshot.all(group.kind).collect();
+        let mut all: Vec<&Entity> = content.all(group.kind).collect();
         all.sort_by_key(|it| it.fields.contains_key(group.settled_by));
-        (group.title, all.into_iter().map(|it| card(snapshot, group, it)).collect::<Vec<_>>())
+        (group.title, all.into_iter().map(|it| card(content, group, it)).collect::<Vec<_>>())
     });
-    let lede = "Leads that are not yet findings, statements that disagree, and findings brought over from an earlier survey.";
-    Page::new("notes.html", "notes", json!({"title": "Notes", "lede": lede, "groups": groups}))
+    let intro = "Leads that are not yet findings, statements that disagree, and findings brought over from an earlier survey.";
+    Page::new("notes.html", "notes", json!({"title": "Notes", "intro": intro, "groups": groups}))
 }
 
-fn card(snapshot: &Snapshot, group: &Group, entity: &Entity) -> Value {
+fn card(content: &Content, group: &Group, entity: &Entity) -> Value {
     let fields = &entity.fields;
     let linked = ["a", "b", "successor_id"].into_iter().filter_map(|field| {
         let kind = Kind::parse(fields.str(&format!("{field}_kind"))).unwrap_or(Kind::Finding);
-        Some(snapshot.item_with_kind(&Key::new(kind, fields.text(field)?)))
+        Some(content.item_with_kind(&Key::new(kind, fields.text(field)?)))
     });
     json!({
         "anchor": anchor(group.kind, &entity.id),
-        "item": snapshot.entity_item(group.kind, entity),
+        "item": content.entity_item(group.kind, entity),
         "text": fields.text(group.text),
         "links": linked.collect::<Vec<_>>(),
         "facts": group.facts.iter().filter_map(|(name, field)| Some((name, fields.text(field)?))).collect::<Vec<_>>(),
-        "evidence": snapshot.cites(fields.texts("evidence_ids")),
+        "evidence": content.cites(fields.texts("evidence_ids")),
     })
 }

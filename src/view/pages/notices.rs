@@ -1,12 +1,13 @@
 //! What a reader has to know before relying on a page.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::model::Side;
+use crate::commands::command_line;
+use crate::model::{Key, Side};
 use crate::view::badges::{Badge, Flag, Tone};
-use crate::view::html::shorten;
-use crate::view::items::{Item, Link};
+use crate::view::differences::{self, Span};
+use crate::view::rows::{Link, Row};
 
 #[derive(Serialize)]
 pub struct Notice {
@@ -14,12 +15,22 @@ pub struct Notice {
     title: String,
     text: String,
     pub links: Vec<Link>,
-    pub points: Vec<String>,
+    sides: Vec<SideView>,
+}
+
+/// One side of a contest, with what sets it apart marked.
+#[derive(Serialize)]
+struct SideView {
+    at: String,
+    by: String,
+    fields: Vec<(String, Vec<Span>)>,
+    /// The command that picks this side.
+    command: String,
 }
 
 impl Notice {
     pub fn new(tone: Tone, title: &str, text: impl Into<String>) -> Self {
-        Self { tone, title: title.to_owned(), text: text.into(), links: vec![], points: vec![] }
+        Self { tone, title: title.to_owned(), text: text.into(), links: vec![], sides: vec![] }
     }
 
     pub fn linking(self, links: impl IntoIterator<Item = Link>) -> Self {
@@ -28,19 +39,13 @@ impl Notice {
 }
 
 /// One notice for each of the item's flags that is more than a badge.
-pub fn of(item: &Item, sides: &[Side]) -> Vec<Notice> {
+pub fn of(key: &Key, item: &Row, sides: &[Side]) -> Vec<Notice> {
     let notice = |&flag: &Flag| {
         let Badge { tone, meaning, .. } = flag.into();
         Some(match flag {
             Flag::Contested => {
-                let text = format!(
-                    "{meaning} The first side is shown until `fieldbook resolve {} --side EVENT` picks one.",
-                    item.id
-                );
-                Notice {
-                    points: sides.iter().map(describe).collect(),
-                    ..Notice::new(tone, "Contested.", text)
-                }
+                let text = format!("{meaning} The first side is shown until one is picked.");
+                Notice { sides: side_views(key, sides), ..Notice::new(tone, "Contested.", text) }
             }
             Flag::Drifted => Notice::new(tone, "Drifted.", meaning),
             Flag::Stale => Notice::new(tone, "Stale.", meaning),
@@ -51,11 +56,25 @@ pub fn of(item: &Item, sides: &[Side]) -> Vec<Notice> {
     item.flags.iter().filter_map(notice).collect()
 }
 
-fn describe(side: &Side) -> String {
-    let value = |(field, value): (&String, &Value)| {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        format!("{} “{}”", field.trim_start_matches('$').trim_start_matches("strauss_"), shorten(&text, 300))
+/// The first side is compared with the second, and every other with the first.
+fn side_views(key: &Key, sides: &[Side]) -> Vec<SideView> {
+    let text = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
     };
-    let values: Vec<String> = side.values.iter().map(value).collect();
-    format!("`{}` by {}: {}", side.event, side.by, values.join("; "))
+    let view = |(index, side): (usize, &Side)| {
+        let other = sides.get(usize::from(index == 0)).unwrap_or(side);
+        let field = |(name, value): (&String, &Value)| {
+            let label = name.trim_start_matches('$').trim_start_matches("strauss_").replace('_', " ");
+            (label, differences::spans(&text(value), &text(other.values.value(name))))
+        };
+        SideView {
+            at: side.at.clone(),
+            by: side.by.clone(),
+            fields: side.values.iter().map(field).collect(),
+            command: command_line("kb_resolve", &json!({"conceptId": key.to_string(), "side": side.event})),
+        }
+    };
+    sides.iter().enumerate().map(view).collect()
 }

@@ -1,31 +1,30 @@
 //! One record.
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::notices::{self, Notice};
-use super::{Page, history};
+use super::{Page, history, lists};
 use crate::code::AnchorDrift;
 use crate::format::links::linked_id;
 use crate::model::record::{FileState, Record};
 use crate::model::{Key, Kind, Result};
 use crate::view::badges::{Badge, Tone};
-use crate::view::exhibit::{Exhibit, Extent};
-use crate::view::items::{Item, Link, facet_value};
-use crate::view::snapshot::Snapshot;
-use crate::view::{graph, html, templates};
+use crate::view::code_view::{CodeView, Extent};
+use crate::view::content::Content;
+use crate::view::rows::{Link, Row};
+use crate::view::{graph, markdown, templates};
 
-pub fn page(snapshot: &Snapshot, record: &Record) -> Result<Page> {
+pub fn page(content: &Content, record: &Record) -> Result<Page> {
     let (id, fields) = (record.id.as_str(), &record.fields);
-    let item = snapshot.record_item(record).badge(Some(Badge::plain(record.type_name())));
+    let item = content.record_item(record).badge(Some(Badge::plain(record.type_name())));
     let page_of =
-        |link: &str| Some(format!("../{}", snapshot.link(Kind::Record, &linked_id(id, link)?).href?));
-    let relations = snapshot.relations();
+        |link: &str| Some(format!("../{}", content.link(Kind::Record, &linked_id(id, link)?).href?));
+    let relations = content.relations();
     let items = |ids: &mut dyn Iterator<Item = &str>| {
-        ids.map(|id| snapshot.item(&Key::record(id))).collect::<Vec<_>>()
+        ids.map(|id| content.item(&Key::record(id))).collect::<Vec<_>>()
     };
-    let drawing = graph::draw(snapshot, id);
-    let is_cut = drawing.as_ref().is_some_and(|drawing| drawing["omitted"] != 0);
+    let drawing = graph::draw(content, id);
+    let is_cut = drawing.as_ref().is_some_and(|drawing| drawing.omitted > 0);
     let related = is_cut.then(|| {
         [
             ("Replaced by", items(&mut relations.replacements.from(id))),
@@ -34,13 +33,10 @@ pub fn page(snapshot: &Snapshot, record: &Record) -> Result<Page> {
             ("Linked from", items(&mut relations.links.to(id))),
         ]
     });
-    let tag = |tag: &str| {
-        let href = format!("records.html#tag={}", utf8_percent_encode(&facet_value(tag), NON_ALPHANUMERIC));
-        Link { title: tag.to_owned(), href: Some(href) }
-    };
+    let tag = |tag: &str| Link { title: tag.to_owned(), href: Some(lists::filtered("records", "tag", tag)) };
     let source = |source: &Value| {
         let resource = source["resource"].as_str().unwrap_or_default();
-        json!({"title": source["title"].as_str(), "resource": resource, "is_web": html::is_web_address(resource)})
+        json!({"title": source["title"].as_str(), "resource": resource, "is_web": markdown::is_web_address(resource)})
     };
     let verification = |it: &Value| {
         let [at, by, text] = ["at", "by", "note"].map(|key| it[key].as_str());
@@ -49,13 +45,13 @@ pub fn page(snapshot: &Snapshot, record: &Record) -> Result<Page> {
     let verified = if record.verified().is_empty() { "Not yet" } else { "Yes" };
     let data = json!({
         "title": item.link.title,
-        "lede": record.description().filter(|description| !record.body().contains(description)),
-        "notices": notices(snapshot, record, &item),
+        "intro": record.description().filter(|description| !record.body().contains(description) && Some(*description) != record.title()),
+        "notices": notices(content, record, &item),
         "item": item,
-        "body": html::markdown(record.body(), 2, &page_of),
+        "body": markdown::render(&markdown::without_title(record.body(), &item.link.title), 2, &page_of),
         "graph": drawing,
         "related": related,
-        "anchors": snapshot.anchors(record).iter().map(|it| anchor(snapshot, it)).collect::<Result<Vec<_>>>()?,
+        "anchors": content.anchors(record).iter().map(|it| anchor(content, it)).collect::<Result<Vec<_>>>()?,
         "checks": fields.texts("strauss_verify"),
         "verifications": record.verified().iter().map(verification).collect::<Vec<_>>(),
         "facts": [
@@ -72,38 +68,38 @@ pub fn page(snapshot: &Snapshot, record: &Record) -> Result<Page> {
         ],
         "tags": record.tags().into_iter().map(tag).collect::<Vec<_>>(),
         "sources": fields.list("sources").iter().map(source).collect::<Vec<_>>(),
-        "history": history::of(snapshot, Kind::Record, id)?,
+        "history": history::of(content, Kind::Record, id)?,
     });
     Ok(Page::new("record.html", "records", data))
 }
 
-fn anchor(snapshot: &Snapshot, anchor: &AnchorDrift) -> Result<Exhibit> {
+fn anchor(content: &Content, anchor: &AnchorDrift) -> Result<CodeView> {
     let path = anchor.drift.location.as_ref().map_or(&anchor.anchor.file, |now| &now.file_path);
-    let place = Link { title: anchor.anchor.label(), href: snapshot.tree()?.href(path) };
+    let place = Link { title: anchor.anchor.label(), href: content.tree()?.href(path) };
     let Some(cited) = &anchor.baseline else {
         if anchor.is_telling() {
-            let mut exhibit = Exhibit::bare(place, anchor.drift.reason.clone());
-            exhibit.badges.push(anchor.drift.state.into());
-            return Ok(exhibit);
+            let mut code_view = CodeView::bare(place, anchor.drift.reason.clone());
+            code_view.badges.push(anchor.drift.state.into());
+            return Ok(code_view);
         }
-        let is_folder = snapshot.tree()?.folders.contains_key(path.trim_end_matches('/'));
+        let is_folder = content.tree()?.folders.contains_key(path.trim_end_matches('/'));
         let remark = "Changes here are not watched yet. `fieldbook verify` or `reanchor` starts that.";
-        return Ok(Exhibit::bare(place, (!is_folder).then(|| remark.to_owned())));
+        return Ok(CodeView::bare(place, (!is_folder).then(|| remark.to_owned())));
     };
-    let mut exhibit = match cited.line_range {
-        None if anchor.drift.state.is_fresh() => Exhibit::bare(place.clone(), None),
-        _ => snapshot.exhibit(cited, &anchor.drift, Extent::BRIEF),
+    let mut code_view = match cited.line_range {
+        None if anchor.drift.state.is_fresh() => CodeView::bare(place.clone(), None),
+        _ => content.code_view(cited, &anchor.drift, Extent::BRIEF),
     };
-    (exhibit.place, exhibit.badges) = (place, vec![anchor.drift.state.into()]);
-    Ok(exhibit)
+    (code_view.place, code_view.badges) = (place, vec![anchor.drift.state.into()]);
+    Ok(code_view)
 }
 
-fn notices(snapshot: &Snapshot, record: &Record, item: &Item) -> Vec<Notice> {
-    let mut all = notices::of(item, &record.sides);
-    if let Some(chain) = snapshot.chains.get(&record.id) {
+fn notices(content: &Content, record: &Record, item: &Row) -> Vec<Notice> {
+    let mut all = notices::of(&Key::record(&record.id), item, &record.sides);
+    if let Some(chain) = content.chains.get(&record.id) {
         let advice =
             if chain.heads.is_empty() { "No replacement stands in its place." } else { "Read instead:" };
-        let heads = chain.heads.iter().map(|id| snapshot.link(Kind::Record, id));
+        let heads = chain.heads.iter().map(|id| content.link(Kind::Record, id));
         all.push(Notice::new(Tone::Info, "Superseded.", advice).linking(heads));
         all.extend(chain.faults.iter().map(|fault| Notice::new(Tone::Warn, "Broken chain.", fault)));
     }

@@ -9,20 +9,20 @@ use crate::model::survey::{self, Fix};
 use crate::model::vocabulary::{ClaimState, EvidenceKind};
 use crate::model::{Entity, Key, Kind, Result};
 use crate::view::badges::{Badge, Flag, Tone};
-use crate::view::exhibit::{Extent, as_cited};
-use crate::view::items::Item;
-use crate::view::snapshot::Snapshot;
+use crate::view::code_view::{Extent, as_cited};
+use crate::view::content::Content;
+use crate::view::rows::Row;
 use crate::view::templates;
 
-pub fn finding(snapshot: &Snapshot, finding: &Entity) -> Result<Page> {
+pub fn finding(content: &Content, finding: &Entity) -> Result<Page> {
     let fields = &finding.fields;
     let duplicate = fields.text("duplicate_of").map(|id| {
-        Notice::new(Tone::Info, "A duplicate.", "It repeats:").linking([snapshot.link(Kind::Finding, id)])
+        Notice::new(Tone::Info, "A duplicate.", "It repeats:").linking([content.link(Kind::Finding, id)])
     });
     let resolution = |step: &survey::Resolution| {
         let badges: Vec<Badge> =
             step.regression.then(|| Flag::Regression.into()).into_iter().chain([step.state.into()]).collect();
-        let evidence = snapshot.cites(step.evidence_ids.iter().map(String::as_str));
+        let evidence = content.cites(step.evidence_ids.iter().map(String::as_str));
         json!({"badges": badges, "at": step.at, "by": step.by, "text": step.note, "evidence": evidence})
     };
     let fixed = fields
@@ -34,7 +34,7 @@ pub fn finding(snapshot: &Snapshot, finding: &Entity) -> Result<Page> {
         ("Verification", "verification_evidence_ids"),
     ];
     let mut data =
-        statement(snapshot, Kind::Finding, finding, duplicate, &evidence, &[("Fixed in", fixed.as_deref())])?;
+        statement(content, Kind::Finding, finding, duplicate, &evidence, &[("Fixed in", fixed.as_deref())])?;
     data["word"] = json!(survey::finding_state(fields).word());
     data["texts"] = json!([
         ("Symptom", in_full(&data, fields.str("symptom"))),
@@ -45,16 +45,16 @@ pub fn finding(snapshot: &Snapshot, finding: &Entity) -> Result<Page> {
     Ok(Page::new("statement.html", "findings", data))
 }
 
-pub fn claim(snapshot: &Snapshot, claim: &Entity) -> Result<Page> {
+pub fn claim(content: &Content, claim: &Entity) -> Result<Page> {
     let (fields, state) = (&claim.fields, survey::claim_state(&claim.fields));
     let closed = (state != ClaimState::Current).then(|| {
-        let successors = fields.texts("superseded_by").into_iter().map(|id| snapshot.link(Kind::Claim, id));
+        let successors = fields.texts("superseded_by").into_iter().map(|id| content.link(Kind::Claim, id));
         Notice::new(Tone::Info, &format!("{}.", state.label()), fields.str("closed_reason"))
             .linking(successors)
     });
     let evidence = [("Evidence", "evidence_ids"), ("What closed it", "closing_evidence_ids")];
     let facts = [("Key", fields.text("claim_key")), ("Subject", fields.text("subject_id"))];
-    let mut data = statement(snapshot, Kind::Claim, claim, closed, &evidence, &facts)?;
+    let mut data = statement(content, Kind::Claim, claim, closed, &evidence, &facts)?;
     data["word"] = json!(state.word());
     data["texts"] = json!([("Statement", in_full(&data, fields.str("statement")))]);
     Ok(Page::new("statement.html", "claims", data))
@@ -67,41 +67,41 @@ fn in_full<'t>(data: &Value, text: &'t str) -> Option<&'t str> {
 
 /// What the pages of findings and claims have in common.
 fn statement(
-    snapshot: &Snapshot,
+    content: &Content,
     kind: Kind,
     entity: &Entity,
     notice: Option<Notice>,
     evidence: &[(&str, &str)],
     facts: &[(&str, Option<&str>)],
 ) -> Result<Value> {
-    let (fields, item) = (&entity.fields, snapshot.entity_item(kind, entity));
-    let exhibits = |(title, field): &(&str, &str)| {
-        let all = fields.texts(field).into_iter().map(|id| snapshot.evidence_exhibit(id, Extent::BRIEF));
+    let (fields, item) = (&entity.fields, content.entity_item(kind, entity));
+    let code_views = |(title, field): &(&str, &str)| {
+        let all = fields.texts(field).into_iter().map(|id| content.evidence_view(id, Extent::BRIEF));
         json!([title, all.collect::<Vec<_>>()])
     };
     let challenge = |it: &survey::Challenge| {
-        let evidence = snapshot.cites(it.evidence_ids.iter().map(String::as_str));
+        let evidence = content.cites(it.evidence_ids.iter().map(String::as_str));
         json!({"badges": [Badge::from(it.outcome)], "at": it.at, "by": it.by, "text": it.challenge, "evidence": evidence})
     };
-    let conflicts = snapshot
+    let conflicts = content
         .all(Kind::Contradiction)
         .filter(|it| ["a", "b"].iter().any(|side| it.fields.str(side) == entity.id));
-    let conflicts: Vec<Item> = conflicts.map(|it| snapshot.entity_item(Kind::Contradiction, it)).collect();
-    let earlier = Vec::from_iter(fields.text("supersedes").map(|id| snapshot.item(&Key::new(kind, id))));
+    let conflicts: Vec<Row> = conflicts.map(|it| content.entity_item(Kind::Contradiction, it)).collect();
+    let earlier = Vec::from_iter(fields.text("supersedes").map(|id| content.item(&Key::new(kind, id))));
     let challenges = survey::challenges(fields);
     let mut all_facts = stamps(entity);
     all_facts.push(json!(["Challenged", challenges.is_empty().then_some("Not yet")]));
     all_facts.extend(facts.iter().map(|fact| json!(fact)));
     Ok(json!({
         "title": item.link.title,
-        "notices": notices::of(&item, &entity.sides).into_iter().chain(notice).collect::<Vec<_>>(),
+        "notices": notices::of(&Key::new(kind, &entity.id), &item, &entity.sides).into_iter().chain(notice).collect::<Vec<_>>(),
         "item": item,
-        "subsystem": fields.text("subsystem_id").map(|id| snapshot.link(Kind::Subsystem, id)),
-        "evidence": evidence.iter().map(exhibits).collect::<Vec<_>>(),
+        "subsystem": fields.text("subsystem_id").map(|id| content.link(Kind::Subsystem, id)),
+        "evidence": evidence.iter().map(code_views).collect::<Vec<_>>(),
         "challenges": challenges.iter().map(challenge).collect::<Vec<_>>(),
         "related": [("Replaces", earlier), ("Contradictions", conflicts)],
         "facts": all_facts,
-        "history": history::of(snapshot, kind, &entity.id)?,
+        "history": history::of(content, kind, &entity.id)?,
     }))
 }
 
@@ -113,14 +113,14 @@ fn stamps(entity: &Entity) -> Vec<Value> {
     ]
 }
 
-pub fn evidence(snapshot: &Snapshot, evidence: &Entity) -> Result<Page> {
+pub fn evidence(content: &Content, evidence: &Entity) -> Result<Page> {
     let id = evidence.id.as_str();
-    let mut exhibit = snapshot.evidence_exhibit(id, Extent::FULL);
+    let mut code_view = content.evidence_view(id, Extent::FULL);
     let (mut facts, mut kept) = (stamps(evidence), Vec::new());
-    exhibit.place.href = None;
-    if let Some(judged) = snapshot.evidence(id) {
+    code_view.place.href = None;
+    if let Some(judged) = content.evidence(id) {
         let cited = &judged.cited;
-        exhibit.place.href = snapshot.tree()?.href(&judged.place().file_path);
+        code_view.place.href = content.tree()?.href(&judged.place().file_path);
         facts.push(json!(["Cited at", cited.location().to_string()]));
         facts.push(json!(["Symbol", cited.symbol]));
         facts.push(json!(["The file", cited.uncommitted.then_some("Had uncommitted changes")]));
@@ -129,14 +129,14 @@ pub fn evidence(snapshot: &Snapshot, evidence: &Entity) -> Result<Page> {
         }
     }
     let data = json!({
-        "title": exhibit.place.title,
+        "title": code_view.place.title,
         "item": {"id": id},
-        "exhibit": exhibit,
+        "code_view": code_view,
         "as_cited": kept,
-        "cited_by": snapshot.citers(id).iter().map(|key| snapshot.item_with_kind(key)).collect::<Vec<_>>(),
+        "cited_by": content.citers(id).iter().map(|key| content.item_with_kind(key)).collect::<Vec<_>>(),
         "facts": facts,
         "word": evidence.fields.word("kind").map(EvidenceKind::word),
-        "history": history::of(snapshot, Kind::Evidence, id)?,
+        "history": history::of(content, Kind::Evidence, id)?,
     });
     Ok(Page::new("evidence.html", "files", data))
 }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::badges::{Badge, Flag, Tone};
+use super::content::Content;
 use super::html::shorten;
-use super::route::{Shelf, anchor};
-use super::snapshot::Snapshot;
+use super::route::{Collection, anchor};
 use crate::model::record::Record;
 use crate::model::vocabulary::{
     CarriedOutcome, Disposition, EpistemicKind, ResolutionState, SubsystemStatus,
@@ -24,7 +24,7 @@ pub struct Link {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Item {
+pub struct Row {
     pub id: String,
     #[serde(flatten)]
     pub link: Link,
@@ -36,7 +36,7 @@ pub struct Item {
     pub flags: Vec<Flag>,
 }
 
-impl Item {
+impl Row {
     pub fn new(id: &str, link: Link) -> Self {
         Self { id: id.to_owned(), link, detail: String::new(), badges: vec![], facets: vec![], flags: vec![] }
     }
@@ -76,7 +76,7 @@ pub fn facet_value(text: &str) -> String {
     shorten(text, 100)
 }
 
-impl Snapshot<'_> {
+impl Content<'_> {
     pub fn link(&self, kind: Kind, id: &str) -> Link {
         let Some(fields) = (match kind {
             Kind::Record => self.records.get(id).map(|record| &record.fields),
@@ -87,11 +87,11 @@ impl Snapshot<'_> {
         let within = |page: &str| Some(format!("{page}#{}", anchor(kind, id)));
         let owner = || self.link(Kind::Subsystem, fields.str("subsystem_id")).href;
         let (title, href) = match kind {
-            Kind::Record => ("title", Some(Shelf::Records.href(id))),
-            Kind::Finding => ("symptom", Some(Shelf::Findings.href(id))),
-            Kind::Claim => ("statement", Some(Shelf::Claims.href(id))),
-            Kind::Subsystem => ("name", Some(Shelf::Subsystems.href(id))),
-            Kind::Evidence => ("", Some(Shelf::Evidence.href(id))),
+            Kind::Record => ("title", Some(Collection::Records.href(id))),
+            Kind::Finding => ("symptom", Some(Collection::Findings.href(id))),
+            Kind::Claim => ("statement", Some(Collection::Claims.href(id))),
+            Kind::Subsystem => ("name", Some(Collection::Subsystems.href(id))),
+            Kind::Evidence => ("", Some(Collection::Evidence.href(id))),
             Kind::Seam => ("shared_object", within("subsystems.html")),
             Kind::Term => ("", within("subsystems.html")),
             Kind::Note => ("observation", within("notes.html")),
@@ -114,25 +114,25 @@ impl Snapshot<'_> {
         Link { title: shorten(title, TITLE_COLUMNS), href }
     }
 
-    pub fn item(&self, key: &Key) -> Item {
+    pub fn item(&self, key: &Key) -> Row {
         match (key.kind, self.records.get(&key.id), self.entity(key.kind, &key.id)) {
             (Kind::Record, Some(record), _) => self.record_item(record),
             (kind, _, Some(entity)) => self.entity_item(kind, entity),
-            (kind, ..) => Item::new(&key.id, self.link(kind, &key.id)),
+            (kind, ..) => Row::new(&key.id, self.link(kind, &key.id)),
         }
     }
 
-    /// As [`Snapshot::item`], for a list that mixes kinds.
-    pub fn item_with_kind(&self, key: &Key) -> Item {
+    /// As [`Content::item`], for a list that mixes kinds.
+    pub fn item_with_kind(&self, key: &Key) -> Row {
         let item = self.item(key);
         let kind = if key.kind == Kind::Disposition { "concern" } else { key.kind.as_str() };
         let detail = item.detail.clone();
         if key.kind == Kind::Record { item } else { item.detail(&[kind, &detail]) }
     }
 
-    pub fn record_item(&self, record: &Record) -> Item {
+    pub fn record_item(&self, record: &Record) -> Row {
         let is_stale = record.stale_after().is_some_and(|date| time::has_passed(date, self.now));
-        Item::new(&record.id, self.link(Kind::Record, &record.id))
+        Row::new(&record.id, self.link(Kind::Record, &record.id))
             .detail(&[record.type_name(), record.description().unwrap_or_default()])
             .facet("type", [record.type_name()])
             .mark("standing", Some(record.standing()))
@@ -148,9 +148,9 @@ impl Snapshot<'_> {
             ])
     }
 
-    pub fn entity_item(&self, kind: Kind, entity: &Entity) -> Item {
+    pub fn entity_item(&self, kind: Kind, entity: &Entity) -> Row {
         let fields = &entity.fields;
-        let item = Item::new(&entity.id, self.link(kind, &entity.id));
+        let item = Row::new(&entity.id, self.link(kind, &entity.id));
         let subsystem = fields.text("subsystem_id");
         let status =
             |id: &str| self.entity(Kind::Subsystem, id).map(|it| survey::subsystem_status(&it.fields).rung());

@@ -30,7 +30,7 @@ impl Judged {
     }
 }
 
-pub struct Snapshot<'a> {
+pub struct Content<'a> {
     pub base: &'a Base,
     pub store: &'a Store,
     pub workspace: &'a Workspace,
@@ -49,7 +49,7 @@ pub struct Snapshot<'a> {
     log: OnceCell<Vec<Entry>>,
 }
 
-impl<'a> Snapshot<'a> {
+impl<'a> Content<'a> {
     /// Ends the store's read transaction, so that nothing slow happens while a checkpoint waits for it.
     pub fn take(base: &'a Base) -> Result<Self> {
         let (store, standings) = (base.store(), Standings::new(base));

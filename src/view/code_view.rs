@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::badges::{Badge, Tone};
+use super::content::Content;
 use super::highlight;
 use super::html::escape;
-use super::items::{Item, Link};
-use super::route::Shelf;
-use super::snapshot::Snapshot;
+use super::route::Collection;
+use super::rows::{Link, Row};
 use crate::code::{Cited, Drift, DriftState, Language, LineRange};
 use crate::model::Kind;
 use crate::model::vocabulary::EvidenceKind;
@@ -34,7 +34,7 @@ pub struct Line {
 }
 
 #[derive(Serialize)]
-pub struct Exhibit {
+pub struct CodeView {
     pub place: Link,
     pub badges: Vec<Badge>,
     pub note: Option<String>,
@@ -43,15 +43,15 @@ pub struct Exhibit {
     omitted: usize,
 }
 
-impl Exhibit {
+impl CodeView {
     /// A citation with no code to show for it.
     pub fn bare(place: Link, remark: Option<String>) -> Self {
         Self { place, badges: vec![], note: None, remark, lines: vec![], omitted: 0 }
     }
 }
 
-impl Snapshot<'_> {
-    pub fn exhibit(&self, cited: &Cited, drift: &Drift, extent: Extent) -> Exhibit {
+impl Content<'_> {
+    pub fn code_view(&self, cited: &Cited, drift: &Drift, extent: Extent) -> CodeView {
         let (was, state) = (cited.location(), drift.state);
         let place = drift.location.clone().unwrap_or_else(|| was.clone());
         let reason = drift.reason.as_deref().unwrap_or("it has no counterpart");
@@ -84,31 +84,31 @@ impl Snapshot<'_> {
         let omitted = lines.len().saturating_sub(extent.max_lines);
         lines.truncate(extent.max_lines);
         let place = Link { title: place.to_string(), href: None };
-        Exhibit { place, badges: vec![state.into()], note: None, remark, lines, omitted }
+        CodeView { place, badges: vec![state.into()], note: None, remark, lines, omitted }
     }
 
     /// Evidence with its caption leading to its own page.
-    pub fn evidence_exhibit(&self, id: &str, extent: Extent) -> Exhibit {
+    pub fn evidence_view(&self, id: &str, extent: Extent) -> CodeView {
         let (Some(entity), Some(judged)) = (self.entity(Kind::Evidence, id), self.evidence(id)) else {
-            return Exhibit::bare(
+            return CodeView::bare(
                 self.link(Kind::Evidence, id),
                 Some("It is not in this checkout's log.".into()),
             );
         };
-        let mut exhibit = self.exhibit(&judged.cited, &judged.drift, extent);
-        exhibit.place.href = Some(Shelf::Evidence.href(id));
-        exhibit.note = entity.fields.text("note").map(str::to_owned);
+        let mut code_view = self.code_view(&judged.cited, &judged.drift, extent);
+        code_view.place.href = Some(Collection::Evidence.href(id));
+        code_view.note = entity.fields.text("note").map(str::to_owned);
         let kind = entity.fields.word("kind").map(|kind: EvidenceKind| Badge::word(kind.word(), Tone::Plain));
-        exhibit.badges.splice(..0, kind);
-        exhibit
+        code_view.badges.splice(..0, kind);
+        code_view
     }
 
     /// Evidence as links alone, marked only where the code is not as it was.
-    pub fn cites<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Vec<Item> {
+    pub fn cites<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Vec<Row> {
         let cite = |id| {
             let (mut link, judged) = (self.link(Kind::Evidence, id), self.evidence(id));
             link.title = judged.as_ref().map_or(link.title, |judged| judged.place().to_string());
-            Item::new(id, link)
+            Row::new(id, link)
                 .badge(judged.map(|judged| judged.drift.state).filter(|state| !state.is_fresh()))
         };
         ids.into_iter().map(cite).collect()
