@@ -1,46 +1,20 @@
-// The site in headless Chromium and Firefox, served live and opened from disk.
+// The site in headless Chromium, served live and opened from disk.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, describe, test } from "node:test";
-import { pathToFileURL } from "node:url";
 
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
-import { HOSTILE, PROGRAM, environment, makeProject } from "./project.js";
+import { HOSTILE } from "./project.js";
+import { FILTERS, SEARCHES, openSites } from "./sites.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const home = mkdtempSync(join(tmpdir(), "fieldbook-browser-"));
-const { root, fieldbook } = makeProject(home);
-fieldbook("view --out ../site");
-// The channel names a stock Firefox, which is driven through WebDriver BiDi.
-const browsers = {
-  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM }),
-  Firefox: await firefox.launch({ executablePath: process.env.FIREFOX, channel: "moz-firefox" }),
-};
-const server = spawn(PROGRAM, ["view", "--port", "0"], { cwd: root, env: environment(home), stdio: ["ignore", "pipe", "inherit"] });
-const [announcement] = await once(createInterface(server.stdout), "line");
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+after(() => browser.close());
+const { sites, fieldbook } = await openSites();
 
-after(async () => {
-  server.kill();
-  await Promise.all(Object.values(browsers).map((browser) => browser.close()));
-  rmSync(home, { recursive: true });
-});
-
-/** @type {Record<string, string>} */
-const sites = { served: JSON.parse(announcement).url, "from disk": pathToFileURL(join(home, "site/")).href };
-
-const setups = Object.entries(browsers).flatMap(([program, browser]) =>
-  Object.entries(sites).map(([form, site]) => ({ name: `${program}, ${form}`, browser, site })),
-);
-
-for (const { name, browser, site } of setups) {
+for (const [form, site] of Object.entries(sites)) {
   /**
    * A test that starts on the overview, and fails on any console error or any request that fails or leaves the site.
    * @param {string} title
@@ -55,7 +29,10 @@ for (const { name, browser, site } of setups) {
       page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));
       page.on("pageerror", (error) => faults.push(`${page.url()}: ${error.message}`));
       page.on("response", (response) => response.status() >= 400 && faults.push(`${response.status()} ${response.url()}`));
-      page.on("request", (request) => request.url().startsWith(site) || faults.push(`left the site for ${request.url()}`));
+      await page.route((url) => !url.href.startsWith(site), (route) => {
+        faults.push(`left the site for ${route.request().url()}`);
+        return route.abort();
+      });
       await page.goto(`${site}index.html`);
       await body(page);
       await page.close();
@@ -65,7 +42,7 @@ for (const { name, browser, site } of setups) {
   /** @param {Page} page */
   const rows = (page) => page.locator("[data-list] li:visible .name").allTextContents();
 
-  describe(name, () => {
+  describe(`Chromium, ${form}`, () => {
     visit("search finds words in a body, in any order and without accents, by keyboard alone", async (page) => {
       await page.keyboard.press("/");
       await page.keyboard.type("batch cafe");
@@ -83,26 +60,14 @@ for (const { name, browser, site } of setups) {
     });
 
     visit("search and filters take a question, an id, a tag or a word in capitals", async (page) => {
-      for (const [query, title] of /** @type {const} */ ([
-        ["Why do we retry POSTs?", "Should a POST be retried?"],
-        ["decision.lru", "Evict the least recently used entry"],
-        ["#hot path", "Evict the oldest entry first"],
-        ["HIGH", "A few large responses"],
-        ["what hung?", "A silent upstream"],
-      ])) {
+      for (const [query, title] of SEARCHES) {
         await page.getByRole("combobox").fill(query);
         await page.getByRole("option", { selected: true, name: title }).waitFor();
       }
       await page.getByRole("combobox").fill("upstream zebra");
       await page.getByText("0 matches, and 2 with only some of the words").waitFor();
 
-      for (const [address, title] of /** @type {const} */ ([
-        ["records.html#text=why+do+we+retry%3F", "Should a POST be retried?"],
-        ["findings.html#severity=HIGH", "A few large responses exhaust the worker's memory."],
-        ["records.html#text=constraint.memory+container", "A worker has 256 MiB"],
-        ["findings.html#text=no-timeout", "A silent upstream hangs the caller for ever."],
-        ["records.html#text=hot+path+zebra", "Evict the oldest entry first"],
-      ])) {
+      for (const [address, title] of FILTERS) {
         await page.goto(site + address);
         await page.getByText(/^1 of/).waitFor();
         assert.deepEqual(await rows(page), [title]);
@@ -117,7 +82,7 @@ for (const { name, browser, site } of setups) {
       await page.reload();
       await page.getByRole("link", { name: "A silent upstream" }).click();
       await page.getByRole("heading", { name: "A silent upstream" }).waitFor();
-      await page.evaluate(() => history.back());
+      await page.goBack();
       await page.getByText("1 of 3").waitFor();
       assert.deepEqual(await rows(page), ["A silent upstream hangs the caller for ever."]);
     });
@@ -170,8 +135,6 @@ for (const { name, browser, site } of setups) {
       { colorScheme: "dark" },
     );
 
-    if (browser !== browsers.Chromium) return;
-
     visit(
       "a phone has room for the search box, and shows a subsystem's standing first",
       async (page) => {
@@ -222,7 +185,7 @@ test("a long list is laid out a part at a time, and filtered as a whole", async 
   for (let number = 100; number < 220; number += 1) {
     fieldbook("write fact", { slug: `n${number}`, title: `Fact ${number}`, why: "To fill the list." });
   }
-  const page = await browsers.Chromium.newPage();
+  const page = await browser.newPage();
   await page.goto(`${sites.served}records.html`);
   const visible = page.locator("[data-list] li:visible");
   assert.equal(await visible.count(), 100);
