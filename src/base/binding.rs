@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{Base, Place};
 use crate::git::{self, Git};
@@ -112,19 +113,33 @@ impl Binding {
 
 impl Base {
     /// Says which project and which store an answer came from.
-    pub fn binding_receipt(&self) -> Result<Value> {
+    pub fn binding_receipt(&self) -> Result<BindingReceipt> {
         let project_key = match (self.location.layout().and_then(git::Layout::origin), self.workspace.git()) {
             (None, Some(git)) => git.root_commit()?,
             (origin, _) => origin,
         };
         let instance = &ids::sha256(self.location.root.as_os_str().as_encoded_bytes())[..32];
-        Ok(json!({
-            "projectKey": project_key.unwrap_or_else(|| format!("local:{instance}")),
-            "canonicalRoot": self.location.root.to_string_lossy(),
-            "workspaceInstanceId": instance,
-            "storageRoot": self.dir().to_string_lossy(),
-            "storagePath": self.location.database().to_string_lossy(),
-            "storeGeneration": self.is_on_disk().then(|| self.store.generation()),
-        }))
+        Ok(BindingReceipt {
+            project_key: project_key.unwrap_or_else(|| format!("local:{instance}")),
+            canonical_root: self.location.root.to_string_lossy().into_owned(),
+            workspace_instance_id: instance.to_owned(),
+            storage_root: self.dir().to_string_lossy().into_owned(),
+            storage_path: self.location.database().to_string_lossy().into_owned(),
+            store_generation: self.is_on_disk().then(|| self.store.generation().to_owned()),
+        })
     }
+}
+
+/// Which project and store a caller is talking to.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BindingReceipt {
+    /// The same in every clone: the origin, or else the first commit.
+    project_key: String,
+    canonical_root: String,
+    /// Differs between two checkouts of one project.
+    workspace_instance_id: String,
+    storage_root: String,
+    storage_path: String,
+    pub store_generation: Option<String>,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::record_files::Rewritten;
@@ -17,7 +18,7 @@ pub const INDEX: &str = "INDEX.md";
 pub const SURVEY: &str = "survey";
 
 /// What a sync did.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Synced {
     /// Working copies that became events.
     pub adopted: usize,

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::disk::{self, Durability};
@@ -17,8 +18,9 @@ use crate::store::{self, FileFault};
 /// How many malformed lines are reported one by one.
 const LINES_REPORTED: usize = 25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(rename = "ProblemSeverity")]
 pub enum Severity {
     /// Something cannot be read or trusted. `doctor` exits 1.
     Damage,
@@ -37,7 +39,8 @@ impl Severity {
 }
 
 /// Something wrong, with its repair.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "StoreProblem")]
 pub struct Problem {
     pub check: &'static str,
     pub severity: Severity,

@@ -41,7 +41,7 @@ use jiff::Timestamp;
 
 pub use archive::Archive;
 pub use baselines::LateBaselines;
-pub use binding::Binding;
+pub use binding::{Binding, BindingReceipt};
 pub use create::{LogLayout, init};
 pub use export::Synced;
 pub use health::{Problem, Severity, check_store};

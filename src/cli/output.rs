@@ -32,7 +32,7 @@ pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
             let json = serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n";
             escape::json_for_terminal(&json)
         }
-        (_, text, Some(screen)) => terminal::text(spec.tool, text.unwrap_or_default(), screen),
+        (_, text, Some(_)) => escape::terminal(text.unwrap_or_default()).into_owned(),
         (_, text, None) => text.unwrap_or_default().to_owned(),
     };
     print(&text)?;

@@ -1,8 +1,6 @@
 //! The only place that knows the file formats.
 
 pub mod adr;
-pub mod catalog;
-pub mod context_block;
 pub mod copy_names;
 pub mod dates;
 pub mod escape;
@@ -13,13 +11,11 @@ pub mod json;
 pub mod links;
 pub mod log;
 pub mod managed_block;
-pub mod pack;
 pub mod pages;
 pub mod pin_manifest;
 pub mod record_body;
 pub mod record_file;
 pub mod sarif;
-pub mod table;
 pub mod terms;
 
 pub use crate::model::encoding;

@@ -16,7 +16,7 @@ pub enum Mode {
 /// The keys of a pin that we know.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct PinSettings {
     pub path: String,
     pub pinned_at: Option<String>,
     pub mode: Option<Mode>,
@@ -35,7 +35,7 @@ pub struct Budgets {
 pub struct Manifest {
     document: Map<String, Value>,
     /// One for each item of `pins`, in order.
-    entries: Vec<Entry>,
+    entries: Vec<PinSettings>,
 }
 
 impl Budgets {
@@ -58,11 +58,12 @@ impl Manifest {
             Some(Value::Array(pins)) if pins.iter().all(Value::is_object) => pins,
             Some(_) => return Err("`pins` is not a list of objects".to_owned()),
         };
-        let entry = |(number, pin)| Entry::deserialize(pin).map_err(|cause| format!("pin {number}: {cause}"));
+        let entry =
+            |(number, pin)| PinSettings::deserialize(pin).map_err(|cause| format!("pin {number}: {cause}"));
         Ok(Self { entries: (1..).zip(pins).map(entry).collect::<Result<_, _>>()?, document })
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[PinSettings] {
         &self.entries
     }
 
@@ -76,7 +77,7 @@ impl Manifest {
     }
 
     /// The file with `entry` in place of the pin at `index`, or added at the end.
-    pub fn with(&self, index: Option<usize>, entry: &Entry) -> String {
+    pub fn with(&self, index: Option<usize>, entry: &PinSettings) -> String {
         let mut pins = self.pins();
         let index = index.unwrap_or_else(|| {
             pins.push(json!({}));
@@ -98,7 +99,7 @@ impl Manifest {
     }
 
     /// The file without the pins that match.
-    pub fn without(&self, matches: impl Fn(&Entry) -> bool) -> String {
+    pub fn without(&self, matches: impl Fn(&PinSettings) -> bool) -> String {
         let kept = self.pins().into_iter().zip(&self.entries).filter(|(_, entry)| !matches(entry));
         self.render(kept.map(|(pin, _)| pin).collect())
     }

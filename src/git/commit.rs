@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Git, failure, finish, literal, split_entries};
@@ -19,7 +20,7 @@ pub struct Committed {
 }
 
 /// One commit of a folder's history.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Commit {
     pub commit_sha: String,
     pub at: String,

@@ -3,3 +3,5 @@
 pub mod open_findings;
 pub mod reanchor;
 pub mod review;
+
+pub mod records;

@@ -13,6 +13,7 @@ mod history;
 pub mod ids;
 pub mod limits;
 mod operation;
+pub mod ordered;
 pub mod reconciliation;
 pub mod record;
 pub mod secrets;

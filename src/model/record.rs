@@ -307,6 +307,10 @@ impl Record {
         self.status().standing()
     }
 
+    pub fn generated(&self) -> Stamp<'_> {
+        Stamp::read(self.fields.value("generated"))
+    }
+
     pub fn generated_at(&self) -> Option<&str> {
         self.fields.value("generated")["at"].as_str()
     }
@@ -335,6 +339,12 @@ impl Record {
         self.fields.list(ANCHORS).iter().filter_map(Anchor::read).collect()
     }
 
+    /// The title and the resource of each source. Either may be empty.
+    pub fn sources(&self) -> impl Iterator<Item = [&str; 2]> {
+        let sources = self.fields.list("sources").iter();
+        sources.map(|source| ["title", "resource"].map(|key| source[key].as_str().unwrap_or_default()))
+    }
+
     pub fn source_ids(&self) -> Vec<&str> {
         self.fields.list("sources").iter().filter_map(|source| source["id"].as_str()).collect()
     }
@@ -350,6 +360,21 @@ impl Record {
             self.fields.iter().filter(|(key, _)| !is_internal(key)).collect();
         let json = serde_json::to_string(&frontmatter).unwrap_or_default();
         (utf16_len(self.body()) + utf16_len(&json)).div_ceil(4)
+    }
+}
+
+/// Who wrote or verified a record, and when. What its file does not say is empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp<'a> {
+    pub by: &'a str,
+    pub at: &'a str,
+    pub note: &'a str,
+}
+
+impl<'a> Stamp<'a> {
+    pub fn read(value: &'a Value) -> Self {
+        let [by, at, note] = ["by", "at", "note"].map(|key| value[key].as_str().unwrap_or_default());
+        Self { by, at, note }
     }
 }
 

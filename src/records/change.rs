@@ -1,5 +1,6 @@
 //! The steps in a record's life after it is written: status, supersession, answer and verification.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ use crate::format::record_body::{self, ANSWER, Body};
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result, Warning, offenders};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Verified {
     pub concept_id: String,

@@ -3,17 +3,20 @@
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::chains::Chains;
 use super::validate;
+use crate::base::Base;
+use crate::model::ordered::Ordered;
 use crate::model::record::{Status, Summary};
-use crate::model::{Result, offenders, time};
+use crate::model::{Kind, Result, offenders, time};
 use crate::store::{RecordFilter, Ref, RefKind, Store};
 
-pub const EXPIRED: &str = "expired";
+const EXPIRED: &str = "expired";
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Thresholds {
     pub expiring_days: u32,
@@ -27,7 +30,8 @@ impl Default for Thresholds {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CheckupGroup")]
 pub struct Group {
     pub check: &'static str,
     pub headline: &'static str,
@@ -35,8 +39,9 @@ pub struct Group {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "CheckupFinding")]
 pub struct Finding {
     pub concept_id: String,
     pub title: Option<String>,
@@ -44,8 +49,42 @@ pub struct Finding {
     pub note: String,
 }
 
+/// What the seven checks found in one base.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Checkup {
+    pub bundle_path: String,
+    checked_at: String,
+    pub record_count: usize,
+    thresholds: Thresholds,
+    /// The number of findings, by check.
+    counts: Ordered<usize>,
+    pub groups: Vec<Group>,
+    pub finding_count: usize,
+}
+
+impl Checkup {
+    pub fn of(base: &Base, thresholds: Thresholds) -> Result<Self> {
+        let now = base.now();
+        let groups = groups(base.store(), now, thresholds)?;
+        Ok(Self {
+            bundle_path: base.dir().to_string_lossy().into_owned(),
+            checked_at: time::format(now),
+            record_count: base.store().total(Kind::Record)?,
+            thresholds,
+            counts: Ordered(groups.iter().map(|group| (group.check, group.count)).collect()),
+            finding_count: groups.iter().map(|group| group.count).sum(),
+            groups,
+        })
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.groups.iter().any(|group| group.check == EXPIRED && group.count > 0)
+    }
+}
+
 /// All seven groups, whether or not they found anything, each by id.
-pub fn groups(store: &Store, now: Timestamp, limits: Thresholds) -> Result<Vec<Group>> {
+fn groups(store: &Store, now: Timestamp, limits: Thresholds) -> Result<Vec<Group>> {
     let summaries = store.summaries(RecordFilter::default())?;
     let by_id: HashMap<&str, &Summary> = summaries.iter().map(|one| (one.id.as_str(), one)).collect();
     let links = store.refs(RefKind::Link)?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
@@ -19,7 +20,7 @@ use crate::model::{Change, Code, Draft, Error, Fields, Kind, Operation, Result, 
 /// How many ids that do not exist get suggestions in one reply.
 const SUGGESTED: usize = 3;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Written {
     pub concept_id: String,

@@ -20,6 +20,17 @@ pub enum Edge {
     BodyLink,
 }
 
+impl Edge {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Supersession => "supersession",
+            Self::Anchor => "anchor",
+            Self::Source => "source",
+            Self::BodyLink => "body-link",
+        }
+    }
+}
+
 /// A record that a walk came to.
 #[derive(Debug)]
 pub struct Reached {

@@ -36,7 +36,7 @@ const SINGLE_VALUES: [(&str, &str); 4] = [
     ("owner", "strauss_owner"),
 ];
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Edited {
     pub concept_id: String,

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 pub use folder::Folder;
 use folder::{File, Skipped};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 use succession::Succession;
@@ -23,40 +24,41 @@ use crate::model::{Change, Draft, Fields, Kind, Operation, Result};
 
 const AUTHOR: &str = "import:adr";
 
-#[derive(Debug, Default, Serialize)]
-pub struct Report {
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct ImportReport {
     /// False if an ADR could not be brought in.
     pub ok: bool,
-    imported: Vec<Imported>,
-    updated: Vec<Imported>,
-    unchanged: usize,
-    skipped: Vec<Skipped>,
-    warnings: Vec<Warning>,
+    pub imported: Vec<ImportedAdr>,
+    pub updated: Vec<ImportedAdr>,
+    pub unchanged: usize,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<ImportWarning>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Imported {
-    concept_id: String,
-    file: String,
-    status: Status,
+pub struct ImportedAdr {
+    pub concept_id: String,
+    pub file: String,
+    pub status: Status,
 }
 
-#[derive(Debug, Serialize)]
-struct Warning {
-    kind: &'static str,
-    file: String,
-    message: String,
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ImportWarning {
+    pub kind: &'static str,
+    pub file: String,
+    pub message: String,
 }
 
-impl Warning {
+impl ImportWarning {
     fn new(kind: &'static str, file: &File, message: String) -> Self {
         Self { kind, file: file.name.clone(), message }
     }
 }
 
-pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
-    let mut report = Report { ok: folder.is_whole, skipped: folder.skipped.clone(), ..Report::default() };
+pub fn import(tx: &Tx, folder: &Folder) -> Result<ImportReport> {
+    let mut report =
+        ImportReport { ok: folder.is_whole, skipped: folder.skipped.clone(), ..ImportReport::default() };
     let ids = identity::choose_ids(tx, folder, &mut report.warnings)?;
     let succession = Succession::of(&folder.files, &mut report.warnings);
     for (index, (file, id)) in folder.files.iter().zip(&ids).enumerate() {
@@ -65,12 +67,12 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
         let status = Record::new(id, fields.clone()).status();
         report.warnings.extend(doubts(file, status));
         let date = file.adr.date.map(|date| date.to_string());
-        let entry = Imported { concept_id: id.clone(), file: file.name.clone(), status };
+        let imported = ImportedAdr { concept_id: id.clone(), file: file.name.clone(), status };
         let Some(record) = tx.store().record(id)? else {
             let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
             let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
             tx.emit(Draft::new(Operation::Import, change.stamp("generated", generated)))?;
-            report.imported.push(entry);
+            report.imported.push(imported);
             continue;
         };
         let mut changed = changes(tx, file, &record, &fields, &mut report.warnings)?;
@@ -82,7 +84,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
         } else {
             tx.emit(Draft::new(Operation::Import, with_fields(Change::update(Kind::Record, id), changed)))?;
             let status = tx.store().record(id)?.map_or(status, |record| record.status());
-            report.updated.push(Imported { status, ..entry });
+            report.updated.push(ImportedAdr { status, ..imported });
         }
     }
     let without_status = report.warnings.iter().filter(|warning| warning.kind == "no-status").count();
@@ -93,7 +95,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<Report> {
 }
 
 /// A warning for each value of the record that the ADR does not plainly give.
-fn doubts(file: &File, status: Status) -> impl Iterator<Item = Warning> {
+fn doubts(file: &File, status: Status) -> impl Iterator<Item = ImportWarning> {
     let adr = &file.adr;
     let remedy = "`fieldbook status` sets another";
     let status = match (&adr.status_text, &adr.doubt, status) {
@@ -117,7 +119,7 @@ fn doubts(file: &File, status: Status) -> impl Iterator<Item = Warning> {
         .title
         .is_none()
         .then(|| ("no-title", "no heading names it, so its file's name is the title".to_owned()));
-    status.into_iter().chain(date).chain(title).map(|(kind, message)| Warning::new(kind, file, message))
+    status.into_iter().chain(date).chain(title).map(|(kind, message)| ImportWarning::new(kind, file, message))
 }
 
 /// All that the record takes from its ADR. A frontmatter key that we need for ourselves is renamed.
@@ -169,7 +171,7 @@ fn changes(
     file: &File,
     record: &Record,
     now: &Fields,
-    warnings: &mut Vec<Warning>,
+    warnings: &mut Vec<ImportWarning>,
 ) -> Result<Fields> {
     let history = tx.store().history(Kind::Record, &record.id)?;
     let imports = history.steps().iter().filter(|step| step.operation == Operation::Import);
@@ -191,7 +193,7 @@ fn changes(
         } else {
             let name = if key == BODY { "the body" } else { key };
             let message = format!("{name} has changed both here and in {}, which keeps its own", record.id);
-            warnings.push(Warning::new("changed-in-both", file, message));
+            warnings.push(ImportWarning::new("changed-in-both", file, message));
         }
     }
     Ok(changed)

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::user_file;
 use crate::base;
 use crate::format::gitattributes;
-use crate::format::pin_manifest::{Budgets, Entry, Manifest};
+use crate::format::pin_manifest::{Budgets, Manifest, PinSettings};
 use crate::model::{Code, Error, IoContext, Result};
 use crate::store::Lock;
 
@@ -37,7 +37,7 @@ pub struct PinFile {
 #[derive(Clone, Debug)]
 pub struct Pin {
     pub file: PinFile,
-    pub entry: Entry,
+    pub settings: PinSettings,
     /// The base's folder, with links followed.
     pub dir: PathBuf,
 }
@@ -106,8 +106,8 @@ impl PinFile {
             .is_some_and(|text| text.contains("\"frozen\""))
     }
 
-    fn dir_of(&self, entry: &Entry) -> PathBuf {
-        base::resolve(&self.root.join(&entry.path))
+    fn dir_of(&self, settings: &PinSettings) -> PathBuf {
+        base::resolve(&self.root.join(&settings.path))
     }
 
     /// Keeps two processes from each writing the manifest without the other's pin.
@@ -118,13 +118,13 @@ impl PinFile {
     }
 
     /// Pins the base at `dir`, or changes of its pin what `wanted` gives. Says whether it was pinned before.
-    pub fn pin(&self, dir: &Path, wanted: Entry) -> Result<(Entry, bool)> {
+    pub fn pin(&self, dir: &Path, wanted: PinSettings) -> Result<(PinSettings, bool)> {
         let _lock = self.lock()?;
         let manifest = self.read()?.unwrap_or_default();
-        let found = manifest.entries().iter().enumerate().find(|(_, entry)| self.dir_of(entry) == dir);
-        let entry = match found {
-            None => Entry { path: relative(&base::resolve(&self.root), dir), ..wanted },
-            Some((_, old)) => Entry {
+        let found = manifest.entries().iter().enumerate().find(|(_, settings)| self.dir_of(settings) == dir);
+        let settings = match found {
+            None => PinSettings { path: relative(&base::resolve(&self.root), dir), ..wanted },
+            Some((_, old)) => PinSettings {
                 mode: wanted.mode.or(old.mode),
                 profiles: wanted.profiles.or_else(|| old.profiles.clone()),
                 frozen: wanted.frozen.or(old.frozen),
@@ -134,10 +134,10 @@ impl PinFile {
         if self.layer == Layer::Local {
             self.hide_from_git()?;
         }
-        if found.is_none_or(|(_, old)| *old != entry) {
-            user_file::replace(&self.path()?, &manifest.with(found.map(|(index, _)| index), &entry))?;
+        if found.is_none_or(|(_, old)| *old != settings) {
+            user_file::replace(&self.path()?, &manifest.with(found.map(|(index, _)| index), &settings))?;
         }
-        Ok((entry, found.is_some()))
+        Ok((settings, found.is_some()))
     }
 
     fn hide_from_git(&self) -> Result<()> {
@@ -154,7 +154,7 @@ impl PinFile {
     pub fn unpin(&self, dir: &Path) -> Result<()> {
         let _lock = self.lock()?;
         let Some(manifest) = self.read()? else { return Ok(()) };
-        user_file::replace(&self.path()?, &manifest.without(|entry| self.dir_of(entry) == dir))
+        user_file::replace(&self.path()?, &manifest.without(|settings| self.dir_of(settings) == dir))
     }
 }
 
@@ -173,8 +173,11 @@ impl Pins {
     /// Every pin, those that win first.
     pub fn all(&self) -> impl Iterator<Item = Pin> {
         self.manifests.iter().flat_map(|(file, manifest)| {
-            let pin =
-                |entry: &Entry| Pin { file: file.clone(), entry: entry.clone(), dir: file.dir_of(entry) };
+            let pin = |settings: &PinSettings| Pin {
+                file: file.clone(),
+                settings: settings.clone(),
+                dir: file.dir_of(settings),
+            };
             manifest.entries().iter().map(pin)
         })
     }
@@ -193,12 +196,12 @@ impl Pins {
 
 impl Pin {
     pub fn is_frozen(&self) -> bool {
-        self.entry.frozen == Some(true)
+        self.settings.frozen == Some(true)
     }
 
     /// A pin without profiles is in every one, and a call without a profile takes every pin.
     pub fn is_in(&self, profile: Option<&str>) -> bool {
-        let profiles = self.entry.profiles.as_deref().unwrap_or_default();
+        let profiles = self.settings.profiles.as_deref().unwrap_or_default();
         profiles.is_empty() || profile.is_none_or(|profile| profiles.iter().any(|own| own == profile))
     }
 }

@@ -1,28 +1,31 @@
-//! The formats of records as JSON Schemas, and the twelve types.
+//! The formats of records as JSON Schemas.
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::input::RecordInput;
 use crate::format::log;
 use crate::model::record::{
-    ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
-    SUPERSEDES, Status,
+    ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, STATUS, SUPERSEDED_BY, SUPERSEDES, Status,
 };
 
-pub fn schemas() -> Value {
-    json!({"recordFrontmatter": frontmatter(), "composeInput": of::<RecordInput>(), "logEntry": of::<log::Entry>()})
+/// Three JSON Schemas.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RecordSchemas {
+    record_frontmatter: Value,
+    compose_input: Value,
+    log_entry: Value,
 }
 
-pub fn types() -> Value {
-    let describe = |of: &RecordType| {
-        (
-            of.as_str(),
-            json!({"purpose": of.purpose(), "sections": of.sections(), "initialStatus": of.initial_status()}),
-        )
-    };
-    RecordType::ALL.iter().map(describe).collect()
+pub fn schemas() -> RecordSchemas {
+    RecordSchemas {
+        record_frontmatter: frontmatter(),
+        compose_input: of::<RecordInput>().into(),
+        log_entry: of::<log::Entry>().into(),
+    }
 }
 
 fn of<T: JsonSchema>() -> Schema {
@@ -75,7 +78,7 @@ fn frontmatter() -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::record::KEY_ORDER;
+    use crate::model::record::{KEY_ORDER, RecordType};
 
     #[test]
     fn generated_record_schema() {

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::chains::Chains;
@@ -10,8 +11,9 @@ use crate::model::record::{ASSUMPTION, Record, RecordType, STATUS, Status, Summa
 use crate::model::{Result, offenders, time};
 use crate::store::{RecordFilter, Ref, RefKind, Store};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "RecordProblem")]
 pub struct Problem {
     pub check: &'static str,
     pub concept_id: String,

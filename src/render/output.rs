@@ -5,7 +5,7 @@ use std::panic::RefUnwindSafe;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::terminal::{Printer, fields};
+use super::terminal::{Printer, fields, markdown};
 
 /// The result of a command. A program or an agent gets it as JSON, in the shape of its schema.
 pub trait Output: Serialize + JsonSchema + Send + Sync + RefUnwindSafe + Sized + 'static {
@@ -43,6 +43,24 @@ pub trait Output: Serialize + JsonSchema + Send + Sync + RefUnwindSafe + Sized +
 pub struct Text(pub String);
 
 impl Output for Text {
+    fn text(&self) -> Option<String> {
+        Some(self.0.clone())
+    }
+
+    fn has_json(&self) -> bool {
+        false
+    }
+}
+
+/// A listing in markdown, with no JSON.
+#[derive(Serialize, JsonSchema)]
+pub struct Markdown(pub String);
+
+impl Output for Markdown {
+    fn terminal(&self, out: &mut Printer) {
+        markdown::write_listing(out, &self.0);
+    }
+
     fn text(&self) -> Option<String> {
         Some(self.0.clone())
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use rusqlite::{Row, params};
+use schemars::JsonSchema;
 use sea_query::{Expr, ExprTrait, Query};
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ use crate::format::log::{self, Entry, EventLine, Line};
 use crate::model::{Result, time};
 
 /// A line of the log that cannot be read.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct LogFault {
     pub file: String,
     pub line: usize,
@@ -42,7 +43,7 @@ pub struct LogHealth {
 }
 
 /// An event that this store has seen and this checkout's log does not hold.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct HiddenEvent {
     pub id: String,
     #[serde(flatten)]

@@ -8,6 +8,7 @@ use std::path::Path;
 use refinery::{Migration, Runner, Target};
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{failure, open};
@@ -32,7 +33,7 @@ const STEPS: [(&str, &str, u64); 4] = [
 
 pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum StepState {
     Applied,
@@ -41,7 +42,7 @@ pub enum StepState {
     Edited,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct MigrationStep {
     pub version: i64,
     pub name: &'static str,

@@ -30,7 +30,7 @@ pub use checkpoint::Checkpointed;
 pub use draft::DraftStore;
 pub use files::{FileFault, FileRow, KnownFile};
 pub use lock::Lock;
-pub use log::{HiddenEvent, LogFilter, read_lines};
+pub use log::{HiddenEvent, LogFault, LogFilter, read_lines};
 pub use migrate::{MigrationStep, SCHEMA_VERSION, StepState, migration_steps};
 pub use open::{is_damaged, salvage};
 pub use record_queries::{RecordFilter, Ref, RefKind};

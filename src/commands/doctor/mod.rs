@@ -6,12 +6,11 @@ mod records;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use super::{Command, Context, Definition, Effect, Group, Reply, Spec, access};
-use crate::base::{self, Base, Problem, Severity};
-use crate::format::escape;
+use super::{Command, Context, Definition, Effect, Group, Spec, access};
+use crate::base::{self, Base, Severity};
 use crate::model::{Code, Result};
+use crate::render::doctor::Diagnosis;
 
 pub const COMMANDS: &[Definition] = &[Definition::of::<Doctor>()];
 
@@ -28,7 +27,7 @@ pub struct Doctor {
 }
 
 impl Command for Doctor {
-    type Output = Reply;
+    type Output = Diagnosis;
 
     const SPEC: Spec = Spec {
         tool: "kb_doctor",
@@ -41,7 +40,7 @@ impl Command for Doctor {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Diagnosis> {
         let location = cx.location()?;
         if self.fix {
             access::check_not_frozen(cx, &location)?;
@@ -65,30 +64,14 @@ impl Command for Doctor {
         };
         // The report says the same, with repairs.
         cx.settings().notes.take();
-        let records::Report { mut json, text, has_expired } =
-            records::check(&base, &self.thresholds, cx.budget().shortens_lists)?;
+        let records = records::check(&base, &self.thresholds, cx.budget().shortens_lists)?;
         let is_damaged =
             problems.iter().any(|problem| problem.severity == Severity::Damage && !problem.fixed);
-        json["healthy"] = json!(json["healthy"] == true && !is_damaged);
-        json["problems"] = json!(problems);
-        let text = format!("{}\n\n{}", text.trim_end(), describe(&problems));
-        Ok(Reply::of_json(json).with_text(text).failing(is_damaged || self.strict && has_expired))
+        Ok(Diagnosis {
+            healthy: records.finding_count == 0 && !is_damaged,
+            has_failed: is_damaged || self.strict && records.has_expired(),
+            records,
+            problems,
+        })
     }
-}
-
-fn describe(problems: &[Problem]) -> String {
-    if problems.is_empty() {
-        return "Store and set-up: no problems.\n".to_owned();
-    }
-    let entry = |problem: &Problem| {
-        let state = if problem.fixed { "fixed" } else { problem.severity.as_str() };
-        let (fact, repair) = (escape::one_line(&problem.problem), escape::one_line(&problem.repair));
-        let repair = if problem.fixed && repair.contains("--fix") {
-            String::new()
-        } else {
-            format!("{:10}{repair}\n", "")
-        };
-        format!("  {state:7} {}: {fact}\n{repair}", problem.check)
-    };
-    format!("Store and set-up:\n{}", problems.iter().map(entry).collect::<String>())
 }

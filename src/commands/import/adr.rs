@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Group, Offer, Spec};
 use crate::model::Result;
-use crate::records::import::{self, Folder};
+use crate::records::import::{self, Folder, ImportReport};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportAdr {
@@ -14,7 +14,7 @@ pub struct ImportAdr {
 }
 
 impl Command for ImportAdr {
-    type Output = Reply;
+    type Output = ImportReport;
 
     const SPEC: Spec = Spec {
         tool: "import_adr",
@@ -28,10 +28,8 @@ impl Command for ImportAdr {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<ImportReport> {
         let folder = Folder::read(&cx.options().directory.join(&self.folder), &cx.place()?.root)?;
-        let report = cx.write(|tx| import::import(tx, &folder))?;
-        let failed = !report.ok;
-        Ok(Reply::of(report)?.failing(failed))
+        cx.write(|tx| import::import(tx, &folder))
     }
 }

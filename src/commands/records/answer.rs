@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Reply, Spec};
+use crate::commands::{Command, Context, Spec};
 use crate::model::Result;
 use crate::records::change;
+use crate::render::Output;
+use crate::render::terminal::{Printer, name, plain, word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -14,7 +15,7 @@ pub struct Answer {
 }
 
 impl Command for Answer {
-    type Output = Reply;
+    type Output = Answered;
 
     const SPEC: Spec = Spec {
         tool: "kb_answer",
@@ -25,8 +26,20 @@ impl Command for Answer {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Answered> {
         cx.write(|tx| change::answer(tx, &self.concept_id, &self.answer))?;
-        Ok(Reply::of_json(json!({"conceptId": self.concept_id})))
+        Ok(Answered { concept_id: self.concept_id })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Answered {
+    concept_id: String,
+}
+
+impl Output for Answered {
+    fn terminal(&self, out: &mut Printer) {
+        out.paragraph([name(&self.concept_id), plain(" is now "), word("resolved")]);
     }
 }

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Form, Reply, Spec};
+use crate::commands::{Command, Context, Form, Spec};
+use crate::knowledge::records::catalog;
 use crate::model::Result;
-use crate::records::catalog;
+use crate::render::Markdown;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -15,7 +16,7 @@ pub struct Catalog {
 }
 
 impl Command for Catalog {
-    type Output = Reply;
+    type Output = Markdown;
 
     const SPEC: Spec = Spec {
         tool: "kb_catalog",
@@ -28,8 +29,8 @@ impl Command for Catalog {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Markdown> {
         catalog::catalog(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref())
-            .map(Reply::of_text)
+            .map(|catalog| Markdown(catalog.to_string()))
     }
 }

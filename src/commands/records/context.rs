@@ -5,11 +5,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::base::{Base, DEFAULT_FOLDER};
-use crate::commands::{Command, Context, Form, Group, Reply, Spec, access};
+use crate::commands::{Command, Context, Form, Group, Spec, access};
 use crate::format::pin_manifest::Budgets;
+use crate::knowledge::records::context::{Excerpt, Limits};
 use crate::model::{Error, Result};
-use crate::records::context::{self, Excerpt, Limits};
 use crate::records::pins::{self, Pin};
+use crate::render::{Text, context_block};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StartUp {
@@ -21,7 +22,7 @@ pub struct StartUp {
 }
 
 impl Command for StartUp {
-    type Output = Reply;
+    type Output = Text;
 
     const SPEC: Spec = Spec {
         tool: "kb_context",
@@ -34,11 +35,11 @@ impl Command for StartUp {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Text> {
         let is_for_hook = self.format == Some(Format::Json);
         let block = self.block.text(cx, is_for_hook)?;
         if !is_for_hook || block.is_empty() {
-            return Ok(Reply::of_text(block));
+            return Ok(Text(block));
         }
         let event = self.event.as_deref().unwrap_or("SessionStart");
         let mut output = json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": block}});
@@ -46,7 +47,7 @@ impl Command for StartUp {
         if event == "sessionStart" {
             output["additional_context"] = block.into();
         }
-        Ok(Reply::of_text(output.to_string()))
+        Ok(Text(output.to_string()))
     }
 }
 
@@ -79,7 +80,7 @@ impl Block {
         let pins = pins.winning();
         let own = open_own(cx, &pins, is_for_hook || profile.is_some()).transpose().map(|base| (base, None));
         let pinned = pins.iter().filter(|pin| pin.is_in(profile));
-        let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin).transpose()?, pin.entry.mode)));
+        let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin).transpose()?, pin.settings.mode)));
         let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
         for (base, mode) in own.into_iter().chain(pinned) {
             match base
@@ -96,7 +97,7 @@ impl Block {
         failures
             .iter()
             .for_each(|error| cx.note(format!("A base is passed over: {error}. {}", error.hint())));
-        Ok(context::block(&excerpts, limits))
+        Ok(context_block::block(&excerpts, limits))
     }
 }
 
@@ -115,6 +116,6 @@ pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Base>>> {
         Ok(_) => "there is no base there.".to_owned(),
         Err(error) => format!("{error}. {}", error.hint()),
     };
-    cx.note(format!("The {} pin of {} is passed over: {reason}", pin.file.layer.as_str(), pin.entry.path));
+    cx.note(format!("The {} pin of {} is passed over: {reason}", pin.file.layer.as_str(), pin.settings.path));
     Ok(None)
 }

@@ -2,9 +2,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::commands::{Command, Context, Reply, Spec, Stdin, arguments, schema};
+use crate::commands::{Command, Context, Spec, Stdin, arguments, schema};
 use crate::model::Result;
-use crate::records::edit::{self, EditInput};
+use crate::records::edit::{self, EditInput, Edited};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,7 +26,7 @@ struct Checked {
 }
 
 impl Command for Edit {
-    type Output = Reply;
+    type Output = Edited;
 
     const SPEC: Spec = Spec {
         tool: "kb_edit",
@@ -39,11 +39,11 @@ impl Command for Edit {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Edited> {
         let Self { concept_id, input, unset, reason } = &self;
         let whole = schema::plain::<Checked>().into();
         let Checked { input } =
             &arguments::read(arguments::check_against(&whole, json!({"input": input}))?.into())?;
-        Reply::of(cx.write(|tx| edit::edit(tx, concept_id, input, unset, reason.as_deref()))?)
+        cx.write(|tx| edit::edit(tx, concept_id, input, unset, reason.as_deref()))
     }
 }

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Effect, Form, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Effect, Form, Paging, Spec};
 use crate::format::index_page;
 use crate::model::{Code, Result};
+use crate::render::Markdown;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Index {
@@ -12,7 +13,7 @@ pub struct Index {
 }
 
 impl Command for Index {
-    type Output = Reply;
+    type Output = Markdown;
 
     const SPEC: Spec = Spec {
         tool: "kb_index",
@@ -24,7 +25,7 @@ impl Command for Index {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Markdown> {
         let base = cx.base()?;
         let written = base.exists().then(|| cx.base_to_change()?.write_index());
         let text = match written {
@@ -39,6 +40,7 @@ impl Command for Index {
             text.strip_prefix(index_page::HEADING).unwrap_or(&text).split_inclusive('\n').collect();
         let page = cx.page(&self.paging, lines, Ok)?;
         let shown: String = page.items.concat();
-        Ok(Reply::of_text(index_page::HEADING.to_owned() + &shown).with_notes(page.cut_note()))
+        page.cut_note().into_iter().for_each(|note| cx.note(note));
+        Ok(Markdown(index_page::HEADING.to_owned() + &shown))
     }
 }

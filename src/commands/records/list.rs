@@ -1,9 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Paging, Spec};
+use crate::knowledge::records::list::ListedRecord;
 use crate::model::Result;
-use crate::records::{list, lookup};
+use crate::records::lookup;
+use crate::render;
 use crate::store::RecordFilter;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,7 +19,7 @@ pub struct List {
 }
 
 impl Command for List {
-    type Output = Reply;
+    type Output = render::List<ListedRecord>;
 
     const SPEC: Spec = Spec {
         tool: "kb_list",
@@ -28,13 +30,13 @@ impl Command for List {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<render::List<ListedRecord>> {
         let base = cx.base()?;
         let filter = RecordFilter {
             tag: self.tag.as_deref().map(str::trim),
             ..lookup::of_type(base.store(), self.type_name.as_deref())?
         };
         let ids = base.store().record_ids(filter)?;
-        Ok(cx.page(&self.paging, ids, |id| list::entry(base.store(), &id))?.into_array())
+        cx.page(&self.paging, ids, |id| ListedRecord::read(base.store(), &id)).map(render::List)
     }
 }

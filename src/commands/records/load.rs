@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, HostLimit, Reply, Spec};
+use crate::commands::{Command, Context, HostLimit, Spec};
+use crate::knowledge::records::load::{self, DEFAULT_BUDGET, Loaded};
 use crate::model::{Code, Error, Result};
-use crate::records::load::{self, DEFAULT_BUDGET};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +20,7 @@ pub struct Load {
 }
 
 impl Command for Load {
-    type Output = Reply;
+    type Output = Loaded;
 
     const SPEC: Spec = Spec {
         tool: "kb_load",
@@ -34,7 +34,7 @@ impl Command for Load {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Loaded> {
         if self.all && self.budget_tokens.is_some() {
             return Err(Error::new(
                 Code::Usage,
@@ -45,11 +45,15 @@ impl Command for Load {
         let budget = (!self.all).then(|| self.budget_tokens.unwrap_or(DEFAULT_BUDGET));
         let loaded = load::load(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref(), budget)?;
         let Some(room) = cx.budget().host.map(HostLimit::result_bytes) else {
-            return Ok(Reply::of_json(loaded.reply));
+            return Ok(loaded);
         };
         // A higher budget is no remedy where the host would cut what it lets through.
-        let size =
-            if loaded.is_whole { HostLimit::size_of(&loaded.reply.to_string()) } else { loaded.tokens * 4 };
-        Ok(Reply::of_json(if size > room { loaded.too_large_for_host(size, room) } else { loaded.reply }))
+        let size = match &loaded {
+            Loaded::Whole(whole) => {
+                HostLimit::size_of(&serde_json::to_string(whole).map_err(Error::internal)?)
+            }
+            Loaded::Refused(refusal) => refusal.approx_tokens * 4,
+        };
+        Ok(if size > room { loaded.too_large_for_host(size, room) } else { loaded })
     }
 }

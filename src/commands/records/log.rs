@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::commands::{Command, Context, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Paging, Spec};
 use crate::model::Result;
+use crate::render::log::{LogPage, Position};
 use crate::store::LogFilter;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,7 +15,7 @@ pub struct Log {
 }
 
 impl Command for Log {
-    type Output = Reply;
+    type Output = LogPage;
 
     const SPEC: Spec = Spec {
         tool: "kb_log",
@@ -26,17 +26,14 @@ impl Command for Log {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<LogPage> {
         let (base, is_bounded) = (cx.base()?, cx.budget().shortens_lists);
         let entries = base.store().log_entries(&LogFilter { concept_id: self.concept_id.as_deref() })?;
-        let page = cx.page(&self.paging, entries, |entry| Ok(json!(entry)))?;
+        let page = cx.page(&self.paging, entries, Ok)?;
         let malformed = base.store().log_faults(if is_bounded { MCP_MALFORMED } else { usize::MAX })?;
-        let mut result = json!({"entries": [], "malformed": malformed});
-        if page.next_cursor.is_some() || self.paging.cursor.is_some() {
-            (result["total"], result["next_cursor"]) = (page.total.into(), page.next_cursor.into());
-        }
-        result["entries"] = page.items.into();
-        Ok(Reply::of_json(result))
+        let is_paged = page.next_cursor.is_some() || self.paging.cursor.is_some();
+        let position = is_paged.then_some(Position { total: page.total, next_cursor: page.next_cursor });
+        Ok(LogPage { entries: page.items, malformed, position })
     }
 }
 

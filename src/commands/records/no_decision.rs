@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Reply, Spec};
+use crate::commands::{Command, Context, Spec};
 use crate::model::Result;
 use crate::model::record::NO_DECISION;
 use crate::records::compose;
+use crate::render::Output;
+use crate::render::terminal::{Printer, name, plain};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NoDecision {
@@ -13,7 +14,7 @@ pub struct NoDecision {
 }
 
 impl Command for NoDecision {
-    type Output = Reply;
+    type Output = NothingDecided;
 
     const SPEC: Spec = Spec {
         tool: "kb_no_decision",
@@ -24,8 +25,20 @@ impl Command for NoDecision {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<NothingDecided> {
         cx.write(|tx| compose::no_decision(tx, &self.reason))?;
-        Ok(Reply::of_json(json!({"conceptId": NO_DECISION})))
+        Ok(NothingDecided { concept_id: NO_DECISION })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NothingDecided {
+    concept_id: &'static str,
+}
+
+impl Output for NothingDecided {
+    fn terminal(&self, out: &mut Printer) {
+        out.paragraph([plain("Wrote "), name(self.concept_id)]);
     }
 }

@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Form, Reply, Spec};
+use crate::commands::{Command, Context, Form, Spec};
+use crate::knowledge::records::load::DEFAULT_BUDGET;
+use crate::knowledge::records::pack::{self, Bounds, DEFAULT_HOPS, DEFAULT_MAX_NODES};
 use crate::model::Result;
-use crate::records::load::DEFAULT_BUDGET;
-use crate::records::pack::{self, Bounds, DEFAULT_HOPS, DEFAULT_MAX_NODES};
+use crate::render::Markdown;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +21,7 @@ pub struct Pack {
 }
 
 impl Command for Pack {
-    type Output = Reply;
+    type Output = Markdown;
 
     const SPEC: Spec = Spec {
         tool: "kb_pack",
@@ -34,12 +35,12 @@ impl Command for Pack {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Markdown> {
         let bounds = Bounds {
             hops: self.hops.unwrap_or(DEFAULT_HOPS),
             max_nodes: self.max_nodes.unwrap_or(DEFAULT_MAX_NODES),
             budget: self.budget_tokens.unwrap_or(DEFAULT_BUDGET),
         };
-        pack::pack(&*cx.base()?, &self.concept_id, bounds).map(Reply::of_text)
+        pack::pack(&*cx.base()?, &self.concept_id, bounds).map(|pack| Markdown(pack.to_string()))
     }
 }

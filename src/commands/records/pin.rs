@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::base::Location;
-use crate::commands::{Command, Context, Effect, Group, Reply, Spec, access};
-use crate::format::pin_manifest::{Entry, Mode};
+use crate::commands::{Command, Context, Effect, Group, Spec, access};
+use crate::format::pin_manifest::{Mode, PinSettings};
 use crate::model::{Error, Result, time};
 use crate::records::pins::Layer;
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Pin {
@@ -22,7 +22,7 @@ pub struct Pin {
 }
 
 impl Command for Pin {
-    type Output = Reply;
+    type Output = Pinned;
 
     const SPEC: Spec = Spec {
         tool: "kb_pin",
@@ -40,20 +40,23 @@ impl Command for Pin {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Pinned> {
         let Self { mode, profiles, layer, frozen } = self;
         let location = cx.location()?;
         let files = access::pin_files(cx, Some(&cx.place()?.root));
         let file = files.iter().find(|file| file.layer == layer).ok_or_else(|| {
             Error::invalid("there is no home folder for the user's pins", "Set HOME or STRAUSS_KB_USER_ROOT.")
         })?;
-        let wanted =
-            Entry { pinned_at: Some(time::format(cx.now())), mode, profiles, frozen, ..Entry::default() };
-        let (entry, was_pinned) = file.pin(&location.dir, wanted)?;
+        let wanted = PinSettings {
+            pinned_at: Some(time::format(cx.now())),
+            mode,
+            profiles,
+            frozen,
+            ..PinSettings::default()
+        };
+        let (settings, was_pinned) = file.pin(&location.dir, wanted)?;
         warn_if_ineffective(cx, &location, layer)?;
-        Ok(Reply::of_json(
-            json!({"path": entry.path, "layer": layer, "pinnedAt": entry.pinned_at, "alreadyPinned": was_pinned}),
-        ))
+        Ok(Pinned { path: settings.path, layer, pinned_at: settings.pinned_at, already_pinned: was_pinned })
     }
 }
 
@@ -72,3 +75,14 @@ fn warn_if_ineffective(cx: &Context, location: &Location, layer: Layer) -> Resul
     }
     Ok(())
 }
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pinned {
+    path: String,
+    layer: Layer,
+    pinned_at: Option<String>,
+    already_pinned: bool,
+}
+
+impl Output for Pinned {}

@@ -1,17 +1,18 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::context::open_pinned;
-use crate::commands::{Command, Context, Group, Reply, Spec, access};
+use crate::commands::{Command, Context, Group, Spec, access};
+use crate::format::pin_manifest::Mode;
 use crate::model::{Kind, Result};
-use crate::records::pins::Pin;
+use crate::records::pins::{Layer, Pin};
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Pins {}
 
 impl Command for Pins {
-    type Output = Reply;
+    type Output = Vec<PinnedBase>;
 
     const SPEC: Spec = Spec {
         tool: "kb_pins",
@@ -22,18 +23,41 @@ impl Command for Pins {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Vec<PinnedBase>> {
         let describe = |pin: Pin| {
             let counted = open_pinned(cx, &pin)
                 .and_then(|base| base.map(|base| base.store().total(Kind::Record)).transpose());
             let count =
                 counted.inspect_err(|error| cx.note(format!("{error}. {}", error.hint()))).ok().flatten();
-            json!({
-                "path": pin.entry.path, "layer": pin.file.layer, "pinnedAt": pin.entry.pinned_at,
-                "absolutePath": pin.dir.to_string_lossy(), "valid": count.is_some(), "recordCount": count.unwrap_or(0),
-                "mode": pin.entry.mode, "profiles": pin.entry.profiles, "frozen": pin.is_frozen(),
-            })
+            PinnedBase {
+                frozen: pin.is_frozen(),
+                path: pin.settings.path,
+                layer: pin.file.layer,
+                pinned_at: pin.settings.pinned_at,
+                absolute_path: pin.dir.to_string_lossy().into_owned(),
+                valid: count.is_some(),
+                record_count: count.unwrap_or(0),
+                mode: pin.settings.mode,
+                profiles: pin.settings.profiles,
+            }
         };
-        Ok(Reply::of_json(access::pins(cx)?.winning().into_iter().map(describe).collect()))
+        Ok(access::pins(cx)?.winning().into_iter().map(describe).collect())
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PinnedBase {
+    path: String,
+    layer: Layer,
+    pinned_at: Option<String>,
+    absolute_path: String,
+    /// Whether there is a base there that can be read.
+    valid: bool,
+    record_count: usize,
+    mode: Option<Mode>,
+    profiles: Option<Vec<String>>,
+    frozen: bool,
+}
+
+impl Output for Vec<PinnedBase> {}

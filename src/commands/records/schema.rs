@@ -1,15 +1,16 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Form, Reply, Spec};
+use crate::commands::{Command, Context, Form, Spec};
 use crate::model::Result;
-use crate::records::schema;
+use crate::records::schema::{self, RecordSchemas};
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Schema {}
 
 impl Command for Schema {
-    type Output = Reply;
+    type Output = RecordSchemas;
 
     const SPEC: Spec = Spec {
         tool: "kb_schema",
@@ -20,7 +21,9 @@ impl Command for Schema {
         ..Spec::READ
     };
 
-    fn run(self, _cx: &Context) -> Result<Reply> {
-        Ok(Reply::of_json(schema::schemas()))
+    fn run(self, _cx: &Context) -> Result<RecordSchemas> {
+        Ok(schema::schemas())
     }
 }
+
+impl Output for RecordSchemas {}

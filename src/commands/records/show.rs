@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Offer, Spec};
+use crate::knowledge::records::show::{self, ShownRecord};
 use crate::model::Result;
-use crate::records::show;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -12,7 +12,7 @@ pub struct Show {
 }
 
 impl Command for Show {
-    type Output = Reply;
+    type Output = ShownRecord;
 
     const SPEC: Spec = Spec {
         tool: "kb_show",
@@ -24,9 +24,9 @@ impl Command for Show {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<ShownRecord> {
         let most = cx.budget().shortens_lists.then_some(MCP_LIST_ITEMS);
-        show::show(&*cx.base()?, &self.concept_id, most).map(Reply::of_json)
+        show::show(&*cx.base()?, &self.concept_id, most)
     }
 }
 

@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Reply, Spec};
+use crate::commands::{Command, Context, Spec};
 use crate::model::Result;
 use crate::model::record::Status;
 use crate::records::change;
+use crate::render::Output;
+use crate::render::terminal::{Printer, name, plain, word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -15,7 +16,7 @@ pub struct SetStatus {
 }
 
 impl Command for SetStatus {
-    type Output = Reply;
+    type Output = StatusSet;
 
     const SPEC: Spec = Spec {
         tool: "kb_status",
@@ -27,8 +28,21 @@ impl Command for SetStatus {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<StatusSet> {
         cx.write(|tx| change::set_status(tx, &self.concept_id, self.status))?;
-        Ok(Reply::of_json(json!({"conceptId": self.concept_id, "status": self.status})))
+        Ok(StatusSet { concept_id: self.concept_id, status: self.status })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StatusSet {
+    concept_id: String,
+    status: Status,
+}
+
+impl Output for StatusSet {
+    fn terminal(&self, out: &mut Printer) {
+        out.paragraph([name(&self.concept_id), plain(" is now "), word(self.status.as_str())]);
     }
 }

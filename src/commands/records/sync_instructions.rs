@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::context::Block;
 use crate::base;
-use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::model::{Code, Error, Result};
 use crate::records::instructions;
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SyncInstructions {
@@ -17,7 +17,7 @@ pub struct SyncInstructions {
 }
 
 impl Command for SyncInstructions {
-    type Output = Reply;
+    type Output = InstructionsSynced;
 
     const SPEC: Spec = Spec {
         tool: "kb_sync_instructions",
@@ -33,7 +33,7 @@ impl Command for SyncInstructions {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<InstructionsSynced> {
         let place = cx.place()?;
         let named = base::resolve(&cx.options().directory).join(&self.file);
         let real = base::resolve(&named);
@@ -47,6 +47,15 @@ impl Command for SyncInstructions {
             ));
         }
         let action = instructions::sync(&real, &self.block.text(cx, false)?)?;
-        Ok(Reply::of_json(json!({"file": self.file, "action": action})))
+        Ok(InstructionsSynced { file: self.file, action })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct InstructionsSynced {
+    file: String,
+    /// One of created, appended, replaced, removed and unchanged.
+    action: &'static str,
+}
+
+impl Output for InstructionsSynced {}

@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Paging, Spec};
+use crate::knowledge::records::trace::{self, DEFAULT_DEPTH, TracedRecord};
 use crate::model::Result;
 use crate::records::edges::Edge;
 use crate::records::standing::Standings;
-use crate::records::trace::{self, DEFAULT_DEPTH};
+use crate::render::List;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +21,7 @@ pub struct Trace {
 }
 
 impl Command for Trace {
-    type Output = Reply;
+    type Output = List<TracedRecord>;
 
     const SPEC: Spec = Spec {
         tool: "kb_trace",
@@ -31,11 +32,11 @@ impl Command for Trace {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<List<TracedRecord>> {
         let base = cx.base()?;
         let (store, standings) = (base.store(), Standings::new(&base));
         let reached =
             trace::trace(store, &self.concept_id, &self.edges, self.depth.unwrap_or(DEFAULT_DEPTH))?;
-        Ok(cx.page(&self.paging, reached, |one| trace::entry(store, &standings, &one))?.into_array())
+        cx.page(&self.paging, reached, |one| TracedRecord::read(store, &standings, one)).map(List)
     }
 }

@@ -1,16 +1,16 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Effect, Group, Reply, Spec, access};
+use crate::commands::{Command, Context, Effect, Group, Spec, access};
 use crate::model::Result;
-use crate::records::pins::{self};
+use crate::records::pins::{self, Layer};
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Unpin {}
 
 impl Command for Unpin {
-    type Output = Reply;
+    type Output = Unpinned;
 
     const SPEC: Spec = Spec {
         tool: "kb_unpin",
@@ -23,14 +23,22 @@ impl Command for Unpin {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Unpinned> {
         let (dir, root) = (cx.location()?.dir, &cx.place()?.root);
         let mut found: Vec<_> = access::pins(cx)?.all().filter(|pin| pin.dir == dir).collect();
         found.dedup_by_key(|pin| pin.file.layer);
         found.iter().try_for_each(|pin| pin.file.unpin(&dir))?;
-        let layers: Vec<_> = found.iter().map(|pin| pin.file.layer).collect();
-        Ok(Reply::of_json(
-            json!({"path": pins::relative(root, &dir), "removed": !found.is_empty(), "layers": layers}),
-        ))
+        let layers = found.iter().map(|pin| pin.file.layer).collect();
+        Ok(Unpinned { path: pins::relative(root, &dir), removed: !found.is_empty(), layers })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct Unpinned {
+    path: String,
+    removed: bool,
+    /// The manifests that had it.
+    layers: Vec<Layer>,
+}
+
+impl Output for Unpinned {}

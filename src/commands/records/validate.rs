@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::commands::{Command, Context, Group, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Group, Paging, Spec};
 use crate::model::Result;
-use crate::records::validate;
+use crate::records::validate::{self, Problem};
+use crate::render::List;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Validate {
@@ -13,7 +13,7 @@ pub struct Validate {
 }
 
 impl Command for Validate {
-    type Output = Reply;
+    type Output = List<Problem>;
 
     const SPEC: Spec = Spec {
         tool: "kb_validate",
@@ -24,10 +24,8 @@ impl Command for Validate {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<List<Problem>> {
         let problems = validate::validate(cx.base()?.store())?;
-        let page = cx.page(&self.paging, problems, |problem| Ok(json!(problem)))?;
-        let has_problems = page.total > 0;
-        Ok(page.into_array().failing(has_problems))
+        cx.page(&self.paging, problems, Ok).map(List)
     }
 }

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Reply, Spec};
+use crate::commands::{Command, Context, Group, Spec};
 use crate::model::Result;
-use crate::records::change;
+use crate::records::change::{self, Verified};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -14,7 +14,7 @@ pub struct Verify {
 }
 
 impl Command for Verify {
-    type Output = Reply;
+    type Output = Verified;
 
     const SPEC: Spec = Spec {
         tool: "kb_verify",
@@ -27,7 +27,7 @@ impl Command for Verify {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        Reply::of(cx.write(|tx| change::verify(tx, &self.concept_id, &self.note))??)
+    fn run(self, cx: &Context) -> Result<Verified> {
+        cx.write(|tx| change::verify(tx, &self.concept_id, &self.note))?
     }
 }

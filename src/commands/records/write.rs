@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Offer, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Offer, Spec, Stdin};
 use crate::model::Result;
 use crate::model::record::RecordType;
-use crate::records::compose;
+use crate::records::compose::{self, Written};
 use crate::records::input::RecordInput;
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,7 +16,7 @@ pub struct Write {
 }
 
 impl Command for Write {
-    type Output = Reply;
+    type Output = Written;
 
     const SPEC: Spec = Spec {
         tool: "kb_write",
@@ -31,7 +31,7 @@ impl Command for Write {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        Reply::of(cx.write(|tx| compose::write(tx, self.record_type, &self.input))?)
+    fn run(self, cx: &Context) -> Result<Written> {
+        cx.write(|tx| compose::write(tx, self.record_type, &self.input))
     }
 }

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Offer, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Offer, Spec, Stdin};
 use crate::model::Result;
 use crate::model::record::RecordType;
-use crate::records::compose;
+use crate::records::compose::{self, Written};
 use crate::records::input::DecisionInput;
 
 #[derive(Deserialize, JsonSchema)]
@@ -13,7 +13,7 @@ pub struct WriteDecision {
 }
 
 impl Command for WriteDecision {
-    type Output = Reply;
+    type Output = Written;
 
     const SPEC: Spec = Spec {
         tool: "kb_write_decision",
@@ -26,8 +26,8 @@ impl Command for WriteDecision {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Written> {
         let input = self.input.into();
-        Reply::of(cx.write(|tx| compose::write(tx, RecordType::Decision, &input))?)
+        cx.write(|tx| compose::write(tx, RecordType::Decision, &input))
     }
 }

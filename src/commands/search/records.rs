@@ -3,9 +3,10 @@ use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Surface};
 use crate::format::terms;
+use crate::knowledge::records::load;
 use crate::model::{Kind, Result};
 use crate::records::standing::Standings;
-use crate::records::{load, lookup, query};
+use crate::records::{lookup, query};
 use crate::store::search::Filter;
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec};
+use super::report::{SetupReport, carry_out};
+use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::git::{Git, Layout};
 use crate::model::{Result, offenders};
 use crate::setup::{self, Host, Scope};
@@ -18,7 +19,7 @@ pub struct Install {
 }
 
 impl Command for Install {
-    type Output = Reply;
+    type Output = SetupReport;
 
     const SPEC: Spec = Spec {
         tool: "install",
@@ -33,7 +34,7 @@ impl Command for Install {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<SetupReport> {
         let (machine, scope) = (super::machine(cx)?, if self.user { Scope::User } else { Scope::Project });
         let mut plan = setup::install(&machine, self.host, scope)?;
         let mut share = if self.user { "" } else { " Commit these files to share the set-up." };
@@ -55,6 +56,6 @@ impl Command for Install {
                 }
             }
         }
-        super::carry_out(cx, plan, (self.host, scope), self.dry_run, &[self.host.next_step(), share].concat())
+        carry_out(plan, self.host, scope, self.dry_run, &[self.host.next_step(), share].concat())
     }
 }

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec};
+use super::report::{SetupReport, carry_out};
+use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::model::Result;
 use crate::setup::{self, Host, Scope};
 
@@ -17,7 +18,7 @@ pub struct Uninstall {
 }
 
 impl Command for Uninstall {
-    type Output = Reply;
+    type Output = SetupReport;
 
     const SPEC: Spec = Spec {
         tool: "uninstall",
@@ -32,10 +33,10 @@ impl Command for Uninstall {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<SetupReport> {
         let (machine, scope) = (super::machine(cx)?, if self.user { Scope::User } else { Scope::Project });
         let plan = setup::uninstall(&machine, self.host, scope)?;
         let next = format!("Restart {} to finish. The base is untouched.", self.host.product());
-        super::carry_out(cx, plan, (self.host, scope), self.dry_run, &next)
+        carry_out(plan, self.host, scope, self.dry_run, &next)
     }
 }

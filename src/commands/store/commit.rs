@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::base::Published;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::{Result, offenders};
+use crate::render::Output;
+use crate::render::terminal::{Printer, counted, name, plain};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Commit {
@@ -13,7 +14,7 @@ pub struct Commit {
 }
 
 impl Command for Commit {
-    type Output = Reply;
+    type Output = Committed;
 
     const SPEC: Spec = Spec {
         tool: "commit_phase_gate",
@@ -29,13 +30,57 @@ impl Command for Commit {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        commit(cx, &self.label).map(Reply::of_json)
+    fn run(self, cx: &Context) -> Result<Committed> {
+        commit(cx, &self.label)
     }
 }
 
-pub fn commit(cx: &Context, label: &str) -> Result<Value> {
-    let nothing = |reason| json!({"ok": true, "committed": false, "commit_sha": null, "reason": reason});
+#[derive(Serialize, JsonSchema)]
+pub struct Committed {
+    ok: bool,
+    committed: bool,
+    commit_sha: Option<String>,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Outcome {
+    Made {
+        /// How many of the base's files the commit changed.
+        files: usize,
+        /// How many hand edits became events.
+        adopted: usize,
+        /// Paths outside the base that a git hook added to the commit.
+        foreign_paths: Vec<String>,
+    },
+    NotNeeded {
+        reason: &'static str,
+    },
+}
+
+impl Output for Committed {
+    fn terminal(&self, out: &mut Printer) {
+        match self.outcome {
+            Outcome::NotNeeded { reason } => {
+                out.paragraph([plain(format!("Nothing was committed: {reason}."))])
+            }
+            Outcome::Made { files, .. } => {
+                let short: String = self.commit_sha.iter().flat_map(|sha| sha.chars()).take(12).collect();
+                out.paragraph([plain(format!("Committed {} as ", counted(files, "file"))), name(short)]);
+            }
+        }
+    }
+}
+
+pub fn commit(cx: &Context, label: &str) -> Result<Committed> {
+    let nothing = |reason| Committed {
+        ok: true,
+        committed: false,
+        commit_sha: None,
+        outcome: Outcome::NotNeeded { reason },
+    };
     let base = cx.base_to_change()?;
     if !base.exists() {
         return Ok(nothing("there is no base yet; the first write makes one"));
@@ -48,12 +93,7 @@ pub fn commit(cx: &Context, label: &str) -> Result<Value> {
         cx.note(format!("A git hook added paths outside the base to the commit: {}.", offenders(&foreign)));
     }
     let Some(commit) = commit else { return Ok(nothing("git already has everything")) };
-    Ok(json!({
-        "ok": true,
-        "committed": true,
-        "commit_sha": commit.id,
-        "files": commit.paths.len() - foreign.len(),
-        "adopted": synced.adopted,
-        "foreign_paths": foreign,
-    }))
+    let files = commit.paths.len() - foreign.len();
+    let outcome = Outcome::Made { files, adopted: synced.adopted, foreign_paths: foreign };
+    Ok(Committed { ok: true, committed: true, commit_sha: Some(commit.id), outcome })
 }

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::git::Commit;
 use crate::model::Result;
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct History {
@@ -12,7 +13,7 @@ pub struct History {
 }
 
 impl Command for History {
-    type Output = Reply;
+    type Output = StorageHistory;
 
     const SPEC: Spec = Spec {
         tool: "get_storage_history",
@@ -25,7 +26,14 @@ impl Command for History {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        Ok(Reply::of_json(json!({"commits": cx.base()?.storage_history(self.limit.unwrap_or(20))?})))
+    fn run(self, cx: &Context) -> Result<StorageHistory> {
+        Ok(StorageHistory { commits: cx.base()?.storage_history(self.limit.unwrap_or(20))? })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct StorageHistory {
+    commits: Vec<Commit>,
+}
+
+impl Output for StorageHistory {}

@@ -1,22 +1,13 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Map, json};
+use serde::{Deserialize, Serialize};
 
-use crate::base::LogLayout;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use crate::base::{BindingReceipt, LogLayout};
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::{Kind, Result};
+use crate::render::Output;
 use crate::store::SCHEMA_VERSION;
-
-const TOTALS: [(&str, Kind); 6] = [
-    ("records", Kind::Record),
-    ("subsystems", Kind::Subsystem),
-    ("evidence", Kind::Evidence),
-    ("claims", Kind::Claim),
-    ("findings", Kind::Finding),
-    ("terms", Kind::Term),
-];
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Info {
@@ -25,7 +16,7 @@ pub struct Info {
 }
 
 impl Command for Info {
-    type Output = Reply;
+    type Output = ProjectInfo;
 
     const SPEC: Spec = Spec {
         tool: "get_project_info",
@@ -39,27 +30,61 @@ impl Command for Info {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<ProjectInfo> {
         if let Some(workspace) = &self.workspace {
             cx.bind(workspace)?;
         }
         let base = cx.base()?;
         let (store, receipt) = (base.store(), base.binding_receipt()?);
-        let mut totals = Map::from_iter([("events".into(), store.visible_events()?.into())]);
-        for (name, kind) in TOTALS {
-            totals.insert(name.into(), store.total(kind)?.into());
-        }
-        totals.insert("contested".into(), store.contested()?.len().into());
-        Ok(Reply::of_json(json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "base_exists": base.exists(),
-            "store_generation": receipt["storeGeneration"],
-            "schema_version": SCHEMA_VERSION,
-            "storage_mode": base.location().storage_mode(),
-            "log_layout": LogLayout::of(base.dir()),
-            "actor": base.actor(),
-            "binding_receipt": receipt,
-            "totals": totals,
-        })))
+        Ok(ProjectInfo {
+            version: env!("CARGO_PKG_VERSION"),
+            base_exists: base.exists(),
+            store_generation: receipt.store_generation.clone(),
+            schema_version: SCHEMA_VERSION,
+            storage_mode: base.location().storage_mode(),
+            log_layout: LogLayout::of(base.dir()),
+            actor: base.actor(),
+            binding_receipt: receipt,
+            totals: Totals {
+                events: store.visible_events()?,
+                records: store.total(Kind::Record)?,
+                subsystems: store.total(Kind::Subsystem)?,
+                evidence: store.total(Kind::Evidence)?,
+                claims: store.total(Kind::Claim)?,
+                findings: store.total(Kind::Finding)?,
+                terms: store.total(Kind::Term)?,
+                contested: store.contested()?.len(),
+            },
+        })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct ProjectInfo {
+    version: &'static str,
+    base_exists: bool,
+    /// Changes when the database is built afresh.
+    store_generation: Option<String>,
+    schema_version: i64,
+    storage_mode: &'static str,
+    log_layout: LogLayout,
+    /// The name under which this caller writes.
+    actor: String,
+    binding_receipt: BindingReceipt,
+    totals: Totals,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "BaseTotals")]
+struct Totals {
+    events: usize,
+    records: usize,
+    subsystems: usize,
+    evidence: usize,
+    claims: usize,
+    findings: usize,
+    terms: usize,
+    contested: usize,
+}
+
+impl Output for ProjectInfo {}

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{self, LogLayout};
-use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec, access};
+use crate::commands::{Command, Context, Effect, Group, Offer, Spec, access};
 use crate::model::Result;
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Init {
@@ -16,7 +16,7 @@ pub struct Init {
 }
 
 impl Command for Init {
-    type Output = Reply;
+    type Output = Initialised;
 
     const SPEC: Spec = Spec {
         tool: "init",
@@ -30,7 +30,7 @@ impl Command for Init {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Initialised> {
         let location = cx.location()?;
         access::check_not_frozen(cx, &location)?;
         let created = !location.exists();
@@ -39,12 +39,24 @@ impl Command for Init {
         if let Some(advice) = base.layout_advice().filter(|_| self.log.is_none()) {
             cx.note(format!("{advice}. `fieldbook init --log segments` makes such merges safe."));
         }
-        Ok(Reply::of_json(json!({
-            "ok": true,
-            "created": created,
-            "path": base.dir().to_string_lossy(),
-            "storage_mode": location.storage_mode(),
-            "log_layout": LogLayout::of(base.dir()),
-        })))
+        Ok(Initialised {
+            ok: true,
+            created,
+            path: base.dir().to_string_lossy().into_owned(),
+            storage_mode: location.storage_mode(),
+            log_layout: LogLayout::of(base.dir()),
+        })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct Initialised {
+    ok: bool,
+    /// False if there was a base already.
+    created: bool,
+    path: String,
+    storage_mode: &'static str,
+    log_layout: LogLayout,
+}
+
+impl Output for Initialised {}

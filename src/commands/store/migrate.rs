@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Effect, Group, Offer, Reply, Spec};
+use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::model::Result;
-use crate::store::{SCHEMA_VERSION, StepState};
+use crate::render::Output;
+use crate::store::{MigrationStep, SCHEMA_VERSION, StepState};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Migrate {
@@ -14,7 +14,7 @@ pub struct Migrate {
 }
 
 impl Command for Migrate {
-    type Output = Reply;
+    type Output = Migrations;
 
     const SPEC: Spec = Spec {
         tool: "migrate",
@@ -28,7 +28,7 @@ impl Command for Migrate {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Migrations> {
         let location = cx.location()?;
         let before = location.migration_steps(&cx.settings().git)?;
         if !self.check {
@@ -39,7 +39,22 @@ impl Command for Migrate {
         let applied_now: Vec<&str> = changed.map(|(step, _)| step.name).collect();
         // Where there is no base there is nothing to migrate.
         let is_current = !location.exists() || steps.iter().all(|step| step.state == StepState::Applied);
-        let result = json!({"ok": is_current, "schema_version": SCHEMA_VERSION, "steps": steps, "applied_now": applied_now});
-        Ok(Reply::of_json(result).failing(!is_current))
+        Ok(Migrations { ok: is_current, schema_version: SCHEMA_VERSION, steps, applied_now })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Migrations {
+    /// Whether every step is applied.
+    ok: bool,
+    schema_version: i64,
+    steps: Vec<MigrationStep>,
+    /// The names of the steps that this call applied.
+    applied_now: Vec<&'static str>,
+}
+
+impl Output for Migrations {
+    fn has_failed(&self) -> bool {
+        !self.ok
     }
 }

@@ -10,7 +10,11 @@ mod resolve;
 mod sql;
 mod sync;
 
-pub use commit::commit;
+pub use commit::{Committed, commit as commit_base};
+
+pub fn commit(cx: &super::Context, label: &str) -> crate::model::Result<serde_json::Value> {
+    commit_base(cx, label).map(|done| serde_json::json!(done))
+}
 
 use super::Definition;
 

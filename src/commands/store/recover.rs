@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{self, Base};
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
 use crate::model::{Code, Error, Result};
+use crate::render::{Output, Page};
+use crate::store::HiddenEvent;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Recover {
@@ -19,7 +20,7 @@ pub struct Recover {
 }
 
 impl Command for Recover {
-    type Output = Reply;
+    type Output = Recovery;
 
     const SPEC: Spec = Spec {
         tool: "recover",
@@ -34,7 +35,7 @@ impl Command for Recover {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Recovery> {
         if self.all && !self.ids.is_empty() {
             return Err(Error::new(Code::Usage, "`all` excludes event ids", "Give one or the other."));
         }
@@ -48,14 +49,24 @@ impl Command for Recover {
         };
         base.refresh()?;
         if !self.all && self.ids.is_empty() {
-            let page = cx.page(&self.paging, base.store().hidden_events()?, |event| Ok(json!(event)))?;
-            return Reply::of(page);
+            return cx.page(&self.paging, base.store().hidden_events()?, Ok).map(Recovery::Listed);
         }
         if is_leftover && !base.hidden_among(&self.ids)?.is_empty() {
             base::init(&location, false, None, &cx.settings().git)?;
         }
         drop(base);
         let recovered = cx.write(|tx| tx.recover(&self.ids))?;
-        Ok(Reply::of_json(json!({"ok": true, "recovered": recovered})))
+        Ok(Recovery::Recovered { ok: true, recovered })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Recovery {
+    /// The events that could be brought back.
+    Listed(Page<HiddenEvent>),
+    /// The ids of the events that are in the log again.
+    Recovered { ok: bool, recovered: Vec<String> },
+}
+
+impl Output for Recovery {}

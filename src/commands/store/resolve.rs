@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Group, Reply, Spec};
-use crate::model::Result;
+use crate::commands::{Command, Context, Group, Spec};
+use crate::model::{Kind, Result};
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -15,7 +15,7 @@ pub struct Resolve {
 }
 
 impl Command for Resolve {
-    type Output = Reply;
+    type Output = Resolved;
 
     const SPEC: Spec = Spec {
         tool: "kb_resolve",
@@ -28,8 +28,20 @@ impl Command for Resolve {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Resolved> {
         let key = cx.write(|tx| tx.resolve(&self.concept_id, &self.side))?;
-        Ok(Reply::of_json(json!({"ok": true, "conceptId": key.id, "kind": key.kind, "side": self.side})))
+        Ok(Resolved { ok: true, concept_id: key.id, kind: key.kind, side: self.side })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolved {
+    ok: bool,
+    concept_id: String,
+    kind: Kind,
+    /// The event that won.
+    side: String,
+}
+
+impl Output for Resolved {}

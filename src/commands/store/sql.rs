@@ -1,21 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Stdin, Surface};
-use crate::format::table;
+use crate::commands::{Command, Context, Group, Paging, Spec, Stdin};
 use crate::model::Result;
+use crate::render::rows::{Format, Rows};
 
 /// The most rows that one call reads.
 const MAX_ROWS: usize = 1_000_000;
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Format {
-    Json,
-    Table,
-    Csv,
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Sql {
@@ -27,7 +18,7 @@ pub struct Sql {
 }
 
 impl Command for Sql {
-    type Output = Reply;
+    type Output = Rows;
 
     const SPEC: Spec = Spec {
         tool: "run_sql",
@@ -43,7 +34,7 @@ impl Command for Sql {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Rows> {
         let found = cx.base()?.store().run_query(&self.sql, MAX_ROWS)?;
         if found.is_cut {
             let read = found.rows.len();
@@ -52,20 +43,7 @@ impl Command for Sql {
             ));
         }
         let columns = found.columns;
-        let object = |row: Vec<Value>| Ok(Value::Object(columns.iter().cloned().zip(row).collect()));
-        let page = cx.page(&self.paging, found.rows, object)?;
-        let text = match self.format {
-            Some(Format::Csv) => Reply::of_text(table::csv(&columns, &page.items)),
-            Some(Format::Table) => Reply::of_text(table::aligned(&columns, &page.items)),
-            Some(Format::Json) if cx.surface() == Surface::Terminal => {
-                Reply::of_text(format!("{:#}\n", Value::from(&*page.items)))
-            }
-            None if cx.surface() == Surface::Terminal => {
-                let text = table::aligned(&columns, &page.items);
-                return Ok(page.into_array().with_text(text));
-            }
-            Some(Format::Json) | None => return Ok(page.into_array()),
-        };
-        Ok(text.with_notes(page.cut_note()))
+        let page = cx.page(&self.paging, found.rows, |row| Ok(columns.iter().cloned().zip(row).collect()))?;
+        Ok(Rows { columns, page, format: self.format })
     }
 }

@@ -1,16 +1,16 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::base::Synced;
-use crate::commands::{Command, Context, Group, Reply, Spec};
+use crate::commands::{Command, Context, Group, Spec};
 use crate::model::Result;
+use crate::render::Output;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Sync {}
 
 impl Command for Sync {
-    type Output = Reply;
+    type Output = SyncReport;
 
     const SPEC: Spec = Spec {
         tool: "sync",
@@ -22,12 +22,20 @@ impl Command for Sync {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<SyncReport> {
         let base = cx.base_to_change()?;
-        let Synced { adopted, written, saved } =
-            if base.exists() { base.sync()?.0 } else { Synced::default() };
+        let synced = if base.exists() { base.sync()?.0 } else { Synced::default() };
         // Warns of whatever is still wrong, and refuses a named base that is not there.
         cx.base()?;
-        Ok(Reply::of_json(json!({"ok": true, "adopted": adopted, "written": written, "saved": saved})))
+        Ok(SyncReport { ok: true, synced })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct SyncReport {
+    ok: bool,
+    #[serde(flatten)]
+    synced: Synced,
+}
+
+impl Output for SyncReport {}

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::format::adr::{self, Adr};
@@ -30,10 +31,11 @@ pub struct File {
     pub adr: Adr,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "SkippedFile")]
 pub struct Skipped {
-    file: String,
-    reason: String,
+    pub file: String,
+    pub reason: String,
 }
 
 impl Folder {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::folder::{File, Folder};
-use super::{AUTHOR, Warning};
+use super::{AUTHOR, ImportWarning};
 use crate::base::Tx;
 use crate::format::adr;
 use crate::model::record::Record;
@@ -16,7 +16,7 @@ struct Orphan {
 }
 
 /// The record of each file, in order.
-pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<Warning>) -> Result<Vec<String>> {
+pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<ImportWarning>) -> Result<Vec<String>> {
     let (mut by_source, mut orphans) = (HashMap::new(), Vec::new());
     tx.store().each_record(|record| {
         let source = record.fields.list("sources").first().and_then(|source| source["resource"].as_str());
@@ -34,7 +34,7 @@ pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<Warning>) 
             let (Some(at), None) = (matches.next(), matches.next()) else { continue };
             let Orphan { name, record } = orphans.remove(at);
             let message = format!("it is taken for the former {name}, and so keeps the record {}", record.id);
-            warnings.push(Warning::new("renamed", file, message));
+            warnings.push(ImportWarning::new("renamed", file, message));
             *id = Some(record.id);
         }
     }
@@ -52,7 +52,7 @@ pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<Warning>) 
             let message = format!(
                 "the file is gone, and {id} is still {status}; `fieldbook status` or `supersede` retires it"
             );
-            warnings.push(Warning { kind: "missing-adr", file: name, message });
+            warnings.push(ImportWarning { kind: "missing-adr", file: name, message });
         }
     }
     Ok(chosen)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Warning;
+use super::ImportWarning;
 use super::folder::File;
 use crate::format::adr::{self, Reference};
 use crate::format::links;
@@ -15,14 +15,14 @@ pub struct Succession {
 }
 
 impl Succession {
-    pub(super) fn of(files: &[File], warnings: &mut Vec<Warning>) -> Self {
+    pub(super) fn of(files: &[File], warnings: &mut Vec<ImportWarning>) -> Self {
         let none = vec![BTreeSet::new(); files.len()];
         let mut succession = Self { newer: none.clone(), older: none };
         for (index, file) in files.iter().enumerate() {
             let statement = &file.adr.statement;
             let is_in_force = file.adr.status_text.is_none()
                 || matches!(statement.status, Some(Status::Accepted | Status::Superseded));
-            let mut warn = |kind, message| warnings.push(Warning::new(kind, file, message));
+            let mut warn = |kind, message| warnings.push(ImportWarning::new(kind, file, message));
             let replaced_by = statement.superseded_by.iter().map(|reference| (reference, true));
             for (reference, is_older) in
                 replaced_by.chain(statement.supersedes.iter().map(|reference| (reference, false)))

@@ -1,4 +1,3 @@
-
 use super::{github, markdown};
 use crate::knowledge::review::{Review, ReviewedCitation, ReviewedItem};
 use crate::model::Kind;

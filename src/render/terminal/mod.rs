@@ -1,13 +1,20 @@
 //! Outputs laid out for a person at a terminal.
 
 pub mod fields;
+mod import;
 pub mod markdown;
 pub mod printer;
+mod record_writes;
+pub mod records;
 pub mod style;
+#[cfg(test)]
+mod tests;
 pub mod value;
 pub mod warnings;
+mod words;
 
-pub use printer::{Printer, Screen, Span, dim, name, plain, spaced, span, word};
+pub use printer::{Printer, Screen, Span, dim, inline, name, plain, spaced, span, word};
+pub use words::{counted, joined, time};
 
 /// An error, hint or note, hanging from its label.
 pub fn diagnostic(label: &str, text: &str, screen: Screen) -> String {

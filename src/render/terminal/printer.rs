@@ -30,9 +30,14 @@ pub fn dim(text: impl AsRef<str>) -> Span {
     span(DIM, text)
 }
 
+/// A user's text, kept to one line.
+pub fn inline(style: Style, text: impl AsRef<str>) -> Span {
+    span(style, escape::one_line(text.as_ref()))
+}
+
 /// An id, a path or a command: something to copy.
 pub fn name(text: impl AsRef<str>) -> Span {
-    span(NAME, escape::one_line(text.as_ref()))
+    inline(NAME, text)
 }
 
 /// A value of a vocabulary, in the colour of what it means.

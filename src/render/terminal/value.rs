@@ -76,16 +76,10 @@ pub fn label(key: &str) -> String {
 
 /// A time in UTC to the minute. Anything else is shown as it is.
 pub fn time(value: &Value) -> String {
-    let text = line(value);
-    match (text.get(..10), text.get(10..11), text.get(11..16)) {
-        (Some(date), Some("T"), Some(time)) if text.ends_with('Z') => format!("{date} {time}"),
-        _ => text,
-    }
+    super::time(&line(value))
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub use super::counted;
 
 pub fn number(value: &Value) -> usize {
     value.as_u64().unwrap_or(0) as usize

@@ -1,9 +1,9 @@
 //! The block that starts an agent's conversation. It names bases by relative paths and has no
 //! timestamp, so that it can be kept in a committed file.
 
-use super::escape::one_line;
 use super::pack;
-use crate::model::served::{Stub, Whole};
+use crate::format::escape::one_line;
+use crate::knowledge::records::context::{Content, Excerpt, Limits, Size};
 
 const HEADING: &str = "## Project memory (Fieldbook)\n\n";
 
@@ -15,22 +15,24 @@ query`, `pack`, `catalog` and `why`.";
 /// How many bases an overview names before it only counts the rest.
 const BASES_NAMED: usize = 20;
 
-/// A base and how large it is.
-pub struct Size {
-    pub path: String,
-    /// Whether calls reach it without naming it.
-    pub is_default: bool,
-    pub records: usize,
-    pub tokens: usize,
+/// The fullest block that fits: as pinned, else as indexes, else only the sizes. Empty without a base.
+pub fn block(excerpts: &[Excerpt], limits: Limits) -> String {
+    if excerpts.is_empty() {
+        return String::new();
+    }
+    let fitting = |allows_whole: bool| {
+        let forms = excerpts.iter().map(|Excerpt { size, whole, index }| {
+            Some((size, whole.as_ref().filter(|_| allows_whole).or(index.as_ref())?))
+        });
+        let block = render(&forms.collect::<Option<Vec<_>>>()?);
+        Some(block).filter(|block| limits.allow(block))
+    };
+    fitting(true)
+        .or_else(|| fitting(false))
+        .unwrap_or_else(|| overview(&excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget))
 }
 
-pub enum Content {
-    Whole(Vec<Whole>, Vec<Stub>),
-    /// The lines of its index.
-    Index(Vec<String>),
-}
-
-pub fn render(bases: &[(&Size, &Content)]) -> String {
+fn render(bases: &[(&Size, &Content)]) -> String {
     let mut text = format!("{HEADING}{HOW_TO_READ}{}\n", naming(bases.iter().map(|(size, _)| *size)));
     for (Size { path, records, .. }, content) in bases {
         let path = one_line(path);
@@ -44,20 +46,18 @@ pub fn render(bases: &[(&Size, &Content)]) -> String {
             }
             Content::Index(lines) => {
                 text.push_str(&format!("\n### {path}: an index of {}\n\n", counted(*records)));
-                text.extend(lines.iter().flat_map(|line| [line, "\n"]));
+                for (line, warning) in lines {
+                    let mark = warning.as_ref().map(|warning| format!(" · **{}**", warning.kind()));
+                    text.extend([line, mark.as_deref().unwrap_or_default(), "\n"]);
+                }
             }
         }
     }
     text
 }
 
-/// What ends the index line of a record that has this warning.
-pub fn warning_mark(kind: &str) -> String {
-    format!(" · **{kind}**")
-}
-
 /// What stands in for a block that is over its budget. Part of an index would read as all of it.
-pub fn overview(bases: &[&Size], budget: usize) -> String {
+fn overview(bases: &[&Size], budget: usize) -> String {
     let mut text =
         format!("{HEADING}The records do not fit the {budget} tokens of this block, so none is shown.\n\n");
     for Size { path, records, tokens, .. } in bases.iter().take(BASES_NAMED) {

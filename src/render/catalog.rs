@@ -1,27 +1,16 @@
 //! The catalog: one line for each record. It has no timestamp, so an unchanged base gives the same bytes.
 
 use std::fmt;
-use std::path::Path;
 
-use super::escape::{field, one_line};
 use super::pack::heads;
+use crate::format::escape::{field, one_line};
+use crate::knowledge::records::catalog::{Catalog, Line};
 use crate::model::record::{RecordType, Standing, Summary};
 
-pub struct Catalog<'a> {
-    pub bundle: &'a Path,
-    pub type_name: Option<&'a str>,
-    pub lines: Vec<Line>,
-}
-
-pub struct Line {
-    pub summary: Summary,
-    pub heads: Vec<String>,
-    pub is_stale: bool,
-}
-
-impl fmt::Display for Catalog<'_> {
+impl fmt::Display for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scope = self.type_name.map(|name| format!(" — {}", one_line(name))).unwrap_or_default();
+        let scope =
+            self.type_name.as_deref().map(|name| format!(" — {}", one_line(name))).unwrap_or_default();
         write!(f, "# KB Catalog{scope}\nbundle: {}\n{} records", self.bundle.display(), self.lines.len())?;
         let mut separator = ": ";
         for standing in Standing::ALL {

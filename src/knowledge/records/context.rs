@@ -1,13 +1,13 @@
 //! What an agent is told of the pinned bases before it has asked anything.
 
 use super::load::Plan;
-use super::standing::Standings;
 use crate::base::{Base, DEFAULT_FOLDER};
-use crate::format::context_block::{self, Content, Size};
 use crate::format::index_page;
 use crate::format::pin_manifest::{Budgets, Mode};
-use crate::model::Result;
 use crate::model::record::estimate_tokens;
+use crate::model::served::{Stub, Whole};
+use crate::model::{Result, Warning};
+use crate::records::standing::Standings;
 use crate::store::RecordFilter;
 
 const DEFAULT_BUDGET: usize = 4_000;
@@ -22,7 +22,7 @@ const LEAST_LINE_TOKENS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    budget: usize,
+    pub budget: usize,
     full_under: usize,
     is_for_hook: bool,
 }
@@ -42,17 +42,32 @@ impl Limits {
     }
 
     /// Tokens count characters, and text in most scripts has two or three bytes for each.
-    fn allow(self, block: &str) -> bool {
+    pub fn allow(self, block: &str) -> bool {
         let fits_hook = || serde_json::to_string(block).is_ok_and(|json| json.len() <= HOOK_BYTES);
         estimate_tokens(block) <= self.budget && (!self.is_for_hook || fits_hook())
     }
 }
 
+/// A base and how large it is.
+pub struct Size {
+    pub path: String,
+    /// Whether calls reach it without naming it.
+    pub is_default: bool,
+    pub records: usize,
+    pub tokens: usize,
+}
+
+pub enum Content {
+    Whole(Vec<Whole>, Vec<Stub>),
+    /// The lines of its index, each with any warning of drift.
+    Index(Vec<(String, Option<Warning>)>),
+}
+
 /// One base, in each form that could fit the block. A form that cannot is never read.
 pub struct Excerpt {
-    size: Size,
-    whole: Option<Content>,
-    index: Option<Content>,
+    pub size: Size,
+    pub whole: Option<Content>,
+    pub index: Option<Content>,
 }
 
 impl Excerpt {
@@ -90,26 +105,6 @@ fn index(base: &Base, limits: Limits) -> Result<Option<Content>> {
         return Ok(None);
     }
     Standings::new(base).prepare(&records);
-    for (line, record) in lines.iter_mut().zip(&records) {
-        let warning = base.workspace().record_warning(record);
-        line.extend(warning.map(|warning| context_block::warning_mark(warning.kind())));
-    }
-    Ok(Some(Content::Index(lines)))
-}
-
-/// The fullest block that fits: as pinned, else as indexes, else only the sizes. Empty without a base.
-pub fn block(excerpts: &[Excerpt], limits: Limits) -> String {
-    if excerpts.is_empty() {
-        return String::new();
-    }
-    let fitting = |allows_whole: bool| {
-        let forms = excerpts.iter().map(|Excerpt { size, whole, index }| {
-            Some((size, whole.as_ref().filter(|_| allows_whole).or(index.as_ref())?))
-        });
-        let block = context_block::render(&forms.collect::<Option<Vec<_>>>()?);
-        Some(block).filter(|block| limits.allow(block))
-    };
-    fitting(true).or_else(|| fitting(false)).unwrap_or_else(|| {
-        context_block::overview(&excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget)
-    })
+    let warnings = records.iter().map(|record| base.workspace().record_warning(record));
+    Ok(Some(Content::Index(lines.into_iter().zip(warnings).collect())))
 }

@@ -2,28 +2,17 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::escape::{field, terminal};
-use super::record_body::{self, ANSWER};
+use crate::format::escape::{field, terminal};
+use crate::format::record_body::{self, ANSWER};
+use crate::knowledge::records::pack::Pack;
 use crate::model::Warning;
 use crate::model::record::{Anchor, RecordType, Standing};
 use crate::model::served::{Stub, Whole};
 
-pub struct Pack<'a> {
-    pub root: &'a str,
-    pub bundle: &'a Path,
-    pub tokens: usize,
-    pub budget: usize,
-    pub at: String,
-    pub whole: Vec<Whole>,
-    pub stubs: Vec<Stub>,
-    pub excluded: Vec<String>,
-}
-
-impl fmt::Display for Pack<'_> {
+impl fmt::Display for Pack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { root, bundle, tokens, budget, at, whole, stubs, excluded } = self;
         writeln!(f, "# KB Pack — {}\nbundle: {}", field(root), bundle.display())?;

@@ -1,13 +1,27 @@
-//! The second rung: one line for every record, with no ceiling.
+//! One line for every record, however many there are.
 
-use super::lookup;
-use super::standing::Standings;
+use std::path::PathBuf;
+
 use crate::base::Base;
-use crate::format::catalog::{Catalog, Line};
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
+use crate::records::lookup;
+use crate::records::standing::Standings;
 
-pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<String> {
+pub struct Catalog {
+    pub bundle: PathBuf,
+    pub type_name: Option<String>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub summary: Summary,
+    /// What stands in its place, if it is superseded.
+    pub heads: Vec<String>,
+    pub is_stale: bool,
+}
+
+pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<Catalog> {
     let (filter, standings) = (lookup::of_type(base.store(), type_name)?, Standings::new(base));
     let mut summaries = base.store().summaries(filter)?;
     // They come by id, and the sort is stable.
@@ -18,5 +32,5 @@ pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<String> {
         Ok(Line { is_stale: standings.is_stale(summary.stale_after.as_deref()), heads, summary })
     };
     let lines = summaries.into_iter().map(line).collect::<Result<_>>()?;
-    Ok(Catalog { bundle: base.dir(), type_name: filter.type_name, lines }.to_string())
+    Ok(Catalog { bundle: base.dir().to_owned(), type_name: filter.type_name.map(str::to_owned), lines })
 }

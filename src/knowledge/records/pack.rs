@@ -1,13 +1,14 @@
-//! The third rung: one record with its neighbourhood, bounded, and with every cut named.
+//! One record with its neighbourhood, bounded, and with every cut named.
 
-use super::edges::{self, Edge, Reached};
+use std::path::PathBuf;
+
 use super::load;
-use super::standing::Standings;
 use crate::base::Base;
-use crate::format::pack::Pack;
 use crate::model::record::{RecordType, Status};
-use crate::model::served::Stub;
+use crate::model::served::{Stub, Whole};
 use crate::model::{Code, Error, Result, offenders, time};
+use crate::records::edges::{self, Edge, Reached};
+use crate::records::standing::Standings;
 
 pub const DEFAULT_HOPS: usize = 2;
 pub const DEFAULT_MAX_NODES: usize = 20;
@@ -22,7 +23,19 @@ pub struct Bounds {
     pub budget: usize,
 }
 
-pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds) -> Result<String> {
+pub struct Pack {
+    pub root: String,
+    pub bundle: PathBuf,
+    pub tokens: usize,
+    pub budget: usize,
+    pub at: String,
+    pub whole: Vec<Whole>,
+    pub stubs: Vec<Stub>,
+    /// The neighbours beyond `max_nodes`.
+    pub excluded: Vec<String>,
+}
+
+pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds) -> Result<Pack> {
     let all = [Edge::Supersession, Edge::Anchor, Edge::Source, Edge::BodyLink];
     let mut kept = edges::walk(base.store(), root, &all, hops)?;
     kept.sort_by_cached_key(|Reached { summary, depth, .. }| {
@@ -52,7 +65,16 @@ pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds)
     }
     let whole = load::read_whole(base, &standings, whole.iter().map(|summary| &summary.id))?;
     let at = time::format(base.now());
-    Ok(Pack { root, bundle: base.dir(), tokens, budget, at, whole, stubs, excluded }.to_string())
+    Ok(Pack {
+        root: root.to_owned(),
+        bundle: base.dir().to_owned(),
+        tokens,
+        budget,
+        at,
+        whole,
+        stubs,
+        excluded,
+    })
 }
 
 fn type_rank(name: &str) -> usize {

@@ -1,0 +1,9 @@
+//! The ways to read records: one, a list, a neighbourhood, a history, or the whole base.
+
+pub mod catalog;
+pub mod context;
+pub mod list;
+pub mod load;
+pub mod pack;
+pub mod show;
+pub mod trace;

@@ -1,0 +1,128 @@
+//! Everything about one record.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::base::Base;
+use crate::code::AnchorDrift;
+use crate::format::log;
+use crate::model::record::{BODY, FileState, KEY_ORDER, Record, Standing, Status, is_internal};
+use crate::model::{Kind, Result, Step, Warning, time};
+use crate::records::lookup;
+use crate::records::standing::Standings;
+use crate::store::{RefKind, Store};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ShownRecord {
+    pub concept_id: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    title: Option<String>,
+    description: Option<String>,
+    pub status: Status,
+    pub standing: Standing,
+    /// The records that now stand in its place.
+    superseded_by: Vec<String>,
+    pub supersedes: Vec<String>,
+    pub warnings: Vec<Warning>,
+    #[schemars(with = "Vec<Value>")]
+    pub anchors: Vec<AnchorDrift>,
+    pub frontmatter: Map<String, Value>,
+    body: String,
+    pub links: ShownLinks,
+    /// Whether its file has an edit that is not in the log yet.
+    pub working_copy: bool,
+    pub history: Vec<RecordEvent>,
+    history_total: usize,
+    #[serde(skip)]
+    pub record: Record,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ShownLinks {
+    pub outgoing: Vec<String>,
+    pub incoming: Vec<String>,
+    incoming_total: usize,
+}
+
+/// One step in a record's history.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum RecordEvent {
+    Own {
+        at: String,
+        by: String,
+        operation: String,
+        event: String,
+        /// The keys that it changed, unless it made the record.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        changed: Option<Vec<String>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+    },
+    /// A line that another tool logged.
+    Foreign(log::Entry),
+}
+
+/// `most` bounds the history, keeping the newest, and the incoming links. Both have their totals.
+pub fn show(base: &Base, id: &str, most: Option<usize>) -> Result<ShownRecord> {
+    let (store, most) = (base.store(), most.unwrap_or(usize::MAX));
+    let record = lookup::record(store, id)?;
+    let assessment = Standings::new(base).assess(&record)?;
+    let mut history = history(store, id)?;
+    let history_total = history.len();
+    let incoming = store.refs_to(id, RefKind::Link)?;
+    Ok(ShownRecord {
+        concept_id: id.to_owned(),
+        type_name: record.type_name().to_owned(),
+        title: record.title().map(str::to_owned),
+        description: record.description().map(str::to_owned),
+        status: record.status(),
+        standing: assessment.standing,
+        superseded_by: assessment.superseded_by,
+        supersedes: store.predecessors(id)?,
+        warnings: assessment.warnings,
+        anchors: base.workspace().anchor_drifts(&record),
+        frontmatter: frontmatter(&record),
+        body: record.body().to_owned(),
+        links: ShownLinks {
+            outgoing: store.refs_from(id, RefKind::Link)?.into_iter().map(|link| link.target).collect(),
+            incoming_total: incoming.len(),
+            incoming: incoming.into_iter().take(most).map(|link| link.from).collect(),
+        },
+        working_copy: record.file_state == FileState::Working,
+        history: history.split_off(history_total.saturating_sub(most)),
+        history_total,
+        record,
+    })
+}
+
+fn frontmatter(record: &Record) -> Map<String, Value> {
+    let mut entries: Vec<_> = record.fields.iter().filter(|(key, _)| !is_internal(key)).collect();
+    entries.sort_by_key(|(key, _)| KEY_ORDER.iter().position(|known| known == key).unwrap_or(usize::MAX));
+    entries.into_iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
+/// Oldest first: what another tool logged, then our events, each after those that it had seen.
+fn history(store: &Store, id: &str) -> Result<Vec<RecordEvent>> {
+    let mut foreign = store.foreign_entries(id)?;
+    foreign.sort_by_key(|entry| time::parse(&entry.at));
+    let ours = store.history(Kind::Record, id)?;
+    Ok(foreign.into_iter().map(RecordEvent::Foreign).chain(ours.steps().iter().map(describe)).collect())
+}
+
+fn describe(step: &Step) -> RecordEvent {
+    let keys = [&step.change.set, &step.change.stamp, &step.change.add].into_iter().flat_map(|f| f.keys());
+    let named = keys.map(|key| if key == BODY { "body" } else { key }).filter(|key| !is_internal(key));
+    RecordEvent::Own {
+        at: step.at.clone(),
+        by: step.by.clone(),
+        operation: step.operation.to_string(),
+        event: step.event_id.to_string(),
+        changed: (!step.change.create).then(|| named.map(str::to_owned).collect()),
+        note: step.note.clone(),
+    }
+}

@@ -1,0 +1,62 @@
+//! The report of `doctor`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Output;
+use crate::base::Problem;
+use crate::format::escape::one_line;
+use crate::records::checkup::{Checkup, Group};
+
+/// How many findings of a group the text shows, and a reply over MCP.
+pub const FINDINGS_SHOWN: usize = 10;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Diagnosis {
+    #[serde(flatten)]
+    pub records: Checkup,
+    /// Whether the records have no finding and the store no damage.
+    pub healthy: bool,
+    /// What is wrong with the store, git or the hosts' set-up.
+    pub problems: Vec<Problem>,
+    #[serde(skip)]
+    pub has_failed: bool,
+}
+
+impl Output for Diagnosis {
+    fn text(&self) -> Option<String> {
+        let Checkup { bundle_path, record_count, groups, .. } = &self.records;
+        let groups: String = groups.iter().map(group).collect();
+        let problems = match self.problems.as_slice() {
+            [] => " no problems.\n".to_owned(),
+            problems => format!("\n{}", problems.iter().map(problem).collect::<String>()),
+        };
+        Some(format!("Records in {bundle_path}: {record_count}\n{groups}\nStore and set-up:{problems}"))
+    }
+
+    fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+}
+
+fn group(Group { check, headline, count, findings }: &Group) -> String {
+    let mut text = format!("  {check:20} {count:>5}  {headline}\n");
+    for finding in findings.iter().take(FINDINGS_SHOWN) {
+        text.push_str(&format!("      {}: {}\n", finding.concept_id, one_line(&finding.note)));
+    }
+    if *count > FINDINGS_SHOWN {
+        text.push_str(&format!("      and {} more, which --json lists\n", count - FINDINGS_SHOWN));
+    }
+    text
+}
+
+fn problem(problem: &Problem) -> String {
+    let state = if problem.fixed { "fixed" } else { problem.severity.as_str() };
+    let (fact, repair) = (one_line(&problem.problem), one_line(&problem.repair));
+    let repair = if problem.fixed && repair.contains("--fix") {
+        String::new()
+    } else {
+        format!("{:10}{repair}\n", "")
+    };
+    format!("  {state:7} {}: {fact}\n{repair}", problem.check)
+}
