@@ -1,100 +1,76 @@
 //! The files that cited code may have moved to. With the cited commit, only those that have changed since.
 
-use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::disk::Content;
-use super::language::Language;
-use super::search::Sieve;
+use super::call_cache::{Candidates, Paths};
+use super::content::Content;
+use super::languages::family;
 use super::source::Source;
+use super::word_filter::WordFilter;
 use super::workspace::Workspace;
 use crate::git::{Entry, Git};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::platform::parallel;
 
 /// For this many commits in one call git is asked what has changed since. After that it is cheaper
-/// to sift every file once.
+/// to build a word filter for every file once.
 const NARROWED_SEARCHES: usize = 3;
-
-type Paths = Rc<BTreeSet<String>>;
-
-/// The files of one language.
-#[derive(Default)]
-pub struct Candidates {
-    pub sifted: Vec<(String, Arc<Sieve>)>,
-    /// Those that this clone cannot read, with the cause.
-    pub unread: Vec<(String, Error)>,
-}
-
-/// What the searches of one call share.
-#[derive(Default)]
-pub struct Sifted {
-    uncommitted: Option<Rc<[String]>>,
-    /// By commit. `None` where git cannot tell.
-    changed: HashMap<String, Option<Paths>>,
-    sieves: HashMap<String, Option<Arc<Sieve>>>,
-    /// By the commit that they have changed since, with all files under `None`, and by language.
-    candidates: HashMap<(Option<String>, Option<Language>), Rc<Candidates>>,
-}
-
-/// Code is followed only between files for which this is the same.
-pub fn family(path: &str) -> Option<Language> {
-    Language::of(path).map(Language::family)
-}
 
 impl Workspace {
     pub(super) fn candidates(
         &self,
         commit: Option<&str>,
-        language: Option<Language>,
+        language: Option<&'static str>,
     ) -> Result<Rc<Candidates>> {
         let may_narrow = |commit: &&str| {
-            let changed = &self.seen.borrow().sifted.changed;
+            let changed = &self.cache.borrow().search.changed;
             changed.len() < NARROWED_SEARCHES || changed.contains_key(*commit)
         };
         let changed =
             commit.filter(may_narrow).map(|commit| self.changed_since(commit)).transpose()?.flatten();
         let key = (commit.filter(|_| changed.is_some()).map(str::to_owned), language);
-        if let Some(known) = self.seen.borrow().sifted.candidates.get(&key) {
+        if let Some(known) = self.cache.borrow().search.candidates.get(&key) {
             return Ok(known.clone());
         }
         let mut paths: Vec<String> = match changed {
             Some(changed) => changed.iter().cloned().collect(),
             None => self.files_with_submodules()?,
         };
-        paths.retain(|path| family(path) == language && self.is_plain(path));
+        paths.retain(|path| family(path) == language && self.is_citable(path));
         if !self.is_pinned() {
             let disk = &self.disk;
-            parallel::for_each(&paths, |path| drop(disk.sieve(path)));
+            parallel::for_each(&paths, |path| drop(disk.word_filter(path)));
         }
         let mut candidates = Candidates::default();
         for path in paths {
-            match self.sieve(&path) {
-                Ok(sieve) => candidates.sifted.extend(sieve.map(|sieve| (path, sieve))),
+            match self.word_filter(&path) {
+                Ok(word_filter) => {
+                    candidates.filters.extend(word_filter.map(|word_filter| (path, word_filter)))
+                }
                 Err(cause) => candidates.unread.push((path, cause)),
             }
         }
         let candidates = Rc::new(candidates);
-        self.seen.borrow_mut().sifted.candidates.insert(key, candidates.clone());
+        self.cache.borrow_mut().search.candidates.insert(key, candidates.clone());
         Ok(candidates)
     }
 
     /// Whether the path may be cited, and goes through no link.
-    pub(super) fn is_plain(&self, path: &str) -> bool {
+    pub(super) fn is_citable(&self, path: &str) -> bool {
         self.contain(path).is_ok_and(|real| real == path)
     }
 
-    pub(super) fn sieve(&self, path: &str) -> Result<Option<Arc<Sieve>>> {
-        if let Some(sieve) = (!self.is_pinned()).then(|| self.disk.sieve(path)).flatten() {
-            return Ok(Some(sieve));
+    pub(super) fn word_filter(&self, path: &str) -> Result<Option<Arc<WordFilter>>> {
+        if let Some(word_filter) = (!self.is_pinned()).then(|| self.disk.word_filter(path)).flatten() {
+            return Ok(Some(word_filter));
         }
-        if let Some(known) = self.seen.borrow().sifted.sieves.get(path) {
+        if let Some(known) = self.cache.borrow().search.word_filters.get(path) {
             return Ok(known.clone());
         }
-        let sieve = self.committed_source(path)?.map(|source| Arc::new(Sieve::new(source.text())));
-        self.seen.borrow_mut().sifted.sieves.insert(path.to_owned(), sieve.clone());
-        Ok(sieve)
+        let word_filter = self.committed_source(path)?.map(|source| Arc::new(WordFilter::new(source.text())));
+        self.cache.borrow_mut().search.word_filters.insert(path.to_owned(), word_filter.clone());
+        Ok(word_filter)
     }
 
     /// The text of a candidate, on disk or not.
@@ -116,7 +92,7 @@ impl Workspace {
     /// The files that may differ from what they were at `commit`, if this clone can tell.
     pub(super) fn changed_since(&self, commit: &str) -> Result<Option<Paths>> {
         let Some(git) = self.git().filter(|_| self.has_commit(commit)) else { return Ok(None) };
-        if let Some(known) = self.seen.borrow().sifted.changed.get(commit) {
+        if let Some(known) = self.cache.borrow().search.changed.get(commit) {
             return Ok(known.clone());
         }
         let Some(present) = self.revision()? else { return Ok(None) };
@@ -129,17 +105,17 @@ impl Workspace {
             paths.extend(self.submodule_files(Some(&paths))?);
             changed = Some(Rc::new(paths.into_iter().collect()));
         }
-        self.seen.borrow_mut().sifted.changed.insert(commit.to_owned(), changed.clone());
+        self.cache.borrow_mut().search.changed.insert(commit.to_owned(), changed.clone());
         Ok(changed)
     }
 
     fn uncommitted(&self, git: &Git, head: &str) -> Result<Rc<[String]>> {
-        if let Some(known) = &self.seen.borrow().sifted.uncommitted {
+        if let Some(known) = &self.cache.borrow().search.uncommitted {
             return Ok(known.clone());
         }
         let paths: Rc<[String]> =
             if self.is_pinned() { Rc::default() } else { git.paths_touched(head)?.into() };
-        self.seen.borrow_mut().sifted.uncommitted = Some(paths.clone());
+        self.cache.borrow_mut().search.uncommitted = Some(paths.clone());
         Ok(paths)
     }
 

@@ -1,6 +1,6 @@
 //! Tells a file that was deleted from one that is only not checked out.
 
-use super::filters::refuse_stand_in;
+use super::content::refuse_placeholder;
 use super::versions::submodule_not_checked_out;
 use super::workspace::Workspace;
 use crate::git::Entry;
@@ -50,7 +50,7 @@ impl Workspace {
             blob => blob,
         };
         if known.is_some() && blob.is_some() && blob.as_deref() != known {
-            self.present_content(path)?.map_or(Ok(()), |content| refuse_stand_in(path, &content))?;
+            self.present_content(path)?.map_or(Ok(()), |content| refuse_placeholder(path, &content))?;
             self.require_filter(path)?;
         }
         Ok(blob)

@@ -1,12 +1,12 @@
 //! Checks a citation against the code, and keeps what is needed to find that code again.
 
-use super::disk::Content;
+use super::content::{Content, refuse_placeholder};
 use super::excerpt;
-use super::filters::refuse_stand_in;
-use super::language::file_name;
-use super::source::{Source, words};
-use super::symbols::{self, Definition};
+use super::source::Source;
+use super::symbols;
+use super::syntax::definition::{Definition, segments};
 use super::target;
+use super::text::{file_name, words};
 use super::workspace::Workspace;
 use crate::model::cited::{Citation, Cited, LineRange, Location};
 use crate::model::limits::MAX_CITED_BYTES;
@@ -33,9 +33,9 @@ impl Workspace {
             Content::Text(source) => {
                 let span = resolve(&source, citation)?;
                 keep(&mut cited, &source, &span);
-                self.conceal(&mut cited)?;
+                self.withhold_if_encrypted(&mut cited)?;
             }
-            Content::StandIn(stand_in) => return Err(stand_in.error(&cited.file_path)),
+            Content::Placeholder(placeholder) => return Err(placeholder.error(&cited.file_path)),
             Content::Opaque(_)
                 if cited.symbol.is_none()
                     && citation.line_range.is_none()
@@ -56,9 +56,9 @@ impl Workspace {
     /// Cites on disk what `earlier` cited, at the place where it has been found.
     pub fn cite_again(&self, earlier: &Cited, place: &Location) -> Result<Cited> {
         let (mut cited, content) = self.file_on_disk(self.contain(&place.file_path)?)?;
-        refuse_stand_in(&cited.file_path, &content)?;
+        refuse_placeholder(&cited.file_path, &content)?;
         let Content::Text(source) = content else { return Ok(cited) };
-        if self.must_conceal(&cited)? {
+        if self.must_withhold(&cited)? {
             return Ok(Cited { line_range: place.line_range, symbol: earlier.symbol.clone(), ..cited });
         }
         let marked = self.with_marks(earlier);
@@ -79,14 +79,14 @@ impl Workspace {
     }
 
     /// Of a file that a filter may encrypt only the id is kept. Even the digest of a line gives a short one away.
-    fn conceal(&self, cited: &mut Cited) -> Result<()> {
-        if self.must_conceal(cited)? {
+    fn withhold_if_encrypted(&self, cited: &mut Cited) -> Result<()> {
+        if self.must_withhold(cited)? {
             (cited.text, cited.marks) = (None, None);
         }
         Ok(())
     }
 
-    fn must_conceal(&self, Cited { file_path, ref_sha, blob, .. }: &Cited) -> Result<bool> {
+    fn must_withhold(&self, Cited { file_path, ref_sha, blob, .. }: &Cited) -> Result<bool> {
         // Most files are committed just as they are, and then git need not be started.
         let is_public = ref_sha.as_ref().is_some_and(|commit| self.is_stored_as(commit, file_path, blob))
             && self.git().is_some_and(|git| !git.may_name_filter(file_path));
@@ -285,7 +285,7 @@ fn symbol_not_found(source: &Source, symbol: &str) -> Error {
         let hint = suggest(symbol, known, "Name something that the file holds, or cite lines.");
         return Error::new(Code::SymbolNotFound, format!("{symbol} does not occur in {path}"), hint);
     }
-    let typed = symbols::segments(symbol).pop().unwrap_or_default();
+    let typed = segments(symbol).pop().unwrap_or_default();
     let near = near_misses(&typed, source.definitions().iter().map(Definition::name));
     let qualified =
         near.iter().flat_map(|name| source.definitions().iter().filter(move |found| found.name() == name));

@@ -84,18 +84,18 @@ fn power(exponent: usize) -> u64 {
 }
 
 /// A 24-bit hash. It only ever guides the search: no verdict of sameness rests on one.
-pub type Short = u32;
+pub type ShortHash = u32;
 
-pub fn short(bytes: &[u8]) -> Short {
-    (xxh3_64(bytes) >> 40) as Short
+pub fn short_hash(bytes: &[u8]) -> ShortHash {
+    (xxh3_64(bytes) >> 40) as ShortHash
 }
 
-pub fn write_shorts(shorts: impl IntoIterator<Item = Short>) -> String {
-    shorts.into_iter().map(|short| format!("{short:0SHORT_DIGITS$x}")).collect()
+pub fn write_short_hashes(hashes: impl IntoIterator<Item = ShortHash>) -> String {
+    hashes.into_iter().map(|short_hash| format!("{short_hash:0SHORT_DIGITS$x}")).collect()
 }
 
-pub fn read_shorts(text: &str) -> Vec<Short> {
-    let read = |digits| Short::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+pub fn read_short_hashes(text: &str) -> Vec<ShortHash> {
+    let read = |digits| ShortHash::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
     text.as_bytes().chunks(SHORT_DIGITS).take(64).filter_map(read).collect()
 }
 

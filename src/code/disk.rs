@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::filters::StandIn;
-use super::search::Sieve;
-use super::source::{Source, is_binary, with_lf};
+use super::content::Content;
+use super::text::with_lf;
+use super::word_filter::WordFilter;
 use crate::git::BlobHasher;
 use crate::model::limits::MAX_SOURCE_BYTES;
-use crate::model::{Error, IoContext, Result, encoding};
+use crate::model::{Error, IoContext, Result};
 use crate::platform::stamp::Stamp;
 
 /// A file that changed this recently can change again without a new timestamp.
@@ -22,144 +22,109 @@ const SETTLING_TIME: Duration = Duration::from_secs(2);
 /// Past this much kept text, the parsed files are dropped between calls.
 const MAX_KEPT_BYTES: usize = 32 << 20;
 
-#[derive(Clone, Debug)]
-pub enum Content {
-    Text(Arc<Source>),
-    /// Cannot be compared line by line. The words complete "the file is ...".
-    Opaque(&'static str),
-    StandIn(StandIn),
-}
-
-impl Content {
-    pub const TOO_LARGE: Self = Self::Opaque("larger than 4 MiB");
-
-    /// `bytes` must have LF line ends.
-    pub fn new(path: &str, bytes: Vec<u8>) -> Self {
-        if let Some(stand_in) = StandIn::of(&bytes) {
-            Self::StandIn(stand_in)
-        } else if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = bytes[..] {
-            match encoding::decode(&bytes) {
-                Ok(text) if !text.contains('\0') => {
-                    Self::Text(Arc::new(Source::new(path, text.into_owned().into())))
-                }
-                _ => Self::Opaque("UTF-32, or UTF-16 that is not valid"),
-            }
-        } else if is_binary(&bytes) {
-            Self::Opaque("binary")
-        } else {
-            Self::Text(Arc::new(Source::new(path, bytes)))
-        }
-    }
-
-    pub fn into_text(self) -> Option<Arc<Source>> {
-        match self {
-            Self::Text(source) => Some(source),
-            Self::Opaque(_) | Self::StandIn(_) => None,
-        }
-    }
-}
-
 #[derive(Clone)]
-struct Entry {
+struct CachedFile {
     stamp: Stamp,
     is_settled: bool,
     blob: Option<String>,
     content: Option<Content>,
-    sieve: Option<Arc<Sieve>>,
+    word_filter: Option<Arc<WordFilter>>,
 }
 
 /// Paths must have passed `Workspace::contain`, or come from git's listing.
 pub struct Disk {
     root: PathBuf,
     hasher: BlobHasher,
-    entries: Mutex<HashMap<String, Entry>>,
+    files: Mutex<HashMap<String, CachedFile>>,
 }
 
 impl Disk {
     pub fn new(root: PathBuf, hasher: BlobHasher) -> Self {
-        Self { root, hasher, entries: Mutex::default() }
+        Self { root, hasher, files: Mutex::default() }
     }
 
     pub fn hasher(&self) -> &BlobHasher {
         &self.hasher
     }
 
-    /// Forgets what a stamp cannot vouch for.
+    /// Forgets the files that may have changed without a new stamp.
     pub fn begin_call(&self) {
-        let mut entries = self.entries();
-        entries.retain(|_, entry| entry.is_settled);
-        let kept = entries.values().filter(|entry| matches!(entry.content, Some(Content::Text(_))));
-        if kept.map(|entry| entry.stamp.size() as usize).sum::<usize>() > MAX_KEPT_BYTES {
-            entries.values_mut().for_each(|entry| entry.content = None);
+        let mut files = self.files();
+        files.retain(|_, cached| cached.is_settled);
+        let kept = files.values().filter(|cached| matches!(cached.content, Some(Content::Text(_))));
+        if kept.map(|cached| cached.stamp.size() as usize).sum::<usize>() > MAX_KEPT_BYTES {
+            files.values_mut().for_each(|cached| cached.content = None);
         }
     }
 
     pub fn blob_id(&self, path: &str) -> Result<Option<String>> {
         Ok(self
-            .entry(
+            .cached(
                 path,
-                |entry| entry.blob.is_some(),
-                |entry, bytes| entry.blob = Some(self.hasher.id(&bytes)),
+                |cached| cached.blob.is_some(),
+                |cached, bytes| cached.blob = Some(self.hasher.id(&bytes)),
             )?
-            .and_then(|entry| entry.blob))
+            .and_then(|cached| cached.blob))
     }
 
     /// The blob id and the content, from one reading.
     pub fn version(&self, path: &str) -> Result<Option<(String, Content)>> {
-        let entry = self.entry(
+        let cached = self.cached(
             path,
-            |entry| entry.content.is_some(),
-            |entry, bytes| {
-                entry.blob = Some(self.hasher.id(&bytes));
-                entry.content = Some(Content::new(path, bytes));
+            |cached| cached.content.is_some(),
+            |cached, bytes| {
+                cached.blob = Some(self.hasher.id(&bytes));
+                cached.content = Some(Content::new(path, bytes));
             },
         )?;
-        Ok(entry.and_then(|entry| entry.blob.zip(entry.content)))
+        Ok(cached.and_then(|cached| cached.blob.zip(cached.content)))
     }
 
     /// `None` for anything but a text file that can be read.
-    pub fn sieve(&self, path: &str) -> Option<Arc<Sieve>> {
+    pub fn word_filter(&self, path: &str) -> Option<Arc<WordFilter>> {
         self.metadata(path).ok()?.filter(|metadata| metadata.len() <= MAX_SOURCE_BYTES)?;
-        let is_known =
-            |entry: &Entry| entry.sieve.is_some() || matches!(entry.content, Some(Content::Opaque(_)));
-        let entry = self.entry(path, is_known, |entry, bytes| match Content::new(path, bytes) {
-            Content::Text(source) => entry.sieve = Some(Arc::new(Sieve::new(source.text()))),
-            Content::Opaque(_) | Content::StandIn(_) => {}
+        let is_known = |cached: &CachedFile| {
+            cached.word_filter.is_some() || matches!(cached.content, Some(Content::Opaque(_)))
+        };
+        let cached = self.cached(path, is_known, |cached, bytes| match Content::new(path, bytes) {
+            Content::Text(source) => cached.word_filter = Some(Arc::new(WordFilter::new(source.text()))),
+            Content::Opaque(_) | Content::Placeholder(_) => {}
         });
-        entry.ok()??.sieve
+        cached.ok()??.word_filter
     }
 
     /// What is known of a regular file, after `learn` has seen its bytes if `is_known` asks for that.
-    fn entry(
+    fn cached(
         &self,
         path: &str,
-        is_known: impl Fn(&Entry) -> bool,
-        learn: impl FnOnce(&mut Entry, Vec<u8>),
-    ) -> Result<Option<Entry>> {
+        is_known: impl Fn(&CachedFile) -> bool,
+        learn: impl FnOnce(&mut CachedFile, Vec<u8>),
+    ) -> Result<Option<CachedFile>> {
         let Some(metadata) = self.metadata(path)? else { return Ok(None) };
         let stamp = Stamp::of(&metadata);
-        let cached = self.entries().get(path).filter(|entry| entry.stamp == stamp).cloned();
-        if cached.as_ref().is_some_and(is_known) {
-            return Ok(cached);
+        let earlier = self.files().get(path).filter(|cached| cached.stamp == stamp).cloned();
+        if earlier.as_ref().is_some_and(is_known) {
+            return Ok(earlier);
         }
         let is_settled = stamp.is_older_than(SETTLING_TIME);
-        let mut entry = cached.unwrap_or(Entry { stamp, is_settled, blob: None, content: None, sieve: None });
+        let mut cached =
+            earlier.unwrap_or(CachedFile { stamp, is_settled, blob: None, content: None, word_filter: None });
         let mut read = || -> io::Result<Option<Vec<u8>>> {
-            let file = fs::File::open(self.root.join(path))?;
+            let opened = fs::File::open(self.root.join(path))?;
             if metadata.len() > MAX_SOURCE_BYTES {
-                entry.blob = Some(self.hasher.id_of_stream(metadata.len(), file)?);
-                entry.content = Some(Content::TOO_LARGE);
+                cached.blob = Some(self.hasher.id_of_stream(metadata.len(), opened)?);
+                cached.content = Some(Content::TOO_LARGE);
                 return Ok(None);
             }
             let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-            file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)?;
+            opened.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)?;
             Ok(Some(with_lf(bytes)))
         };
         if let Some(bytes) = read().context("read", Path::new(path))? {
-            learn(&mut entry, bytes);
+            learn(&mut cached, bytes);
         }
-        self.entries().insert(path.to_owned(), entry.clone());
-        Ok(Some(entry))
+        self.files().insert(path.to_owned(), cached.clone());
+        Ok(Some(cached))
     }
 
     fn metadata(&self, path: &str) -> Result<Option<Metadata>> {
@@ -177,7 +142,7 @@ impl Disk {
         }
     }
 
-    fn entries(&self) -> MutexGuard<'_, HashMap<String, Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    fn files(&self) -> MutexGuard<'_, HashMap<String, CachedFile>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -53,7 +53,7 @@ pub fn nearest_line(source: &Source, excerpt: &str) -> Option<usize> {
         .take(20_000)
         .map(|(line, number)| (strsim::sorensen_dice(&wanted, &head(line)), number));
     scored
-        .filter(|(likeness, _)| *likeness >= 0.6)
+        .filter(|(similarity, _)| *similarity >= 0.6)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, number)| number)
 }

@@ -3,46 +3,12 @@
 use std::fs::File;
 use std::rc::Rc;
 
-use super::disk::Content;
+use super::content::lfs_id;
 use super::workspace::Workspace;
 use crate::git::Git;
 use crate::model::{Code, Error, Result};
 
 const LFS: &str = "lfs";
-const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/v1\n";
-const MAX_LFS_POINTER_BYTES: usize = 1024;
-const GIT_CRYPT: &[u8] = b"\0GITCRYPT\0";
-
-/// Bytes that a filter leaves in place of a file's content.
-#[derive(Clone, Copy, Debug)]
-pub enum StandIn {
-    LfsPointer,
-    Locked,
-}
-
-impl StandIn {
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        lfs_id(bytes).map(|_| Self::LfsPointer).or(bytes.starts_with(GIT_CRYPT).then_some(Self::Locked))
-    }
-
-    pub fn error(self, path: &str) -> Error {
-        let (fact, hint) = match self {
-            Self::LfsPointer => ("an LFS pointer whose content is not in this clone", "Run `git lfs pull`."),
-            Self::Locked => ("encrypted, and this clone is locked", "Run `git-crypt unlock`."),
-        };
-        Error::new(Code::Unreadable, format!("{path} is {fact}"), hint)
-    }
-}
-
-pub fn refuse_stand_in(path: &str, content: &Content) -> Result<()> {
-    if let Content::StandIn(stand_in) = content { Err(stand_in.error(path)) } else { Ok(()) }
-}
-
-fn lfs_id(bytes: &[u8]) -> Option<&str> {
-    let rest = bytes.strip_prefix(LFS_POINTER).filter(|_| bytes.len() < MAX_LFS_POINTER_BYTES)?;
-    let id = str::from_utf8(rest).ok()?.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
-    Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
-}
 
 /// The content for which `bytes` are an LFS pointer, if this clone has downloaded it.
 pub fn lfs_object(git: &Git, bytes: &[u8]) -> Option<File> {

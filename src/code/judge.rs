@@ -1,23 +1,53 @@
 //! The verdict on a citation: where its code is in the working tree, and whether it is the same.
 
+use std::collections::HashMap;
+
+use super::content::{Content, refuse_placeholder};
 use super::diff;
-use super::disk::Content;
-use super::filters::refuse_stand_in;
 use super::locate::{Found, compare_whole, locate};
-use super::search::Sighting;
+use super::search::FileMatch;
 use super::source::Source;
-use super::successor::ALIKE;
-use super::symbols::last_segment;
+use super::successor::SIMILAR;
+use super::syntax::definition::last_segment;
 use super::target::{Occurrence, Target};
 use super::workspace::Workspace;
 use crate::model::Result;
 use crate::model::cited::DriftState::{Ambiguous, Changed, Gone, Intact, Moved, Reformatted, Unknown};
 use crate::model::cited::{Cited, Drift, LineRange, Location};
+use crate::platform::parallel;
 
 impl Workspace {
     /// How the cited code stands to the working tree. What cannot be compared is `unknown`.
     pub fn judge(&self, cited: &Cited) -> Drift {
         self.try_judge(cited).unwrap_or_else(|error| Drift::nowhere(Unknown, error.message()))
+    }
+
+    /// Reads and parses, on all cores, what judging these citations will need. It changes no verdict.
+    pub fn prepare<'a>(&self, citations: impl IntoIterator<Item = &'a Cited>) {
+        let mut by_path: HashMap<&str, Vec<&Cited>> = HashMap::new();
+        for cited in citations {
+            by_path.entry(&cited.file_path).or_default().push(cited);
+        }
+        let files: Vec<_> =
+            by_path.into_iter().filter_map(|(path, cited)| Some((self.contain(path).ok()?, cited))).collect();
+        if !self.is_pinned() {
+            let disk = &self.disk;
+            parallel::for_each(&files, |(path, _)| drop(disk.blob_id(path)));
+        }
+        let mut sources = Vec::new();
+        for (path, citations) in files {
+            match self.present_blob(&path) {
+                Ok(Some(blob)) if citations.iter().all(|cited| cited.blob == blob) => {}
+                Ok(Some(_)) => {
+                    sources.extend(self.present_content(&path).ok().flatten().and_then(Content::into_text))
+                }
+                Ok(None) if self.require_checked_out(&path).is_ok() => {
+                    sources.extend(citations.into_iter().filter_map(|cited| self.likeliest_new_file(cited)))
+                }
+                _ => {}
+            }
+        }
+        parallel::for_each(&sources, |source| _ = source.syntax());
     }
 
     fn try_judge(&self, cited: &Cited) -> Result<Drift> {
@@ -28,7 +58,7 @@ impl Workspace {
         }
         let content = self.present_content(&path)?;
         match &content {
-            Some(content) => refuse_stand_in(&path, content)?,
+            Some(content) => refuse_placeholder(&path, content)?,
             None => self.require_checked_out(&path)?,
         }
         let Some(marks) = &cited.marks else {
@@ -44,23 +74,24 @@ impl Workspace {
             Some(Content::Opaque(why)) => return Ok(Drift::nowhere(Unknown, format!("{path} is now {why}"))),
             content => content.and_then(Content::into_text),
         };
-        let at_home = find_at_home(cited, &target, source.as_deref());
-        let is_recognised = match &at_home {
+        let in_cited_file = find_in_cited_file(cited, &target, source.as_deref());
+        let is_recognised = match &in_cited_file {
             Found::Same(_) | Found::Several(_) => true,
-            Found::Altered(successor) => successor.likeness > ALIKE,
+            Found::Edited(successor) => successor.similarity > SIMILAR,
             Found::Missing => false,
         };
         if source.is_some() && !is_recognised {
             self.require_filter(&path)?;
         }
-        if !at_home.is_settled() {
-            let mut sightings = self.search(cited, &target)?;
-            sightings
-                .retain(|sighting| at_home == Found::Missing || !matches!(sighting.found, Found::Altered(_)));
-            if let Some(drift) = self.judge_sightings(cited, &sightings)? {
+        if !in_cited_file.is_settled() {
+            let mut matches = self.search(cited, &target)?;
+            matches.retain(|file_match| {
+                in_cited_file == Found::Missing || !matches!(file_match.found, Found::Edited(_))
+            });
+            if let Some(drift) = self.judge_matches(cited, &matches)? {
                 return Ok(drift);
             }
-            if let Some(gap) = self.gap_in_search(cited)?.filter(|_| at_home == Found::Missing) {
+            if let Some(gap) = self.gap_in_search(cited)?.filter(|_| in_cited_file == Found::Missing) {
                 return Ok(Drift::nowhere(Unknown, format!("the code has left {path}, and {gap}")));
             }
         }
@@ -75,7 +106,7 @@ impl Workspace {
                 && source.syntax().is_some_and(|syntax| syntax.has_errors)
                 && source.text().contains(last_segment(&marks.scope))
         };
-        Ok(match self.verdict(cited, &source, &at_home)? {
+        Ok(match self.verdict(cited, &source, &in_cited_file)? {
             Some(drift) => drift,
             None if is_hidden() => {
                 Drift::nowhere(Unknown, format!("{path} does not parse, so {} cannot be found", marks.scope))
@@ -84,14 +115,14 @@ impl Workspace {
         })
     }
 
-    fn judge_sightings(&self, cited: &Cited, sightings: &[Sighting]) -> Result<Option<Drift>> {
-        let Some(best) = sightings.first() else { return Ok(None) };
+    fn judge_matches(&self, cited: &Cited, matches: &[FileMatch]) -> Result<Option<Drift>> {
+        let Some(best) = matches.first() else { return Ok(None) };
         if best.may_be_old_copy(cited) {
             let reason = "the same code stands in another definition, and without the cited commit it cannot be told from an old copy";
             let candidates = copies(cited, &best.source, &best.found);
             return Ok(Some(Drift { candidates, ..Drift::nowhere(Ambiguous, reason) }));
         }
-        let equals = sightings.iter().filter(|other| other.rank == best.rank);
+        let equals = matches.iter().filter(|other| other.rank == best.rank);
         let places: Vec<Location> =
             equals.flat_map(|other| copies(cited, &other.source, &other.found)).collect();
         if places.len() > 1 {
@@ -125,7 +156,7 @@ impl Workspace {
                 };
                 Drift::at(state, location)
             }
-            Found::Altered(successor) => {
+            Found::Edited(successor) => {
                 let drift = Drift::at(Changed, place(cited, source, successor.lines));
                 // A diff is served and published, and a planted citation could name a file of secrets.
                 if !self.is_in_head(source.path())? && self.is_ignored(source.path())? {
@@ -134,7 +165,7 @@ impl Workspace {
                         ..drift
                     }));
                 }
-                if self.is_concealed(source.path(), self.pinned())? || self.was_concealed(cited) {
+                if self.is_concealed(source.path(), self.pinned())? || self.may_have_been_encrypted(cited) {
                     let reason = "a git filter may encrypt the file, so no diff is shown";
                     return Ok(Some(Drift { reason: Some(reason.into()), ..drift }));
                 }
@@ -159,7 +190,7 @@ impl Workspace {
     }
 
     /// Where git cannot say, the cited text is withheld as if it was.
-    fn was_concealed(&self, cited: &Cited) -> bool {
+    fn may_have_been_encrypted(&self, cited: &Cited) -> bool {
         self.is_concealed(&cited.file_path, cited.ref_sha.as_deref()).unwrap_or(true)
     }
 
@@ -196,11 +227,11 @@ impl Workspace {
 }
 
 /// What the cited file, if it still exists, holds of the cited code.
-pub(super) fn find_at_home(cited: &Cited, target: &Target, source: Option<&Source>) -> Found {
+pub(super) fn find_in_cited_file(cited: &Cited, target: &Target, source: Option<&Source>) -> Found {
     match (source, cited.line_range) {
         (None, _) => Found::Missing,
         (Some(source), None) => compare_whole(target, source),
-        (Some(source), home) => locate(target, source, home),
+        (Some(source), cited_at) => locate(target, source, cited_at),
     }
 }
 
@@ -212,7 +243,7 @@ fn copies(cited: &Cited, source: &Source, found: &Found) -> Vec<Location> {
     let occurrences = match found {
         Found::Same(one) => std::slice::from_ref(one),
         Found::Several(all) => all,
-        Found::Altered(_) | Found::Missing => &[],
+        Found::Edited(_) | Found::Missing => &[],
     };
     occurrences.iter().map(|one| place(cited, source, one.lines)).collect()
 }

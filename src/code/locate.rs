@@ -1,21 +1,23 @@
-//! Finds cited code in one file, and tells it from its twins.
+//! Finds cited code in one file, and tells it from its twins: the other copies of it in that file.
+//!
+//! A place's fit is a score for how much its surroundings are like those of the citation.
 
-use super::language::Language;
 use super::source::Source;
 use super::successor::{self, Successor};
+use super::syntax::language::Language;
 use super::target::{NEIGHBOUR, Occurrence, SAME_SCOPE, Target, is_cut_short};
 use crate::model::cited::LineRange;
 
 /// Bytes of words that text needs before a copy with other surroundings is taken for it: within a
 /// file, and when it has left its definition or its file.
-const SUBSTANCE_NEARBY: usize = 6;
-const SUBSTANCE_AFAR: usize = 24;
+const MIN_WORD_BYTES_NEARBY: usize = 6;
+const MIN_WORD_BYTES_ELSEWHERE: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Found {
     Same(Occurrence),
     Several(Vec<Occurrence>),
-    Altered(Successor),
+    Edited(Successor),
     Missing,
 }
 
@@ -24,19 +26,19 @@ impl Found {
     pub fn is_settled(&self) -> bool {
         match self {
             Self::Same(_) | Self::Several(_) => true,
-            Self::Altered(successor) => successor.in_place,
+            Self::Edited(successor) => successor.in_place,
             Self::Missing => false,
         }
     }
 }
 
-/// Looks for cited lines. `home` is where they were, if `source` is the file that was cited.
-pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Found {
+/// Looks for cited lines. `cited_at` is where they were, if `source` is the file that was cited.
+pub fn locate(target: &Target, source: &Source, cited_at: Option<LineRange>) -> Found {
     let mut occurrences = target.occurrences(source);
     if occurrences.is_empty() && target.marks.definition {
         occurrences = unparsed_definitions(target, source);
     }
-    let chosen = choose(target, &occurrences, home);
+    let chosen = choose(target, &occurrences, cited_at);
     let has_own_neighbours = |one: &Occurrence| {
         target.has_same_neighbours(source, one.lines)
             && one.fit % SAME_SCOPE >= 4 * NEIGHBOUR
@@ -53,11 +55,11 @@ pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Foun
     }
     match (chosen.as_slice(), successor) {
         ([], None) => Found::Missing,
-        ([], Some(successor)) => Found::Altered(successor),
+        ([], Some(successor)) => Found::Edited(successor),
         ([one], Some(successor)) if is_overload(target, source, one, successor) => Found::Same(*one),
         // A twin elsewhere does not excuse a change in place.
         ([best, ..], Some(successor)) if successor.in_place && successor.fit > best.fit => {
-            Found::Altered(successor)
+            Found::Edited(successor)
         }
         ([one], _) => Found::Same(*one),
         _ => Found::Several(chosen),
@@ -65,15 +67,13 @@ pub fn locate(target: &Target, source: &Source, home: Option<LineRange>) -> Foun
 }
 
 /// Whether `other` merely shares its name with a cited definition that still stands in its own scope.
-/// In Python and JavaScript a namesake replaces the definition, whatever its signature.
 fn is_overload(target: &Target, source: &Source, cited: &Occurrence, other: Successor) -> bool {
     let signature =
         |lines| source.slice(lines).chars().take_while(|c| *c != '{').filter(|c| !c.is_whitespace());
-    let family = Language::of(source.path()).map(Language::family);
     target.marks.definition
         && target.marks.twins.is_none()
         && cited.fit >= SAME_SCOPE
-        && matches!(family, Some(Language::Java | Language::C | Language::Rust))
+        && Language::of(source.path()).is_some_and(|language| language.rules.has_overloads())
         && signature(cited.lines).ne(signature(other.lines))
 }
 
@@ -82,22 +82,26 @@ pub fn compare_whole(target: &Target, source: &Source) -> Found {
     let lines = source.whole();
     match target.is_at(source, lines) {
         Some(verbatim) => Found::Same(Occurrence { lines, verbatim, fit: 0 }),
-        None => Found::Altered(Successor {
+        None => Found::Edited(Successor {
             lines,
             fit: 0,
-            likeness: target.likeness(source.text()),
+            similarity: target.similarity(source.text()),
             in_place: true,
         }),
     }
 }
 
 /// The occurrences that can be the cited one and fit equally well.
-fn choose(target: &Target, occurrences: &[Occurrence], home: Option<LineRange>) -> Vec<Occurrence> {
+fn choose(target: &Target, occurrences: &[Occurrence], cited_at: Option<LineRange>) -> Vec<Occurrence> {
     let top = occurrences.iter().map(|one| one.fit).max().unwrap_or_default();
-    let is_nearby = home.is_some() && target.marks.scope.is_empty();
-    let needed = match target.substance() {
-        substance if substance >= if is_nearby { SUBSTANCE_NEARBY } else { SUBSTANCE_AFAR } => 0,
-        _ if home.is_some() => NEIGHBOUR,
+    let is_nearby = cited_at.is_some() && target.marks.scope.is_empty();
+    let needed = match target.word_bytes() {
+        word_bytes
+            if word_bytes >= if is_nearby { MIN_WORD_BYTES_NEARBY } else { MIN_WORD_BYTES_ELSEWHERE } =>
+        {
+            0
+        }
+        _ if cited_at.is_some() => NEIGHBOUR,
         _ => 2 * NEIGHBOUR,
     };
     let mut best: Vec<Occurrence> =
@@ -105,19 +109,19 @@ fn choose(target: &Target, occurrences: &[Occurrence], home: Option<LineRange>) 
     if let Some(twins) = target.marks.twins {
         let in_order = occurrences.get(twins.above).filter(|_| occurrences.len() - 1 == twins.count);
         if let Some(one) =
-            in_order.filter(|one| one.fit + NEIGHBOUR > top && (home.is_some() || top >= needed))
+            in_order.filter(|one| one.fit + NEIGHBOUR > top && (cited_at.is_some() || top >= needed))
         {
             return vec![*one];
         }
         if top < twins.fit.saturating_add(NEIGHBOUR) {
             // No place fits better than a twin did. If there are fewer now, the cited one may be lost.
-            let rivals = occurrences.iter().copied().filter(|one| one.fit + NEIGHBOUR > top);
-            let rivals: Vec<_> =
-                rivals.filter(|_| occurrences.len() > twins.count && top >= needed).collect();
-            return if rivals.len() > 1 { rivals } else { Vec::new() };
+            let equals = occurrences.iter().copied().filter(|one| one.fit + NEIGHBOUR > top);
+            let equals: Vec<_> =
+                equals.filter(|_| occurrences.len() > twins.count && top >= needed).collect();
+            return if equals.len() > 1 { equals } else { Vec::new() };
         }
     }
-    if let Some(unmoved) = best.iter().find(|one| Some(one.lines) == home) {
+    if let Some(unmoved) = best.iter().find(|one| Some(one.lines) == cited_at) {
         best = vec![*unmoved];
     }
     best
@@ -128,11 +132,11 @@ fn by_elimination(target: &Target, occurrences: &[Occurrence], edited: Successor
     let twins = target.marks.twins.filter(|twins| twins.count == occurrences.len())?;
     let position = occurrences.iter().filter(|one| one.lines < edited.lines).count();
     let ours = occurrences.get(twins.above - usize::from(position < twins.above))?;
-    let are_alike = edited.in_place
-        && edited.likeness >= successor::ALIKE
+    let are_similar = edited.in_place
+        && edited.similarity >= successor::SIMILAR
         && edited.fit.abs_diff(twins.fit) <= 1
         && ours.fit >= edited.fit;
-    (are_alike && position != twins.above).then_some(*ours)
+    (are_similar && position != twins.above).then_some(*ours)
 }
 
 /// A syntax error can hide a definition. Its text still counts where nothing was added at its ends.

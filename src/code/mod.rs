@@ -1,23 +1,24 @@
 //! Symbols, citations and where they have moved.
 //!
-//! [`Workspace::cite`] checks a citation and keeps its text with marks that tell it from its
-//! look-alikes. [`Workspace::judge`] finds it again from those alone: first in its own file
+//! [`Workspace::cite`] checks a citation and keeps its text with marks: hashes that tell it from
+//! similar code. [`Workspace::judge`] finds it again from those alone: first in its own file
 //! (`locate`), then in the others (`search`). Git only speeds that up and rules out old copies.
 
 mod anchors;
-mod arrival;
+mod call_cache;
 mod candidates;
 mod checkout;
 mod cite;
+mod content;
 mod diff;
 mod digest;
 mod disk;
 mod excerpt;
 mod filters;
 mod judge;
-mod language;
-mod layout;
+mod languages;
 mod locate;
+mod moved_into;
 mod paths;
 mod search;
 mod source;
@@ -27,14 +28,17 @@ mod syntax;
 mod target;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod text;
+mod unparsed;
 mod versions;
+mod walk;
+mod word_filter;
 mod words;
 mod workspace;
 
 pub use anchors::{AnchorDrift, baselines_of};
-pub use language::Language;
 pub use source::Source;
+pub use syntax::language::Language;
 pub use words::{FileWords, cited_words};
 pub use workspace::Workspace;
 

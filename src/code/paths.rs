@@ -1,6 +1,5 @@
 //! Which paths may be cited. Cited text is exported, so nothing outside the project's code may be.
 
-use std::fs;
 use std::path::Path;
 
 use super::workspace::Workspace;
@@ -8,9 +7,6 @@ use crate::git::Git;
 use crate::model::{Code, Error, Result};
 use crate::platform::links::RealPath;
 
-/// Folders that a walk outside git leaves out, where no ignore file says so.
-const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
-const MAX_WALKED_FILES: usize = 100_000;
 /// A folder of any name is a base if it has all the files of one of these sets.
 const SIGNS_OF_A_BASE: [&[&str]; 3] =
     [&["log.jsonl", "INDEX.md"], &["log.jsonl", ".gitattributes"], &[".log-layout"]];
@@ -87,7 +83,7 @@ impl Workspace {
                 path.push('/');
             }
             path.push_str(part);
-            if index + 1 < parts.len() && self.seen.borrow().real_folders.contains(&path) {
+            if index + 1 < parts.len() && self.cache.borrow().real_folders.contains(&path) {
                 continue;
             }
             match self.root().join(&path).symlink_metadata() {
@@ -96,7 +92,7 @@ impl Workspace {
                     path = target.strip_prefix(self.root().real_path().ok()?).ok()?.to_str()?.to_owned();
                 }
                 Ok(metadata) if metadata.is_dir() => {
-                    self.seen.borrow_mut().real_folders.extend([path.clone()])
+                    self.cache.borrow_mut().real_folders.extend([path.clone()])
                 }
                 _ => {}
             }
@@ -115,14 +111,14 @@ impl Workspace {
 
     pub(super) fn is_ignored(&self, path: &str) -> Result<bool> {
         let Some(git) = self.git().filter(|_| !self.is_pinned()) else { return Ok(false) };
-        if let Some(known) = self.seen.borrow().ignored.get(path) {
+        if let Some(known) = self.cache.borrow().ignored.get(path) {
             return Ok(*known);
         }
         // One listing answers for a whole batch, but costs more than a question or two.
-        let is_batch = self.seen.borrow().ignored.len() >= 2;
+        let is_batch = self.cache.borrow().ignored.len() >= 2;
         let is_listed = is_batch && self.files()?.binary_search_by(|file| file.as_str().cmp(path)).is_ok();
         let is_ignored = !is_listed && ask_innermost(git, path)?;
-        self.seen.borrow_mut().ignored.insert(path.to_owned(), is_ignored);
+        self.cache.borrow_mut().ignored.insert(path.to_owned(), is_ignored);
         Ok(is_ignored)
     }
 }
@@ -135,21 +131,4 @@ fn ask_innermost(git: &Git, path: &str) -> Result<bool> {
         }
     }
     git.is_ignored(path)
-}
-
-/// The regular files under `root`, for a project that is in no repository.
-pub fn walk(root: &Path) -> Vec<String> {
-    let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
-    while let Some(folder) = folders.pop().filter(|_| files.len() < MAX_WALKED_FILES) {
-        for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
-            let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
-            if kind.is_file() {
-                files.push(format!("{folder}{name}"));
-            } else if kind.is_dir() && !name.starts_with('.') && !BUILD_FOLDERS.contains(&name.as_str()) {
-                folders.push(format!("{folder}{name}/"));
-            }
-        }
-    }
-    files.sort_unstable();
-    files
 }

@@ -5,118 +5,92 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::candidates::family;
-use super::digest::{Short, short};
-use super::language::{extension, file_name};
+use super::digest::{ShortHash, short_hash};
+use super::languages::family;
 use super::locate::{Found, compare_whole, locate};
-use super::source::{Source, line_key, words};
-use super::successor::ALIKE;
-use super::symbols::last_segment;
+use super::source::Source;
+use super::successor::SIMILAR;
+use super::syntax::definition::last_segment;
 use super::target::{NEIGHBOUR, SAME_SCOPE, Target};
+use super::text::{extension, file_name, words};
+use super::word_filter::WordFilter;
 use super::workspace::Workspace;
 use crate::model::Result;
 use crate::model::cited::Cited;
 
-/// How many files are parsed for one citation: those with all of its clues, and those with most.
-const WITH_ALL_CLUES: usize = 8;
-const WITH_MOST_CLUES: usize = 2;
+/// How many files are parsed for one citation: those with all of its keywords, and those with most.
+const WITH_ALL_KEYWORDS: usize = 8;
+const WITH_MOST_KEYWORDS: usize = 2;
 /// After this many likely files that have not changed, it is cheaper to ask git which have.
 const OLD_COPIES: usize = 8;
 
-/// The words and lines of a file as a Bloom filter: it may claim too many, but never too few.
-#[derive(Debug)]
-pub struct Sieve {
-    bits: Vec<u64>,
-}
-
-impl Sieve {
-    pub fn new(text: &str) -> Self {
-        let mut sieve = Self { bits: vec![0; (text.len() / 32).next_power_of_two().clamp(8, 1 << 18)] };
-        let mut scratch = Vec::new();
-        let lines = text.lines().filter_map(|line| line_key(line.as_bytes(), &mut scratch));
-        for key in words(text).map(short).chain(lines) {
-            let (index, bit) = sieve.slot(key);
-            sieve.bits[index] |= bit;
-        }
-        sieve
-    }
-
-    fn count(&self, keys: &[Short]) -> usize {
-        keys.iter()
-            .map(|key| self.slot(*key))
-            .filter(|(index, bits)| self.bits[*index] & bits == *bits)
-            .count()
-    }
-
-    fn slot(&self, key: Short) -> (usize, u64) {
-        ((key as usize >> 6) & (self.bits.len() - 1), 1 << (key & 63) | 1 << (key >> 18 & 63))
-    }
-}
-
 /// What another file holds of the cited code.
-pub struct Sighting {
+pub struct FileMatch {
     pub source: Arc<Source>,
     pub found: Found,
     /// The fit, with a little more for a file of the same name.
     pub rank: u32,
     /// This clone can tell that the file did not hold it when the citation was made.
-    pub knows_past: bool,
+    pub has_history: bool,
 }
 
-impl Sighting {
+impl FileMatch {
     /// Whether it is the same code in another definition, which for all we know was always there.
     pub fn may_be_old_copy(&self, cited: &Cited) -> bool {
-        !self.knows_past
+        !self.has_history
             && matches!(self.found, Found::Same(one) if one.fit < SAME_SCOPE)
             && cited.marks.as_ref().is_some_and(|marks| !marks.scope.is_empty())
     }
 }
 
-/// The words and lines by which files are sifted for one citation.
-pub struct Wanted<'a> {
+/// The words and lines by which files are ranked for one citation.
+pub struct SearchTerms<'a> {
     cited: &'a Cited,
     target: &'a Target<'a>,
-    neighbours: Vec<Short>,
-    scope: Vec<Short>,
+    neighbours: Vec<ShortHash>,
+    scope: Vec<ShortHash>,
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> SearchTerms<'a> {
     pub fn new(cited: &'a Cited, target: &'a Target<'a>) -> Self {
         let neighbours = target.before.iter().chain(&target.after).copied().filter(|key| *key != 0).collect();
         Self {
             cited,
             target,
             neighbours,
-            scope: words(last_segment(&target.marks.scope)).map(short).collect(),
+            scope: words(last_segment(&target.marks.scope)).map(short_hash).collect(),
         }
     }
 
     /// For a file that has most of the citation's words: its place among others, and whether it has all.
-    pub fn rank(&self, path: &str, sieve: &Sieve) -> Option<(Reverse<usize>, bool)> {
+    pub fn rank(&self, path: &str, word_filter: &WordFilter) -> Option<(Reverse<usize>, bool)> {
         let Self { cited, target, neighbours, scope } = self;
-        if target.marks.definition && sieve.count(scope) < scope.len() {
+        if target.marks.definition && word_filter.count(scope) < scope.len() {
             return None;
         }
-        let (found, clues) = (sieve.count(&target.clues), target.clues.len());
-        if 2 * found < clues && clues > 4 {
+        let (found, keywords) = (word_filter.count(&target.keywords), target.keywords.len());
+        if 2 * found < keywords && keywords > 4 {
             return None;
         }
-        let (near, has_name) = (sieve.count(neighbours), file_name(path) == file_name(&cited.file_path));
-        let is_likely = clues > 0 && 3 * found >= 2 * clues || 2 * near > neighbours.len() || has_name;
-        let score =
-            16 * found / clues.max(1) + 2 * near + 4 * usize::from(has_name) + 4 * sieve.count(scope).min(1);
-        (is_likely && path != cited.file_path).then_some((Reverse(score), found == clues))
+        let (near, has_name) =
+            (word_filter.count(neighbours), file_name(path) == file_name(&cited.file_path));
+        let is_likely = keywords > 0 && 3 * found >= 2 * keywords || 2 * near > neighbours.len() || has_name;
+        let score = 16 * found / keywords.max(1)
+            + 2 * near
+            + 4 * usize::from(has_name)
+            + 4 * word_filter.count(scope).min(1);
+        (is_likely && path != cited.file_path).then_some((Reverse(score), found == keywords))
     }
 }
 
 impl Workspace {
     /// Where else the cited code, or a later version of it, now stands; best first.
-    pub(super) fn search(&self, cited: &Cited, target: &Target) -> Result<Vec<Sighting>> {
-        let mut sightings = Vec::new();
+    pub(super) fn search(&self, cited: &Cited, target: &Target) -> Result<Vec<FileMatch>> {
+        let mut matches = Vec::new();
         let (mut with_all, mut with_most, mut unchanged, mut changed) = (0, 0, 0, None);
-        for (path, has_all_clues) in self.likely_files(cited, target)? {
-            let tried = if has_all_clues { &mut with_all } else { &mut with_most };
-            if *tried == if has_all_clues { WITH_ALL_CLUES } else { WITH_MOST_CLUES }
+        for (path, has_all_keywords) in self.likely_files(cited, target)? {
+            let tried = if has_all_keywords { &mut with_all } else { &mut with_most };
+            if *tried == if has_all_keywords { WITH_ALL_KEYWORDS } else { WITH_MOST_KEYWORDS }
                 || changed.as_ref().is_some_and(|changed: &Rc<BTreeSet<String>>| !changed.contains(&path))
             {
                 continue;
@@ -129,10 +103,10 @@ impl Workspace {
                 continue;
             }
             *tried += 1;
-            sightings.extend(self.sight(cited, target, &path));
+            matches.extend(self.match_in(cited, target, &path));
         }
-        sightings.sort_by_key(|sighting| Reverse(sighting.rank));
-        Ok(sightings)
+        matches.sort_by_key(|file_match| Reverse(file_match.rank));
+        Ok(matches)
     }
 
     /// Whether another file is known to be what it was when the citation was made.
@@ -145,7 +119,7 @@ impl Workspace {
     }
 
     /// What one file holds of the cited code, unless it held that all along.
-    pub(super) fn sight(&self, cited: &Cited, target: &Target, path: &str) -> Option<Sighting> {
+    pub(super) fn match_in(&self, cited: &Cited, target: &Target, path: &str) -> Option<FileMatch> {
         let source = self.candidate_source(path)?;
         let found = match cited.line_range {
             Some(_) => locate(target, &source, None),
@@ -154,27 +128,27 @@ impl Workspace {
         let fit = match &found {
             Found::Same(one) => one.fit,
             Found::Several(all) => all.first().map_or(0, |one| one.fit),
-            Found::Altered(next)
-                if next.in_place && (next.likeness > ALIKE || next.fit % SAME_SCOPE >= 4 * NEIGHBOUR) =>
+            Found::Edited(next)
+                if next.in_place && (next.similarity > SIMILAR || next.fit % SAME_SCOPE >= 4 * NEIGHBOUR) =>
             {
                 next.fit
             }
-            Found::Altered(_) | Found::Missing => return None,
+            Found::Edited(_) | Found::Missing => return None,
         };
         let commit = cited.ref_sha.as_ref().filter(|commit| self.has_commit(commit));
         let past = commit.and_then(|commit| self.version(commit, path, false).ok());
-        let knows_past = past.is_some();
+        let has_history = past.is_some();
         let earlier = past.flatten().and_then(|(_, content)| content.into_text());
         if earlier.is_some_and(|earlier| was_there(cited, target, &found, &earlier, &source)) {
             return None;
         }
         let has_name = file_name(path) == file_name(&cited.file_path);
-        let is_same = !matches!(found, Found::Altered(_));
-        Some(Sighting {
+        let is_same = !matches!(found, Found::Edited(_));
+        Some(FileMatch {
             source,
             found,
             rank: fit + 2 * u32::from(has_name) + 3 * u32::from(is_same),
-            knows_past,
+            has_history,
         })
     }
 
@@ -188,11 +162,11 @@ impl Workspace {
     /// The files that have most of the citation's words, likeliest first, and whether they have all.
     fn likely_files(&self, cited: &Cited, target: &Target) -> Result<Vec<(String, bool)>> {
         let candidates = self.candidates(cited.ref_sha.as_deref(), family(&cited.file_path))?;
-        let wanted = Wanted::new(cited, target);
+        let wanted = SearchTerms::new(cited, target);
         let mut ranked: Vec<_> = candidates
-            .sifted
+            .filters
             .iter()
-            .filter_map(|(path, sieve)| Some((wanted.rank(path, sieve)?, path)))
+            .filter_map(|(path, word_filter)| Some((wanted.rank(path, word_filter)?, path)))
             .collect();
         ranked.sort_unstable();
         Ok(ranked.into_iter().map(|((_, has_all), path)| (path.clone(), has_all)).collect())
@@ -218,7 +192,7 @@ impl Workspace {
         };
         paths.retain(|path| {
             extension(path) == extension(&cited.file_path)
-                && self.is_plain(path)
+                && self.is_citable(path)
                 && blob_of(path).as_ref() == Some(&cited.blob)
                 && !self.is_unchanged_since(cited, path)
         });
@@ -229,8 +203,8 @@ impl Workspace {
 /// Whether a file already held what was found in it when the citation was made, so that it is a twin.
 fn was_there(cited: &Cited, target: &Target, found: &Found, earlier: &Source, present: &Source) -> bool {
     match (found, cited.line_range) {
-        (Found::Altered(_), None) => true,
-        (Found::Altered(next), Some(_)) => {
+        (Found::Edited(_), None) => true,
+        (Found::Edited(next), Some(_)) => {
             earlier.find_lines(present.digest(next.lines)).next().is_some()
                 || !target.occurrences(earlier).is_empty()
         }

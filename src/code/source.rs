@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::digest::{Digest, Sequence, Short, short};
-use super::language::Language;
-use super::symbols::{self, Definition};
+use super::digest::{Digest, Sequence, ShortHash};
 use super::syntax::Syntax;
+use super::syntax::definition::Definition;
+use super::syntax::language::Language;
+use super::text::{is_word_byte, line_key};
 use crate::model::cited::LineRange;
 
 /// A text file with LF line ends. Everything but the text is worked out when it is first needed.
@@ -19,17 +20,17 @@ pub struct Source {
     /// Where each line starts, and then the length of the text.
     offsets: OnceLock<Vec<usize>>,
     lines: OnceLock<Sequence>,
-    landmarks: OnceLock<Vec<Landmark>>,
+    keyed_lines: OnceLock<Vec<KeyedLine>>,
     syntax: OnceLock<Option<Syntax>>,
 }
 
-/// A line that is not blank, known by what a formatter leaves of it.
+/// A line that is not blank, with a hash of what a formatter leaves of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Landmark {
+pub struct KeyedLine {
     pub line: usize,
-    pub key: Short,
+    pub key: ShortHash,
     /// It has a word in it, unlike a closing brace, which could be anywhere.
-    pub telling: bool,
+    pub has_word: bool,
 }
 
 impl Source {
@@ -43,7 +44,7 @@ impl Source {
             text,
             offsets: OnceLock::new(),
             lines: OnceLock::new(),
-            landmarks: OnceLock::new(),
+            keyed_lines: OnceLock::new(),
             syntax: OnceLock::new(),
         }
     }
@@ -81,11 +82,6 @@ impl Source {
         self.syntax().map_or(&[], |syntax| &syntax.definitions)
     }
 
-    /// The definitions that `symbol` fits best: one, unless it is unknown or ambiguous.
-    pub fn find_symbol(&self, symbol: &str) -> Vec<Definition> {
-        symbols::find(self, symbol, |_| true)
-    }
-
     /// The innermost definition that holds these lines, or whose comments do.
     pub fn enclosing(&self, lines: LineRange) -> Option<&Definition> {
         self.definitions().iter().rfind(|outer| outer.with_comments().contains(lines))
@@ -99,7 +95,8 @@ impl Source {
 
     /// Whether symbols are definitions here, rather than words that occur.
     pub(super) fn has_grammar(&self) -> bool {
-        Language::of(&self.path).is_some_and(|language| language != Language::Json) && self.syntax().is_some()
+        Language::of(&self.path).is_some_and(|language| language.rules.has_definitions())
+            && self.syntax().is_some()
     }
 
     pub(super) fn syntax(&self) -> Option<&Syntax> {
@@ -116,14 +113,14 @@ impl Source {
         self.lines().find(digest).map(|run| LineRange::new(run.start + 1, run.end))
     }
 
-    /// The landmarks in order, between one for the start of the file and one for its end.
-    pub(super) fn landmarks(&self) -> &[Landmark] {
-        self.landmarks.get_or_init(|| {
-            let edge = |line| Landmark { line, key: 0, telling: true };
+    /// The lines that are not blank, in order, between one for the start of the file and one for its end.
+    pub(super) fn keyed_lines(&self) -> &[KeyedLine] {
+        self.keyed_lines.get_or_init(|| {
+            let edge = |line| KeyedLine { line, key: 0, has_word: true };
             let mut scratch = Vec::new();
             let inner = self.text.split_terminator('\n').zip(1..).filter_map(|(text, line)| {
                 let key = line_key(text.as_bytes(), &mut scratch)?;
-                Some(Landmark { line, key, telling: text.bytes().any(is_word_byte) })
+                Some(KeyedLine { line, key, has_word: text.bytes().any(is_word_byte) })
             });
             [edge(0)].into_iter().chain(inner).chain([edge(self.whole().end + 1)]).collect()
         })
@@ -142,36 +139,6 @@ impl Source {
         let hashes = || self.text.split_terminator('\n').map(|line| xxh3_64(line.as_bytes()));
         self.lines.get_or_init(|| Sequence::new(hashes()))
     }
-}
-
-/// The hash of a line without its spaces, quotes and separators, unless it is blank.
-pub fn line_key(line: &[u8], scratch: &mut Vec<u8>) -> Option<Short> {
-    let line = line.trim_ascii();
-    scratch.clear();
-    scratch.extend(line.iter().filter(|byte| !matches!(byte, b' ' | b'\t' | b'"' | b'\'' | b',' | b';')));
-    (!line.is_empty()).then(|| short(scratch))
-}
-
-pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().split(|byte| !is_word_byte(*byte)).filter(|word| !word.is_empty())
-}
-
-/// Git's own test: a NUL near the start.
-pub fn is_binary(bytes: &[u8]) -> bool {
-    memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some()
-}
-
-/// Text with CRLF turned to LF, so that clones agree whatever their `core.autocrlf`.
-pub fn with_lf(bytes: Vec<u8>) -> Vec<u8> {
-    if memchr::memchr(b'\r', &bytes).is_none() || is_binary(&bytes) {
-        return bytes;
-    }
-    let is_kept = |(at, byte): &(usize, &u8)| **byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
-    bytes.iter().enumerate().filter(is_kept).map(|(_, byte)| *byte).collect()
 }
 
 /// Spells out each byte that is not UTF-8, so that a change to one is still a change.

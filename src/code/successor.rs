@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::digest::{Short, short};
-use super::source::{Source, line_key, words};
+use super::digest::{ShortHash, short_hash};
+use super::source::Source;
 use super::target::{NEIGHBOUR, Occurrence, SAME_SCOPE, Target, side_fit};
+use super::text::{line_key, words};
 use crate::model::cited::LineRange;
 
 /// Text that shares fewer of its words with the cited code is something else.
-pub const ALIKE: f32 = 0.5;
+pub const SIMILAR: f32 = 0.5;
 /// How many lines an edit may add, besides doubling the cited ones.
 const GROWTH: usize = 20;
 
@@ -17,7 +18,7 @@ const GROWTH: usize = 20;
 pub struct Successor {
     pub lines: LineRange,
     pub fit: u32,
-    pub likeness: f32,
+    pub similarity: f32,
     /// It has the name or the very place of the cited code, so no copy elsewhere can stand for that.
     pub in_place: bool,
 }
@@ -28,7 +29,7 @@ pub fn find(target: &Target, source: &Source, occurrences: &[Occurrence]) -> Opt
     if target.marks.definition {
         return namesake(target, source, &is_free).or_else(|| renamed(target, source, &is_free));
     }
-    let found = [between_neighbours(target, source, &is_free), look_alike(target, source, &is_free)];
+    let found = [between_neighbours(target, source, &is_free), most_similar_lines(target, source, &is_free)];
     found
         .into_iter()
         .flatten()
@@ -39,18 +40,18 @@ pub fn find(target: &Target, source: &Source, occurrences: &[Occurrence]) -> Opt
 fn namesake(target: &Target, source: &Source, is_free: &dyn Fn(LineRange) -> bool) -> Option<Successor> {
     let found =
         target.namesakes(source).into_iter().filter(|found| is_free(found.lines)).filter_map(|found| {
-            let (fit, likeness) =
-                (target.definition_fit(source, &found), target.likeness(source.slice(found.lines)));
+            let (fit, similarity) =
+                (target.definition_fit(source, &found), target.similarity(source.slice(found.lines)));
             let is_placed = fit % SAME_SCOPE >= 3 * NEIGHBOUR;
-            let in_place = fit >= SAME_SCOPE && (!found.minor || is_placed || likeness >= ALIKE);
-            (in_place || is_placed && likeness >= ALIKE).then_some(Successor {
+            let in_place = fit >= SAME_SCOPE && (!found.is_secondary || is_placed || similarity >= SIMILAR);
+            (in_place || is_placed && similarity >= SIMILAR).then_some(Successor {
                 lines: found.lines,
                 fit,
-                likeness,
+                similarity,
                 in_place,
             })
         });
-    found.max_by_key(|successor| successor.fit + (successor.likeness * 16.0) as u32)
+    found.max_by_key(|successor| successor.fit + (successor.similarity * 16.0) as u32)
 }
 
 /// A definition of another name that has much the same body, in much the same place.
@@ -58,8 +59,13 @@ fn renamed(target: &Target, source: &Source, is_free: &dyn Fn(LineRange) -> bool
     let placed =
         source.definitions().iter().map(|found| (found.lines, target.neighbour_fit(source, found.lines)));
     let (lines, fit) = placed.filter(|(lines, _)| is_free(*lines)).max_by_key(|(_, fit)| *fit)?;
-    let likeness = target.likeness(source.slice(lines));
-    (fit >= 3 * NEIGHBOUR && likeness >= 0.7).then_some(Successor { lines, fit, likeness, in_place: false })
+    let similarity = target.similarity(source.slice(lines));
+    (fit >= 3 * NEIGHBOUR && similarity >= 0.7).then_some(Successor {
+        lines,
+        fit,
+        similarity,
+        in_place: false,
+    })
 }
 
 /// The lines between those that came before and after the cited ones.
@@ -68,8 +74,8 @@ fn between_neighbours(
     source: &Source,
     is_free: &dyn Fn(LineRange) -> bool,
 ) -> Option<Successor> {
-    let all = source.landmarks();
-    let fitting = |nearest: Option<&Short>, fit: &dyn Fn(usize) -> u32| -> Vec<(usize, u32)> {
+    let all = source.keyed_lines();
+    let fitting = |nearest: Option<&ShortHash>, fit: &dyn Fn(usize) -> u32| -> Vec<(usize, u32)> {
         let ends = (0..all.len()).filter(|at| Some(&all[*at].key) == nearest);
         ends.map(|at| (at, fit(at))).filter(|(_, fit)| *fit >= NEIGHBOUR).collect()
     };
@@ -87,52 +93,58 @@ fn between_neighbours(
     let free = gaps.into_iter().map(|(lines, _)| lines).take(8 * GROWTH).filter(|lines| is_free(*lines));
     let (lines, fit) =
         free.map(|lines| (lines, target.fit(source, lines))).rev().max_by_key(|(_, fit)| *fit)?;
-    let likeness = target.likeness(source.slice(lines));
+    let similarity = target.similarity(source.slice(lines));
     // What is left behind by a move, such as an import, is unlike the code that moved.
-    let in_place = fit >= SAME_SCOPE || likeness >= ALIKE / 2.0;
-    Some(Successor { lines, fit: fit + 1, likeness, in_place })
+    let in_place = fit >= SAME_SCOPE || similarity >= SIMILAR / 2.0;
+    Some(Successor { lines, fit: fit + 1, similarity, in_place })
 }
 
 /// The run of lines that has most in common with the cited text.
-fn look_alike(target: &Target, source: &Source, is_free: &dyn Fn(LineRange) -> bool) -> Option<Successor> {
-    let all = source.landmarks();
+fn most_similar_lines(
+    target: &Target,
+    source: &Source,
+    is_free: &dyn Fn(LineRange) -> bool,
+) -> Option<Successor> {
+    let all = source.keyed_lines();
     let inner = all.get(1..all.len() - 1)?;
     let mut scratch = Vec::new();
     let text = target.text.unwrap_or_default();
-    let keys: Vec<Short> = text.lines().filter_map(|line| line_key(line.as_bytes(), &mut scratch)).collect();
-    let known: HashSet<Short> = words(text).map(short).chain(target.clues.iter().copied()).collect();
+    let keys: Vec<ShortHash> =
+        text.lines().filter_map(|line| line_key(line.as_bytes(), &mut scratch)).collect();
+    let known: HashSet<ShortHash> =
+        words(text).map(short_hash).chain(target.keywords.iter().copied()).collect();
     let length = if target.text.is_some() { keys.len() } else { target.lines.len }.min(inner.len()).max(1);
 
     let mut totals = vec![0];
-    for landmark in inner {
-        let weight =
-            |word: &[u8]| if known.contains(&short(word)) { 2 } else { -i64::from(target.text.is_some()) };
-        let score: i64 = words(source.line(landmark.line)).map(weight).sum();
-        totals.push(
-            totals[totals.len() - 1] + if keys.contains(&landmark.key) { 2 * score + 1 } else { score },
-        );
+    for keyed in inner {
+        let weight = |word: &[u8]| {
+            if known.contains(&short_hash(word)) { 2 } else { -i64::from(target.text.is_some()) }
+        };
+        let score: i64 = words(source.line(keyed.line)).map(weight).sum();
+        totals.push(totals[totals.len() - 1] + if keys.contains(&keyed.key) { 2 * score + 1 } else { score });
     }
     let mut starts: Vec<usize> = (0..(inner.len() + 1).saturating_sub(length)).collect();
     starts.sort_by_key(|start| totals[*start] - totals[start + length]);
     let candidates = starts.into_iter().take(GROWTH).filter_map(|start| {
         // An edit changes the length, so each end goes to the nearest line that reads as it did.
-        let snap = |at: usize, key: Option<&Short>| {
+        let snap = |at: usize, key: Option<&ShortHash>| {
             let near = (0..=length / 2).flat_map(|distance| [at + distance, at.wrapping_sub(distance)]);
             near.filter_map(|at| inner.get(at))
-                .find(|landmark| Some(&landmark.key) == key)
+                .find(|keyed| Some(&keyed.key) == key)
                 .unwrap_or(&inner[at])
                 .line
         };
         let lines = LineRange::new(snap(start, keys.first()), snap(start + length - 1, keys.last()));
-        let likeness =
-            Some(lines).filter(|lines| is_free(*lines)).map(|lines| target.likeness(source.slice(lines)))?;
+        let similarity = Some(lines)
+            .filter(|lines| is_free(*lines))
+            .map(|lines| target.similarity(source.slice(lines)))?;
         let fit = target.fit(source, lines);
-        (likeness >= ALIKE).then_some(Successor {
+        (similarity >= SIMILAR).then_some(Successor {
             lines,
             fit,
-            likeness,
+            similarity,
             in_place: fit % SAME_SCOPE >= 2 * NEIGHBOUR,
         })
     });
-    candidates.max_by_key(|successor| successor.fit + (successor.likeness * 16.0) as u32)
+    candidates.max_by_key(|successor| successor.fit + (successor.similarity * 16.0) as u32)
 }

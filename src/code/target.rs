@@ -3,16 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::digest::{Digest, Short, read_shorts, short, write_shorts};
-use super::language::Language;
-use super::source::{Landmark, Source, words};
-use super::symbols::{self, Definition};
+use super::digest::{Digest, ShortHash, read_short_hashes, short_hash, write_short_hashes};
+use super::source::{KeyedLine, Source};
+use super::symbols;
+use super::syntax::definition::Definition;
+use super::syntax::language::Language;
+use super::text::{indentation, words};
 use crate::model::cited::{LineRange, Marks, Twins};
 
 /// How many lines are remembered on each side.
 const CONTEXT: usize = 4;
 /// How many of its longest words a citation is sought by.
-const CLUES: usize = 12;
+const KEYWORDS: usize = 12;
 
 /// The fit of one neighbouring line that has words and is where it was.
 pub const NEIGHBOUR: u32 = 4;
@@ -24,10 +26,10 @@ pub struct Target<'a> {
     pub text: Option<&'a str>,
     pub lines: Digest,
     tokens: Option<Digest>,
-    edges: Vec<Short>,
-    pub before: Vec<Short>,
-    pub after: Vec<Short>,
-    pub clues: Vec<Short>,
+    edges: Vec<ShortHash>,
+    pub before: Vec<ShortHash>,
+    pub after: Vec<ShortHash>,
+    pub keywords: Vec<ShortHash>,
 }
 
 /// A place that holds the cited code.
@@ -51,18 +53,18 @@ pub fn mark(
     let mut marks = Marks {
         lines: source.digest(span).to_string(),
         tokens: tokens.map(|tokens| tokens.digest(span).to_string()).unwrap_or_default(),
-        words: if keeps_text { String::new() } else { write_shorts(clues(source.slice(span))) },
+        words: if keeps_text { String::new() } else { write_short_hashes(keywords(source.slice(span))) },
         ..Marks::default()
     };
     let Some(lines) = lines else { return marks };
     let (above, below) = around(source, lines);
-    marks.before = write_shorts(above.iter().rev().take(CONTEXT).map(|landmark| landmark.key));
-    marks.after = write_shorts(below.iter().take(CONTEXT).map(|landmark| landmark.key));
+    marks.before = write_short_hashes(above.iter().rev().take(CONTEXT).map(|keyed| keyed.key));
+    marks.after = write_short_hashes(below.iter().take(CONTEXT).map(|keyed| keyed.key));
     marks.definition = definition.is_some();
     marks.scope =
         definition.or(source.enclosing(lines)).map(|scope| scope.qualified.clone()).unwrap_or_default();
     if let Some(tokens) = tokens.filter(|_| definition.is_none()) {
-        marks.edges = write_shorts(tokens.edges(lines));
+        marks.edges = write_short_hashes(tokens.edges(lines));
         marks.quoted = tokens.is_quoted(lines.start);
     }
     let mut others = Target::new(&marks, None).map(|target| target.occurrences(source)).unwrap_or_default();
@@ -83,10 +85,10 @@ impl<'a> Target<'a> {
             text,
             lines: Digest::parse(&marks.lines)?,
             tokens: Digest::parse(&marks.tokens).filter(|tokens| tokens.len > 0),
-            edges: read_shorts(&marks.edges),
-            before: read_shorts(&marks.before),
-            after: read_shorts(&marks.after),
-            clues: text.map_or_else(|| read_shorts(&marks.words), clues),
+            edges: read_short_hashes(&marks.edges),
+            before: read_short_hashes(&marks.before),
+            after: read_short_hashes(&marks.after),
+            keywords: text.map_or_else(|| read_short_hashes(&marks.words), keywords),
         })
     }
 
@@ -170,68 +172,67 @@ impl<'a> Target<'a> {
     /// Whether the nearest line on each side is what it was.
     pub fn has_same_neighbours(&self, source: &Source, lines: LineRange) -> bool {
         let (above, below) = around(source, lines);
-        let key = |landmark: &Landmark| landmark.key;
+        let key = |keyed: &KeyedLine| keyed.key;
         above.last().map(key) == self.before.first().copied()
             && below.first().map(key) == self.after.first().copied()
     }
 
     /// How many bytes of words the cited text has: the more, the less likely a copy is chance.
-    pub fn substance(&self) -> usize {
+    pub fn word_bytes(&self) -> usize {
         self.text.map_or(usize::MAX, |text| words(text).map(<[u8]>::len).sum())
     }
 
     /// The share of words that `other` has in common with the cited text, from 0 to 1.
-    pub fn likeness(&self, other: &str) -> f32 {
-        let mut theirs: HashMap<Short, usize> = HashMap::new();
-        words(other).for_each(|word| *theirs.entry(short(word)).or_default() += 1);
+    pub fn similarity(&self, other: &str) -> f32 {
+        let mut theirs: HashMap<ShortHash, usize> = HashMap::new();
+        words(other).for_each(|word| *theirs.entry(short_hash(word)).or_default() += 1);
         let Some(text) = self.text else {
-            let found = self.clues.iter().filter(|clue| theirs.contains_key(clue)).count();
-            return found as f32 / self.clues.len().max(1) as f32;
+            let found = self.keywords.iter().filter(|keyword| theirs.contains_key(keyword)).count();
+            return found as f32 / self.keywords.len().max(1) as f32;
         };
         let total = theirs.values().sum::<usize>() + words(text).count();
         let is_shared = |word: &&[u8]| {
-            theirs.get_mut(&short(word)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+            theirs.get_mut(&short_hash(word)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
         };
         2.0 * words(text).filter(is_shared).count() as f32 / total.max(1) as f32
     }
 }
 
 /// How well the lines on one side, nearest first, match those that were there.
-pub fn side_fit<'a>(remembered: &[Short], present: impl Iterator<Item = &'a Landmark> + Clone) -> u32 {
-    let fit = |(offset, key): (usize, &Short)| match present.clone().nth(offset) {
+pub fn side_fit<'a>(remembered: &[ShortHash], present: impl Iterator<Item = &'a KeyedLine> + Clone) -> u32 {
+    let fit = |(offset, key): (usize, &ShortHash)| match present.clone().nth(offset) {
         Some(same) if same.key == *key => {
-            if same.telling {
+            if same.has_word {
                 NEIGHBOUR
             } else {
                 1
             }
         }
-        _ if present.clone().take(2 * CONTEXT).any(|near| near.telling && near.key == *key) => NEIGHBOUR / 2,
+        _ if present.clone().take(2 * CONTEXT).any(|near| near.has_word && near.key == *key) => NEIGHBOUR / 2,
         _ => 0,
     };
     remembered.iter().take(CONTEXT).enumerate().map(fit).sum()
 }
 
-fn around(source: &Source, lines: LineRange) -> (&[Landmark], &[Landmark]) {
-    let all = source.landmarks();
-    let first_from = |line| all.partition_point(|landmark| landmark.line < line);
+fn around(source: &Source, lines: LineRange) -> (&[KeyedLine], &[KeyedLine]) {
+    let all = source.keyed_lines();
+    let first_from = |line| all.partition_point(|keyed| keyed.line < line);
     (&all[..first_from(lines.start)], &all[first_from(lines.end + 1)..])
 }
 
-/// Whether a syntax error made the parser end a Python definition before its indentation does.
+/// Whether a syntax error made the parser end a definition before its indentation does, where that counts.
 pub fn is_cut_short(source: &Source, lines: LineRange) -> bool {
-    let margin = |line: &str| line.len() - line.trim_start().len();
-    let mut below = around(source, lines).1.iter().map(|landmark| source.line(landmark.line));
-    Language::of(source.path()) == Some(Language::Python)
+    let mut below = around(source, lines).1.iter().map(|keyed| source.line(keyed.line));
+    Language::of(source.path()).is_some_and(|language| language.rules.is_indentation_sensitive())
         && source.syntax().is_some_and(|syntax| syntax.has_errors)
         && below
             .find(|line| !line.trim_start().starts_with('#'))
-            .is_some_and(|next| margin(next) > margin(source.line(lines.start)))
+            .is_some_and(|next| indentation(next) > indentation(source.line(lines.start)))
 }
 
-fn clues(text: &str) -> Vec<Short> {
+fn keywords(text: &str) -> Vec<ShortHash> {
     let mut longest: Vec<&[u8]> = words(text).collect();
     longest.sort_unstable_by_key(|word| (Reverse(word.len()), *word));
     longest.dedup();
-    longest.into_iter().take(CLUES).map(short).collect()
+    longest.into_iter().take(KEYWORDS).map(short_hash).collect()
 }

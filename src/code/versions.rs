@@ -7,9 +7,9 @@ use std::fs::File;
 use std::io::Read;
 use std::rc::Rc;
 
-use super::disk::Content;
-use super::filters::{lfs_object, refuse_stand_in};
-use super::source::with_lf;
+use super::content::{Content, refuse_placeholder};
+use super::filters::lfs_object;
+use super::text::with_lf;
 use super::workspace::Workspace;
 use crate::git::{BlobHasher, Entry, Git};
 use crate::model::limits::MAX_SOURCE_BYTES;
@@ -76,14 +76,14 @@ impl Workspace {
         may_fetch: bool,
     ) -> Result<Option<(String, Content)>> {
         let name = format!("{commit}:{path}");
-        if let Some(known) = self.seen.borrow().versions.get(&name) {
+        if let Some(known) = self.cache.borrow().versions.get(&name) {
             return Ok(known.clone());
         }
         let version = match self.stored(commit, path)? {
             Some(stored) => self.check_out(&stored, path, may_fetch)?,
             None => None,
         };
-        self.seen.borrow_mut().versions.insert(name, version.clone());
+        self.cache.borrow_mut().versions.insert(name, version.clone());
         Ok(version)
     }
 
@@ -106,7 +106,7 @@ impl Workspace {
             None => return Ok(Some((blob.id, Content::TOO_LARGE))),
         };
         let version = version_of(hasher, path, bytes);
-        refuse_stand_in(path, &version.1).map(|()| Some(version))
+        refuse_placeholder(path, &version.1).map(|()| Some(version))
     }
 }
 

@@ -1,20 +1,18 @@
 //! The project's files, on disk and at any commit.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::candidates::Sifted;
-use super::disk::{Content, Disk};
-use super::filters::refuse_stand_in;
-use super::paths;
+use super::call_cache::CallCache;
+use super::content::{Content, refuse_placeholder};
+use super::disk::Disk;
 use super::source::Source;
+use super::walk::walk;
 use crate::git::{BlobHasher, Entry, Git};
 use crate::model::Result;
-use crate::model::cited::Cited;
-use crate::platform::parallel;
 
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
 pub struct Workspace {
@@ -24,28 +22,16 @@ pub struct Workspace {
     /// The commit whose files stand in for the working tree.
     pinned: Option<String>,
     pub(super) disk: Disk,
-    pub(super) seen: RefCell<Seen>,
+    pub(super) cache: RefCell<CallCache>,
     /// The blob id of each file that was cited, with the commit in which it has that id.
     committed: RefCell<HashMap<String, (String, String)>>,
-}
-
-/// What is taken to hold for the length of one call.
-#[derive(Default)]
-pub(super) struct Seen {
-    pub real_folders: HashSet<String>,
-    pub ignored: HashMap<String, bool>,
-    files: Option<Rc<[String]>>,
-    commits: HashMap<String, bool>,
-    /// By `<commit>:<path>`.
-    pub versions: HashMap<String, Option<(String, Content)>>,
-    pub sifted: Sifted,
 }
 
 impl Workspace {
     pub fn new(root: PathBuf, git: Option<Rc<Git>>, base_dir: PathBuf) -> Self {
         let disk = Disk::new(root.clone(), BlobHasher::new(git.as_deref()));
-        let (seen, committed) = Default::default();
-        Self { root, git, base_dir, pinned: None, disk, seen, committed }
+        let (cache, committed) = Default::default();
+        Self { root, git, base_dir, pinned: None, disk, cache, committed }
     }
 
     /// The project as a checkout of `commit`, a full id, would have it; with none, as it is on disk.
@@ -64,7 +50,7 @@ impl Workspace {
 
     /// Call before each command, so that it sees the files as they are now.
     pub fn begin_call(&self) {
-        self.seen.take();
+        self.cache.take();
         self.disk.begin_call();
         self.git.iter().for_each(|git| git.begin_call());
     }
@@ -91,7 +77,7 @@ impl Workspace {
     pub fn readable_blob_id(&self, path: &str) -> Result<Option<String>> {
         let path = self.contain(path)?;
         match self.present_version(&path)? {
-            Some((blob, content)) => refuse_stand_in(&path, &content).map(|()| Some(blob)),
+            Some((blob, content)) => refuse_placeholder(&path, &content).map(|()| Some(blob)),
             None => self.require_checked_out(&path).map(|()| None),
         }
     }
@@ -132,45 +118,17 @@ impl Workspace {
     /// The tracked files and the untracked ones that are not ignored, sorted, without any base's own.
     /// A tracked file may have been deleted.
     pub fn files(&self) -> Result<Rc<[String]>> {
-        if let Some(files) = &self.seen.borrow().files {
+        if let Some(files) = &self.cache.borrow().files {
             return Ok(files.clone());
         }
         let listed = match (self.git(), &self.pinned) {
             (Some(git), Some(commit)) => git.tree(commit, "")?.into_keys().collect(),
             (Some(git), None) => git.files()?,
-            (None, _) => paths::walk(&self.root),
+            (None, _) => walk(&self.root),
         };
         let files: Rc<[String]> = listed.into_iter().filter(|path| !self.is_private(path)).collect();
-        self.seen.borrow_mut().files = Some(files.clone());
+        self.cache.borrow_mut().files = Some(files.clone());
         Ok(files)
-    }
-
-    /// Reads and parses, on all cores, what judging these citations will need. It changes no verdict.
-    pub fn prepare<'a>(&self, citations: impl IntoIterator<Item = &'a Cited>) {
-        let mut by_path: HashMap<&str, Vec<&Cited>> = HashMap::new();
-        for cited in citations {
-            by_path.entry(&cited.file_path).or_default().push(cited);
-        }
-        let files: Vec<_> =
-            by_path.into_iter().filter_map(|(path, cited)| Some((self.contain(path).ok()?, cited))).collect();
-        if self.pinned.is_none() {
-            let disk = &self.disk;
-            parallel::for_each(&files, |(path, _)| drop(disk.blob_id(path)));
-        }
-        let mut sources = Vec::new();
-        for (path, citations) in files {
-            match self.present_blob(&path) {
-                Ok(Some(blob)) if citations.iter().all(|cited| cited.blob == blob) => {}
-                Ok(Some(_)) => {
-                    sources.extend(self.present_content(&path).ok().flatten().and_then(Content::into_text))
-                }
-                Ok(None) if self.require_checked_out(&path).is_ok() => {
-                    sources.extend(citations.into_iter().filter_map(|cited| self.likeliest_new_file(cited)))
-                }
-                _ => {}
-            }
-        }
-        parallel::for_each(&sources, |source| _ = source.syntax());
     }
 
     pub(super) fn shared_git(&self) -> Option<Rc<Git>> {
@@ -220,6 +178,6 @@ impl Workspace {
     /// False only if git says that it lacks the commit. Its failure is left for the next question to report.
     pub(super) fn has_commit(&self, commit: &str) -> bool {
         let ask = || self.git().is_some_and(|git| !matches!(git.find_commit(commit), Ok(None)));
-        *self.seen.borrow_mut().commits.entry(commit.to_owned()).or_insert_with(ask)
+        *self.cache.borrow_mut().commits.entry(commit.to_owned()).or_insert_with(ask)
     }
 }

@@ -1,6 +1,6 @@
 //! A file as a run of tokens that is the same for every layout of the same code.
 //!
-//! Spacing between tokens is dropped, and so is the punctuation that `layout` calls optional. Where
+//! Spacing between tokens is dropped, and so is the punctuation that the language calls optional. Where
 //! layout has meaning it becomes a token: the end of a statement, and Python's indentation. Strings,
 //! and whatever did not parse, keep every byte.
 
@@ -9,10 +9,10 @@ use std::ops::Range;
 use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::digest::{Digest, Sequence, Short, short};
-use super::language::Language;
-use super::layout::{self, Family};
-use super::syntax::{first_line, is_comment, text_of};
+use super::language::Rules;
+use super::layout::{self, Siblings};
+use super::node::{first_line, is_comment, text_of};
+use crate::code::digest::{Digest, Sequence, ShortHash, short_hash};
 use crate::model::cited::LineRange;
 
 /// How many tokens on each side make up an edge.
@@ -50,9 +50,8 @@ enum Step<'tree> {
 }
 
 impl Tokens {
-    pub fn collect(language: Language, root: Node, text: &str) -> Self {
-        let mut writer =
-            Writer { language, text, tokens: Vec::new(), hashes: Vec::new(), read: 0, ended: true };
+    pub fn collect(rules: &dyn Rules, root: Node, text: &str) -> Self {
+        let mut writer = Writer { rules, text, tokens: Vec::new(), hashes: Vec::new(), read: 0, ended: true };
         let mut cursor = root.walk();
         let mut children = Vec::new();
         let mut steps = vec![Step::Visit { node: root, parent: "" }];
@@ -66,14 +65,18 @@ impl Tokens {
                     if node.child_count() == 0
                         || node.is_error()
                         || is_comment(kind)
-                        || layout::is_literal(kind)
+                        || rules.literals().contains(&kind)
                     {
                         writer.leaf(node, kind, parent);
                         continue;
                     }
                     children.clear();
                     children.extend(node.children(&mut cursor));
-                    push_children(&Family { language, kind, parent, children: &children, text }, &mut steps);
+                    push_children(
+                        rules,
+                        &Siblings { nodes: &children, parent: kind, grandparent: parent, text },
+                        &mut steps,
+                    );
                 }
             }
         }
@@ -85,7 +88,7 @@ impl Tokens {
     }
 
     /// The hashes of the tokens just before and just after these lines.
-    pub fn edges(&self, lines: LineRange) -> [Short; 2] {
+    pub fn edges(&self, lines: LineRange) -> [ShortHash; 2] {
         self.edges_of(&self.run(lines))
     }
 
@@ -96,7 +99,7 @@ impl Tokens {
     }
 
     /// Wherever the same tokens stand with nothing added to either end of them.
-    pub fn find(&self, digest: Digest, edges: &[Short]) -> Vec<LineRange> {
+    pub fn find(&self, digest: Digest, edges: &[ShortHash]) -> Vec<LineRange> {
         let breaks_at = |index: usize| match (self.tokens.get(index.wrapping_sub(1)), self.tokens.get(index))
         {
             (Some(before), Some(after)) => before.closes && before.line < after.line,
@@ -120,32 +123,40 @@ impl Tokens {
         first_on(lines.start)..first_on(lines.end + 1)
     }
 
-    fn edges_of(&self, run: &Range<usize>) -> [Short; 2] {
+    fn edges_of(&self, run: &Range<usize>) -> [ShortHash; 2] {
         [run.start.saturating_sub(EDGE)..run.start, run.end..run.end + EDGE]
-            .map(|edge| short(self.hashes.digest(edge).to_string().as_bytes()))
+            .map(|edge| short_hash(self.hashes.digest(edge).to_string().as_bytes()))
     }
 }
 
-fn push_children<'tree>(family: &Family<'_, 'tree>, steps: &mut Vec<Step<'tree>>) {
-    let lists_statements = family.lists_statements();
-    let bare = family.has_optional_brackets();
-    for (index, &node) in family.children.iter().enumerate().rev() {
+fn push_children<'tree>(rules: &dyn Rules, siblings: &Siblings<'_, 'tree>, steps: &mut Vec<Step<'tree>>) {
+    let lists_statements = rules.lists_statements(siblings);
+    let has_optional_brackets = rules.has_optional_brackets(siblings);
+    for (index, &node) in siblings.nodes.iter().enumerate().rev() {
         let is_statement = lists_statements && node.is_named() && !node.is_extra();
         if is_statement {
             steps.push(Step::End);
         }
-        steps.push(match family.is_optional(index, bare) {
-            true => Step::Skip(node),
-            false => Step::Visit { node, parent: family.kind },
+        let is_optional = match node.kind() {
+            "(" | ")" | "{" | "}" => has_optional_brackets,
+            _ => {
+                rules.is_optional(siblings, index)
+                    || siblings.is_trailing_comma(index) && rules.allows_trailing_comma(siblings)
+            }
+        };
+        steps.push(if is_optional {
+            Step::Skip(node)
+        } else {
+            Step::Visit { node, parent: siblings.parent }
         });
-        if family.language == Language::Python && (is_statement || layout::is_python_clause(node.kind())) {
+        if rules.is_indentation_sensitive() && (is_statement || rules.is_indented_clause(node.kind())) {
             steps.push(Step::Indent(node));
         }
     }
 }
 
 struct Writer<'a> {
-    language: Language,
+    rules: &'a dyn Rules,
     text: &'a str,
     tokens: Vec<Token>,
     hashes: Vec<u64>,
@@ -196,16 +207,16 @@ impl Writer<'_> {
             for (offset, part) in text.trim_end().split('\n').enumerate() {
                 self.push(Class::Comment, &layout::comment_line(part), line + offset, offset > 0);
             }
-        } else if node.is_error() || layout::is_literal(kind) {
-            let spelling = layout::literal(self.language, kind, text);
-            if let Some(key) = layout::bare_key(self.language, node, parent, &spelling) {
+        } else if node.is_error() || self.rules.literals().contains(&kind) {
+            let spelling = self.rules.spelling(kind, text);
+            if let Some(key) = self.rules.unquoted(node, parent, &spelling) {
                 return self.push(Class::Code, key, line, false);
             }
             for (offset, part) in spelling.split('\n').enumerate().filter(|_| !spelling.is_empty()) {
                 self.push(Class::Literal, part, line + offset, offset > 0 && !node.is_error());
             }
         } else if !text.trim().is_empty() {
-            self.push(Class::Code, &layout::word(kind, text), line, false);
+            self.push(Class::Code, &self.rules.spelling(kind, text), line, false);
         }
     }
 }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use tree_sitter::{Node, Range};
 
-use super::Definition;
-use super::rules::{self, Role};
-use crate::code::language::Language;
-use crate::code::syntax::{first_line, is_comment, last_line};
+use super::definition::Definition;
+use super::language::Rules;
+use super::node::{first_line, is_comment, last_line};
+use super::role::{Context, Kind, Role};
 use crate::model::cited::LineRange;
 
 /// Deeper definitions are not listed, which bounds the work on generated or hostile files.
@@ -32,7 +32,7 @@ struct Pending<'tree> {
 }
 
 impl Outline {
-    pub fn add(&mut self, language: Language, root: Node, scope: Rc<[String]>, text: &str) {
+    pub fn add(&mut self, rules: &dyn Rules, root: Node, scope: Rc<[String]>, text: &str) {
         let mut cursor = root.walk();
         let mut pending = vec![Pending { node: root, scope, in_function: false, wrapper: None }];
         while let Some(outer) = pending.pop() {
@@ -41,9 +41,9 @@ impl Outline {
                 if outer.in_function && node.child_count() == 0 {
                     continue;
                 }
-                let extent = || outer.wrapper.unwrap_or_else(|| extent(node, &children[..index]));
+                let extent = || outer.wrapper.unwrap_or_else(|| extent(rules, node, &children[..index]));
                 let mut inner = Pending { node, scope: outer.scope.clone(), wrapper: None, ..outer };
-                match rules::role(language, node, outer.node, outer.in_function, text) {
+                match rules.role(Context { node, parent: outer.node, in_function: outer.in_function, text }) {
                     Role::Nothing => {}
                     Role::Opaque => continue,
                     Role::Embeds(range) => {
@@ -53,21 +53,21 @@ impl Outline {
                     Role::Body => inner.in_function = true,
                     Role::Wrapper => inner.wrapper = Some(extent()),
                     Role::Scope(names) => inner.scope = [&outer.scope[..], &names].concat().into(),
-                    Role::Defines { names, minor, is_function } => {
-                        let (lines, lead) = extent();
+                    Role::Defines { names, kind } => {
+                        let (lines, comments_start) = extent();
                         for name in &names {
                             let qualified = [&outer.scope[..], &name[..]].concat().join("::");
                             self.definitions.push(Definition {
                                 qualified,
                                 lines,
-                                lead,
-                                minor,
-                                broken: node.has_error(),
+                                comments_start,
+                                is_secondary: kind == Kind::Secondary,
+                                has_errors: node.has_error(),
                             });
                         }
                         inner.scope =
                             outer.scope.iter().chain(names.last().into_iter().flatten()).cloned().collect();
-                        inner.in_function = is_function;
+                        inner.in_function = kind == Kind::Function;
                     }
                 }
                 if node.named_child_count() > 0 && inner.scope.len() < MAX_NESTING {
@@ -86,21 +86,21 @@ impl Outline {
 }
 
 /// A node's lines with the attributes before it, and the first line of the comments before those.
-fn extent(node: Node, earlier: &[Node]) -> (LineRange, usize) {
+fn extent(rules: &dyn Rules, node: Node, earlier: &[Node]) -> (LineRange, usize) {
     let mut start = first_line(node);
-    let mut lead = start;
+    let mut comments_start = start;
     for &sibling in earlier.iter().rev() {
         match sibling.kind() {
-            "attribute_item" | "decorator" => start = first_line(sibling),
-            kind if is_comment(kind) && last_line(sibling) + 1 >= lead => {}
+            kind if rules.is_attribute(kind) => start = first_line(sibling),
+            kind if is_comment(kind) && last_line(sibling) + 1 >= comments_start => {}
             _ => break,
         }
-        lead = first_line(sibling);
+        comments_start = first_line(sibling);
     }
-    (LineRange::new(start, last_line(without_trailing_comments(node))), lead)
+    (LineRange::new(start, last_line(without_trailing_comments(node))), comments_start)
 }
 
-/// Python's grammar gives the comments after a block to that block.
+/// Some grammars give the comments after a block to that block.
 fn without_trailing_comments(mut node: Node) -> Node {
     let mut cursor = node.walk();
     while let Some(last) = node.children(&mut cursor).filter(|child| !is_comment(child.kind())).last() {

@@ -1,11 +1,11 @@
 //! Symbols in files that are not parsed: a word, with the block that is indented under it.
 
-use super::{Definition, segments};
-use crate::code::language::extension;
-use crate::code::source::{Source, is_word_byte};
+use super::source::Source;
+use super::syntax::definition::{Definition, segments};
+use super::text::{extension, indentation, is_word_byte};
 use crate::model::cited::LineRange;
 
-/// The occurrences of `symbol`. All but those that look most like its definition are minor.
+/// The occurrences of `symbol`. All but those that look most like its definition are secondary.
 pub fn occurrences(source: &Source, symbol: &str, admit: impl Fn(&Definition) -> bool) -> Vec<Definition> {
     let symbol = symbol.trim();
     let occurs = |word: &str| source.text().lines().any(|line| has_word(line, word));
@@ -21,19 +21,25 @@ pub fn occurrences(source: &Source, symbol: &str, admit: impl Fn(&Definition) ->
         .map(|(line, number)| {
             let is_heading = is_prose && heading_level(line).is_some();
             let end = if is_heading { section_end(source, number) } else { block_end(source, number) };
-            let is_remark =
+            let is_comment =
                 ["#", "//", "--", "/*", "*", ";"].iter().any(|mark| line.trim_start().starts_with(mark));
-            let rank = (!is_heading, is_remark && !is_heading, end == number, indentation(line));
+            let rank = (!is_heading, is_comment && !is_heading, end == number, indentation(line));
             let lines = LineRange::new(number, end);
             (
                 rank,
-                Definition { qualified: symbol.to_owned(), lines, lead: number, minor: false, broken: false },
+                Definition {
+                    qualified: symbol.to_owned(),
+                    lines,
+                    comments_start: number,
+                    is_secondary: false,
+                    has_errors: false,
+                },
             )
         })
         .filter(|(_, found)| admit(found))
         .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
-    ranked.into_iter().map(|(rank, found)| Definition { minor: Some(rank) != best, ..found }).collect()
+    ranked.into_iter().map(|(rank, found)| Definition { is_secondary: Some(rank) != best, ..found }).collect()
 }
 
 fn has_word(line: &str, word: &str) -> bool {
@@ -41,10 +47,6 @@ fn has_word(line: &str, word: &str) -> bool {
     let bytes = line.as_bytes();
     let stands_alone = |(at, _)| is_edge(bytes[..at].last()) && is_edge(bytes.get(at + word.len()));
     !word.is_empty() && line.match_indices(word).any(stands_alone)
-}
-
-fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }
 
 fn heading_level(line: &str) -> Option<usize> {

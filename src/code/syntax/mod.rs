@@ -1,14 +1,24 @@
 //! Parses a file once, and keeps its definitions and tokens instead of its tree.
 
+pub mod definition;
+mod highlight;
+pub mod language;
+pub mod layout;
+pub mod node;
+mod outline;
+pub mod role;
+mod tokens;
+
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use super::language::Language;
-use super::symbols::{Definition, Outline};
-use super::tokens::Tokens;
+use definition::Definition;
+use language::Language;
+use outline::Outline;
+use tokens::Tokens;
 
 /// A file that takes longer is treated as plain text.
 const PARSE_DEADLINE: Duration = Duration::from_secs(10);
@@ -24,20 +34,20 @@ pub struct Syntax {
 impl Syntax {
     pub fn parse(language: Language, text: &str) -> Option<Self> {
         let mut parser = Parser::new();
-        parser.set_language(&language.grammar()).ok()?;
+        parser.set_language(&(language.grammar)()).ok()?;
         let deadline = Instant::now() + PARSE_DEADLINE;
         let tree = parse_until(&mut parser, text, deadline)?;
         let root = tree.root_node();
 
         let mut outline = Outline::default();
-        outline.add(language, root, Rc::default(), text);
+        outline.add(language.rules, root, Rc::default(), text);
         while let Some((range, scope)) = outline.embedded.pop() {
             parser.set_included_ranges(&[range]).ok()?;
-            outline.add(language, parse_until(&mut parser, text, deadline)?.root_node(), scope, text);
+            outline.add(language.rules, parse_until(&mut parser, text, deadline)?.root_node(), scope, text);
         }
         Some(Self {
             definitions: outline.into_definitions(),
-            tokens: Tokens::collect(language, root, text),
+            tokens: Tokens::collect(language.rules, root, text),
             has_errors: root.has_error(),
         })
     }
@@ -54,22 +64,4 @@ fn parse_until(parser: &mut Parser, text: &str, deadline: Instant) -> Option<Tre
         None,
         Some(options),
     )
-}
-
-pub fn text_of<'a>(node: Node, text: &'a str) -> &'a str {
-    text.get(node.byte_range()).unwrap_or_default()
-}
-
-pub fn is_comment(kind: &str) -> bool {
-    matches!(kind, "comment" | "line_comment" | "block_comment" | "html_comment")
-}
-
-pub fn first_line(node: Node) -> usize {
-    node.start_position().row + 1
-}
-
-/// The last line with any of the node on it: a node that takes its line end stops there.
-pub fn last_line(node: Node) -> usize {
-    let end = node.end_position();
-    (end.row + usize::from(end.column > 0)).max(first_line(node))
 }
