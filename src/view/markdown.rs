@@ -119,14 +119,7 @@ pub fn is_web_address(address: &str) -> bool {
 
 fn language(block: &CodeBlockKind) -> Option<Language> {
     let CodeBlockKind::Fenced(info) = block else { return None };
-    let extension = match info.split([' ', ',']).next()? {
-        "rust" => "rs",
-        "python" => "py",
-        "javascript" => "js",
-        "typescript" => "ts",
-        other => other,
-    };
-    Language::of(&format!("x.{extension}"))
+    Language::named(info.split([' ', ',']).next()?)
 }
 
 #[cfg(test)]
