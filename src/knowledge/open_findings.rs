@@ -3,47 +3,46 @@
 use crate::base::Base;
 use crate::code::{DriftState, Location};
 use crate::format::sarif::Exported;
-use crate::model::survey::{finding_state, judged_evidence, severity};
+use crate::model::Result;
+use crate::model::entities::{CitedEvidence, Finding, SurveyItem};
 use crate::model::vocabulary::ResolutionState;
-use crate::model::{Entity, Kind, Result};
-use crate::survey::entry::Evidence;
 
 /// Worst first.
 pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
     let mut findings = Vec::new();
-    for Entity { id, fields, .. } in base.store().entities(Kind::Finding)? {
-        if finding_state(&fields) == ResolutionState::Open {
-            findings.push((Evidence::load(base, judged_evidence(Kind::Finding, &fields))?, id, fields));
+    for finding in base.store().list::<Finding>()? {
+        if finding.state == ResolutionState::Open {
+            findings.push((base.store().cited_evidence(finding.judged_evidence())?, finding));
         }
     }
-    base.workspace().prepare(findings.iter().flat_map(|(evidence, ..)| evidence).map(|one| &one.cited));
-    let mut exported = Vec::new();
-    for (evidence, id, fields) in findings {
-        let mut places = Vec::new();
-        for Evidence { cited, .. } in evidence {
-            // Code that is nowhere has no lines, and its old ones would point at something else.
-            let drift = base.workspace().judge(&cited);
-            places.push((
-                drift.location.unwrap_or(Location { file_path: cited.file_path, line_range: None }),
-                drift.state,
-            ));
-        }
-        if places.is_empty() {
-            // A host refuses a result that has no place, so the finding's own page is one.
-            let file_path = format!("{}/findings/{id}.md", base.workspace().base_path().unwrap_or_default());
-            let file_path = file_path.trim_start_matches('/').to_owned();
-            places.push((Location { file_path, line_range: None }, DriftState::Intact));
-        }
-        places.sort_by_key(|(place, state)| (place.line_range.is_none(), !state.is_fresh()));
-        exported.push(Exported {
-            id,
-            symptom: fields.str("symptom").to_owned(),
-            root_cause: fields.str("root_cause").to_owned(),
-            severity: severity(&fields),
-            subsystem_id: fields.text("subsystem_id").map(str::to_owned),
-            places,
-        });
+    base.workspace().prepare(findings.iter().flat_map(|(evidence, _)| evidence).map(|one| &one.cited));
+    findings.sort_by_key(|(_, finding)| finding.severity);
+    let export = |(evidence, finding): (Vec<CitedEvidence>, Finding)| Exported {
+        places: places(base, &finding, evidence),
+        id: finding.id.into(),
+        symptom: finding.symptom,
+        root_cause: finding.root_cause,
+        severity: finding.severity,
+        subsystem_id: finding.subsystem_id.map(String::from),
+    };
+    Ok(findings.into_iter().map(export).collect())
+}
+
+/// Never empty, and with the best place to show the finding first.
+fn places(base: &Base, finding: &Finding, evidence: Vec<CitedEvidence>) -> Vec<(Location, DriftState)> {
+    let mut places = Vec::new();
+    for CitedEvidence { cited, .. } in evidence {
+        // Code that is nowhere has no lines, and its old ones would point at something else.
+        let drift = base.workspace().judge(&cited);
+        let whole_file = Location { file_path: cited.file_path, line_range: None };
+        places.push((drift.location.unwrap_or(whole_file), drift.state));
     }
-    exported.sort_by_key(|finding| finding.severity);
-    Ok(exported)
+    if places.is_empty() {
+        // A host refuses a result that has no place, so the finding's own page is one.
+        let page = format!("{}/findings/{}.md", base.workspace().base_path().unwrap_or_default(), finding.id);
+        let file_path = page.trim_start_matches('/').to_owned();
+        places.push((Location { file_path, line_range: None }, DriftState::Intact));
+    }
+    places.sort_by_key(|(place, state)| (place.line_range.is_none(), !state.is_fresh()));
+    places
 }

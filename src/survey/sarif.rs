@@ -8,13 +8,14 @@ use place::Root;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::entry::{Entry, Evidence};
+use super::entry::Entry;
 use crate::base::Tx;
 use crate::code::{Citation, Location};
 use crate::format::sarif::{Alert, LeftOut, Run};
+use crate::model::entities::Note;
 use crate::model::secrets;
 use crate::model::vocabulary::EvidenceKind;
-use crate::model::{Change, Code, Draft, Kind, Result, ids};
+use crate::model::{Code, Draft, EntityType, Id, Operation, Result, ids};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct SarifImport {
@@ -161,10 +162,10 @@ fn known_places(tx: &Tx, runs: &[Run]) -> Result<ReportedPlaces> {
     let alerts = runs.iter().flat_map(|run| &run.alerts);
     let observations = alerts.flat_map(|alert| [observation(alert, false), observation(alert, true)]);
     let mut known: ReportedPlaces = observations.map(|observation| (observation, HashSet::new())).collect();
-    for note in tx.store().entities(Kind::Note)? {
-        let Some(places) = known.get_mut(note.fields.str("observation")) else { continue };
-        places.insert(note.fields.str("location").to_owned());
-        let evidence = Evidence::load(tx, note.fields.texts("evidence_ids"))?;
+    for note in tx.store().list::<Note>()? {
+        let Some(places) = known.get_mut(&note.observation) else { continue };
+        places.insert(note.location.unwrap_or_default());
+        let evidence = tx.store().cited_evidence(&note.evidence_ids)?;
         places.extend(
             evidence
                 .iter()
@@ -203,12 +204,12 @@ fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut ReportedPlaces) -
     let evidence = citation.map(|citation| entry.cite(&citation)).transpose()?;
     // Two branches that import one report make one note of each result.
     let id = ids::derived_id("note", &format!("{observation}\n{}", location.as_deref().unwrap_or_default()));
-    let note = Change::create(Kind::Note, &id)
-        .set("category", &alert.tool)
-        .set("observation", &observation)
-        .set("location", &location)
-        .add("evidence_ids", evidence.map(|evidence| evidence.id));
-    let draft = Draft::new("import", entry.signed(note));
+    let note = Note::create(&Id::new(&id))
+        .category(&alert.tool)
+        .observation(&observation)
+        .location(&location)
+        .evidence_ids(evidence.map(|evidence| Id::new(evidence.id)));
+    let draft = Draft::new(Operation::Import, entry.signed(note.into()));
     entry.write(draft)?;
     places.insert(location.unwrap_or_default());
     Ok(Some(id))

@@ -1,8 +1,7 @@
 //! The evidence and records that a call's ids stand for.
 
 use crate::base::Tx;
-use crate::model::survey::judged_evidence;
-use crate::model::{Code, Error, Key, Kind, Result, offenders};
+use crate::model::{Code, Error, Id, Key, Kind, Result, offenders};
 
 /// What an id is tried as. All after the first two stand for their evidence.
 const KINDS: [Kind; 7] =
@@ -46,10 +45,8 @@ fn matches(tx: &Tx, typed: &str) -> Result<Vec<(String, Vec<Key>)>> {
         let keys = match kind {
             Kind::Record => tx.store().record(id)?.map(|_| vec![Key::record(id)]),
             Kind::Evidence => tx.store().entity(kind, id)?.map(|_| vec![Key::new(kind, id)]),
-            _ => tx.store().entity(kind, id)?.map(|entity| {
-                let evidence = judged_evidence(kind, &entity.fields);
-                evidence.into_iter().map(|id| Key::new(Kind::Evidence, id)).collect()
-            }),
+            _ => (tx.store().survey_entity(&Key::new(kind, id))?)
+                .map(|entity| entity.judged_evidence().into_iter().map(Id::key).collect()),
         };
         matches.extend(keys.map(|keys| (format!("{kind}:{id}"), keys)));
     }

@@ -7,9 +7,10 @@ mod ids;
 pub use follow::{Reanchor, Reanchored};
 
 use crate::base::Tx;
+use crate::model::entities::{CitedEvidence, Evidence};
 use crate::model::limits::MAX_INPUT_BYTES;
-use crate::model::{Change, Draft, Error, Kind, Result, offenders};
-use crate::survey::entry::{Entry, Evidence};
+use crate::model::{Change, Draft, EntityType, Error, Id, Kind, Operation, Result, offenders};
+use crate::survey::entry::Entry;
 use follow::Follower;
 
 pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
@@ -26,15 +27,16 @@ pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
             hint,
         ));
     }
-    let evidence =
-        Evidence::load(tx, keys.iter().filter(|key| key.kind == Kind::Evidence).map(|key| key.id.as_str()))?;
+    let ids: Vec<_> =
+        keys.iter().filter(|key| key.kind == Kind::Evidence).map(|key| Id::new(&key.id)).collect();
+    let evidence = tx.store().cited_evidence(&ids)?;
     tx.workspace().prepare(evidence.iter().map(|one| &one.cited));
 
     let mut follower = Follower { tx, input, outcome: Reanchored::default(), errors: Vec::new() };
     let mut changes = Vec::new();
-    for Evidence { id, cited, .. } in &evidence {
+    for CitedEvidence { id, cited, .. } in &evidence {
         let moved = follower.follow(id, Some(cited), &tx.workspace().judge(cited), input.citation.as_ref());
-        changes.extend(moved.map(|cited| Change::update(Kind::Evidence, id).stamp("cited", cited)));
+        changes.extend(moved.map(|cited| Evidence::update(id).cited(cited).into()));
     }
     for key in keys.iter().filter(|key| key.kind == Kind::Record) {
         changes.extend(
@@ -54,7 +56,7 @@ fn write(tx: &Tx, input: &Reanchor, mut changes: Vec<Change>) -> Result<()> {
             bytes < MAX_INPUT_BYTES / 2
         };
         let (mut draft, count) =
-            (Draft::about("reanchor", first.key()), changes.iter().take_while(fits).count());
+            (Draft::about(Operation::Reanchor, first.key()), changes.iter().take_while(fits).count());
         draft.data.note = input.note().map(str::to_owned);
         let draft = draft.with(changes.drain(..count.max(1)));
         match draft.subject.kind {

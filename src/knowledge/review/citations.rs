@@ -6,10 +6,9 @@ use super::diff::Diff;
 use super::report::{Cause, FailOn, Review, ReviewedCitation, Unchecked};
 use crate::base::LateBaselines;
 use crate::code::{Cited, Drift, DriftState, Location, Workspace, baselines_of};
+use crate::model::entities::{CitedEvidence, Evidence};
 use crate::model::record::Anchor;
-use crate::model::survey::judged_evidence;
-use crate::model::{Code, Error, Key, Kind, Result, offenders};
-use crate::survey::entry::Evidence;
+use crate::model::{Code, Error, Id, Key, Kind, Operation, Result, offenders};
 
 /// A citation, under its evidence's id or its anchor's label.
 struct StoredCitation {
@@ -88,9 +87,8 @@ impl Diff<'_> {
         for key in self.added.iter().filter(|_| self.files.as_ref().is_some_and(|files| files.was_there)) {
             if key.kind == Kind::Record {
                 keys.insert(key.clone());
-            } else if let Some(entity) = self.base.store().entity(key.kind, &key.id)? {
-                let evidence = judged_evidence(key.kind, &entity.fields);
-                keys.extend(evidence.into_iter().map(|id| Key::new(Kind::Evidence, id)));
+            } else if let Some(entity) = self.base.store().survey_entity(key)? {
+                keys.extend(entity.judged_evidence().into_iter().map(Id::key));
             }
         }
         Ok(keys)
@@ -100,18 +98,18 @@ impl Diff<'_> {
     fn stored_citations(&self, of_added: &BTreeSet<Key>, review: &mut Review) -> Result<Vec<StoredCitation>> {
         let store = self.base.store();
         let added = |kind| of_added.iter().filter(move |key| key.kind == kind).map(|key| key.id.clone());
-        let (evidence, needed, records): (Vec<Evidence>, Vec<String>, BTreeSet<String>);
+        let (evidence, needed, records): (Vec<CitedEvidence>, Vec<String>, BTreeSet<String>);
         if self.changed.is_empty() {
             needed = added(Kind::Evidence).collect();
-            evidence = Evidence::load(self.base, needed.iter().map(String::as_str))?;
+            evidence = store.cited_evidence(&needed.iter().map(Id::new).collect::<Vec<_>>())?;
             records = added(Kind::Record).collect();
         } else {
             needed = store.relied_on_evidence()?;
-            evidence = store.entities(Kind::Evidence)?.iter().filter_map(Evidence::read).collect();
+            evidence = store.list()?.into_iter().filter_map(Evidence::into_cited).collect();
             records = store.anchored_records()?.into_iter().collect();
         }
-        let held: BTreeSet<&String> = evidence.iter().map(|one| &one.id).collect();
-        for id in needed.iter().filter(|id| !held.contains(id)) {
+        let held: BTreeSet<&str> = evidence.iter().map(|one| one.id.as_str()).collect();
+        for id in needed.iter().filter(|id| !held.contains(id.as_str())) {
             review.unchecked.push(Unchecked::new(
                 Cause::MissingEvidence,
                 &[FailOn::Drifted],
@@ -119,8 +117,8 @@ impl Diff<'_> {
                 "Commit the event that recorded it, or supersede, invalidate or close what rests on it.",
             ));
         }
-        let of_evidence = |Evidence { id, cited, .. }| StoredCitation {
-            id,
+        let of_evidence = |CitedEvidence { id, cited, .. }| StoredCitation {
+            id: id.into(),
             file: cited.file_path.clone(),
             cited: Some(cited),
             anchor: None,
@@ -226,7 +224,8 @@ impl Diff<'_> {
         let mut keys = store.citing(&citation.id)?;
         if keys.is_empty() && !store.is_listed(&citation.id)? {
             let history = store.history(Kind::Evidence, &citation.id)?;
-            let stands_alone = history.steps().first().is_some_and(|step| step.operation == "add_evidence");
+            let stands_alone =
+                history.steps().first().is_some_and(|step| step.operation == Operation::AddEvidence);
             keys.extend(stands_alone.then(|| Key::new(Kind::Evidence, &citation.id)));
         }
         Ok(keys)

@@ -10,19 +10,6 @@ use crate::code::Workspace;
 use crate::git::Git;
 use crate::model::{Key, Kind, Result};
 
-/// The kinds whose new members a review lists, each with the field that says most about one.
-pub const TITLES: [(Kind, &str); 9] = [
-    (Kind::Finding, "symptom"),
-    (Kind::Claim, "statement"),
-    (Kind::Record, "title"),
-    (Kind::Disposition, "rationale"),
-    (Kind::Term, "gloss"),
-    (Kind::Note, "observation"),
-    (Kind::Subsystem, "name"),
-    (Kind::Seam, "shared_object"),
-    (Kind::Contradiction, "conflict_type"),
-];
-
 pub struct Diff<'a> {
     pub git: &'a Git,
     pub range: &'a Range,
@@ -103,12 +90,11 @@ impl Diff<'_> {
 
     pub fn describe(&self, key: &Key, citations: Vec<ReviewedCitation>) -> Result<ReviewedItem> {
         let store = self.base.store();
-        let fields = match key.kind {
-            Kind::Record => store.record(&key.id)?.map(|record| record.fields),
-            kind => store.entity(kind, &key.id)?.map(|entity| entity.fields),
+        let title = match key.kind {
+            Kind::Record => store.record(&key.id)?.and_then(|record| record.title().map(str::to_owned)),
+            _ => store.survey_entity(key)?.map(|entity| entity.title().to_owned()),
         };
-        let field = TITLES.iter().find(|(kind, _)| *kind == key.kind).map_or("note", |(_, field)| field);
-        let title = fields.unwrap_or_default().str(field).to_owned();
+        let title = title.unwrap_or_default();
         Ok(ReviewedItem { kind: key.kind, id: key.id.clone(), title, citations })
     }
 }

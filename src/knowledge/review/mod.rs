@@ -11,9 +11,22 @@ use std::collections::BTreeSet;
 pub use report::{FailOn, Review, ReviewedCitation, ReviewedItem, Unchecked};
 
 use crate::base::Base;
-use crate::model::{Code, Error, Key, Result};
-use diff::{BaseFiles, Diff, TITLES, changed_code};
+use crate::model::{Code, Error, Key, Kind, Result};
+use diff::{BaseFiles, Diff, changed_code};
 use range::Range;
+
+/// The kinds whose new members a review lists.
+const LISTED_KINDS: [Kind; 9] = [
+    Kind::Finding,
+    Kind::Claim,
+    Kind::Record,
+    Kind::Disposition,
+    Kind::Term,
+    Kind::Note,
+    Kind::Subsystem,
+    Kind::Seam,
+    Kind::Contradiction,
+];
 
 /// Reviews `A...B` from its merge base, or else the uncommitted changes.
 pub fn review(base: &Base, range: Option<&str>, fail_on: &[FailOn]) -> Result<Review> {
@@ -35,7 +48,7 @@ pub fn review(base: &Base, range: Option<&str>, fail_on: &[FailOn]) -> Result<Re
     let before = range.from.as_ref().map(|from| base.workspace().at(Some(from)));
     let changed = changed_code(git, &range, before.as_ref(), after)?;
     let added = match files.as_ref().filter(|files| files.is_in_range) {
-        Some(files) => files.diff.new_entities(reviewed, &TITLES.map(|(kind, _)| kind))?,
+        Some(files) => files.diff.new_entities(reviewed, &LISTED_KINDS)?,
         None => BTreeSet::new(),
     };
     let diff =
