@@ -39,6 +39,14 @@ impl Kind {
         Kind::ALL.iter().copied().find(|kind| kind.as_str() == name)
     }
 
+    /// The name by which `get_survey` lists this kind.
+    pub fn plural(self) -> String {
+        match self {
+            Kind::Evidence | Kind::Carried => self.to_string(),
+            _ => format!("{self}s"),
+        }
+    }
+
     /// Whether `id` is safe for this kind. Records, findings and subsystems name files.
     pub fn allows_id(self, id: &str) -> bool {
         match self {

@@ -6,29 +6,17 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks;
-use super::entry::{Entry, Support};
+use super::arguments;
+use super::write::{Support, SurveyWrite};
 use crate::base::{Archive, Tx};
-use crate::model::cited::Cited;
-use crate::model::survey::{finding_state, scoped_id};
-use crate::model::vocabulary::{CarriedOutcome, ResolutionState};
+use crate::model::entities::{CarriedFinding, Evidence, Finding};
+use crate::model::vocabulary::{CarriedOutcome, ResolutionState, Severity};
 use crate::model::{
-    Change, Code, Draft, Error, Event, Fields, History, Key, Kind, Operation, Result, Step, offenders,
+    Code, Draft, Edit, EntityType, Error, Event, History, Id, Key, Kind, Operation, Result, Step, offenders,
 };
 
 /// How much one event carries, so that its line stays well within the limit.
 const EVENT_BYTES: usize = 1 << 20;
-
-/// What a carried finding keeps of what was said of it.
-const KEPT: [&str; 7] = [
-    "symptom",
-    "root_cause",
-    "severity",
-    "business_context",
-    "source_subsystem_id",
-    "source_state",
-    "locations",
-];
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CarryFindings {
@@ -38,8 +26,8 @@ pub struct CarryFindings {
     pub ref_sha: Option<String>,
 }
 
-#[derive(Default, Serialize)]
-pub struct Carried {
+#[derive(Default, Serialize, JsonSchema)]
+pub struct FindingsCarried {
     /// The findings that the archive holds. All of them are now here.
     pub expected: usize,
     pub carried: usize,
@@ -50,53 +38,108 @@ pub struct Carried {
 }
 
 /// One finding of the archive, under the generation that filed it and its id there.
-struct Inherited {
+struct ArchivedFinding {
     generation: String,
     id: String,
-    fields: Fields,
+    symptom: String,
+    root_cause: String,
+    severity: Option<Severity>,
+    business_context: Option<String>,
+    subsystem_id: Option<String>,
+    state: ResolutionState,
+    locations: Vec<String>,
     is_closed: bool,
 }
 
-pub fn carry(tx: &Tx, input: &CarryFindings) -> Result<Carried> {
-    checks::said(&[("source", &input.source), ("reason", &input.reason)])?;
+impl ArchivedFinding {
+    fn of_finding(finding: Finding, generation: &str, locations: Vec<String>) -> Self {
+        let Finding { id, symptom, root_cause, severity, business_context, subsystem_id, state, .. } =
+            finding;
+        // Where two branches disagree, one of them may hold that it is still open.
+        let is_closed = state.is_closed() && !finding.is_contested;
+        let (generation, id, subsystem_id) =
+            (generation.to_owned(), id.into(), subsystem_id.map(String::from));
+        Self {
+            generation,
+            id,
+            symptom,
+            root_cause,
+            severity,
+            business_context,
+            subsystem_id,
+            state,
+            locations,
+            is_closed,
+        }
+    }
+
+    /// `None` if the archive had settled it.
+    fn of_carried(carried: CarriedFinding) -> Option<Self> {
+        (carried.outcome.is_none() || carried.is_contested).then(|| Self {
+            generation: carried.source_generation,
+            id: carried.source_id,
+            symptom: carried.symptom,
+            root_cause: carried.root_cause,
+            severity: carried.severity,
+            business_context: carried.business_context,
+            subsystem_id: carried.source_subsystem_id,
+            state: carried.source_state.unwrap_or(ResolutionState::Open),
+            locations: carried.locations,
+            is_closed: false,
+        })
+    }
+
+    fn creation(&self, id: &Id<CarriedFinding>) -> Edit<CarriedFinding> {
+        CarriedFinding::create(id)
+            .source_generation(&self.generation)
+            .source_id(&self.id)
+            .outcome(self.is_closed.then_some(CarriedOutcome::ArchivedTerminal))
+            .symptom(&self.symptom)
+            .root_cause(&self.root_cause)
+            .severity(self.severity)
+            .business_context(&self.business_context)
+            .source_subsystem_id(&self.subsystem_id)
+            .source_state(self.state)
+            .locations(&self.locations)
+            .without_removals()
+    }
+}
+
+pub fn carry(tx: &Tx, input: &CarryFindings) -> Result<FindingsCarried> {
+    arguments::require_texts(&[("source", &input.source), ("reason", &input.reason)])?;
     let source = tx.workspace().root().join(Path::new(input.source.trim()));
-    let inherited = inherit(Archive::read(&source, tx.dir())?)?;
-    let mut result = Carried { expected: inherited.len(), ..Carried::default() };
-    let (mut batches, mut room): (Vec<Vec<Change>>, usize) = (Vec::new(), 0);
-    for (carried_id, Inherited { generation, id, fields, is_closed }) in inherited {
-        result.source_generations.insert(generation.clone());
-        if tx.store().entity(Kind::Carried, &carried_id)?.is_some() {
+    let archived = findings_of(Archive::read(&source, tx.dir())?)?;
+    let mut result = FindingsCarried { expected: archived.len(), ..FindingsCarried::default() };
+    let (mut batches, mut room): (Vec<Vec<Edit<CarriedFinding>>>, usize) = (Vec::new(), 0);
+    for (carried_id, finding) in archived {
+        result.source_generations.insert(finding.generation.clone());
+        if tx.store().get(&carried_id)?.is_some() {
             result.already_carried += 1;
             continue;
         }
-        let mut change = Change::create(Kind::Carried, carried_id)
-            .set("source_generation", generation)
-            .set("source_id", id)
-            .set("outcome", is_closed.then_some(CarriedOutcome::ArchivedTerminal))
-            .stamp("reason", input.reason.trim());
-        change.stamp.extend(fields.into_iter().filter(|(field, _)| KEPT.contains(&field.as_str())));
-        let size = change.stamp.to_json().len() + 500;
+        let change = finding.creation(&carried_id).reason(input.reason.trim());
+        let size = change.size() + 500;
         match batches.last_mut().filter(|_| size <= room) {
             Some(batch) => batch.push(change),
             None => (room, ()) = (EVENT_BYTES, batches.push(vec![change])),
         }
         room = room.saturating_sub(size);
         result.carried += 1;
-        result.open += usize::from(!is_closed);
+        result.open += usize::from(!finding.is_closed);
     }
     for batch in batches {
-        let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-        let Some(first) = batch.first().map(Change::key) else { continue };
+        let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+        let Some(first) = batch.first().map(|first| first.id().key()) else { continue };
         let draft = Draft::about(Operation::CarryFindings, first)
-            .with(batch.into_iter().map(|change| entry.signed(change)));
-        entry.write(draft.note(input.reason.trim()))?;
+            .with(batch.into_iter().map(|change| write.signed(change)));
+        write.record(draft.note(input.reason.trim()))?;
     }
     Ok(result)
 }
 
 /// Every finding of the archive by its carried id, with those that the archive had itself carried and
 /// not yet settled. Refuses if the archive shows signs of one that cannot be read.
-fn inherit(archive: Archive) -> Result<BTreeMap<String, Inherited>> {
+fn findings_of(archive: Archive) -> Result<BTreeMap<Id<CarriedFinding>, ArchivedFinding>> {
     let mut steps: BTreeMap<Key, Vec<Step>> = BTreeMap::new();
     let mut generations: BTreeMap<String, String> = BTreeMap::new();
     for mut event in archive.events {
@@ -111,13 +154,13 @@ fn inherit(archive: Archive) -> Result<BTreeMap<String, Inherited>> {
     }
     let histories: BTreeMap<Key, History> =
         steps.into_iter().map(|(key, steps)| (key, History::new(steps))).collect();
-    let place = |id: &str| {
-        let evidence = histories.get(&Key::new(Kind::Evidence, id))?.fold()?;
-        Some(evidence.fields.typed::<Cited>("cited")?.location().to_string())
+    let place = |id: &Id<Evidence>| {
+        let evidence = Evidence::read(&histories.get(&id.key())?.fold()?);
+        Some(evidence.cited?.location().to_string())
     };
     let mut lost: BTreeSet<String> = archive.named_findings.into_iter().collect();
     lost.retain(|id| !histories.contains_key(&Key::new(Kind::Finding, id)));
-    let mut inherited = BTreeMap::new();
+    let mut archived = BTreeMap::new();
     for (key, history) in histories.iter().filter(|(key, _)| key.kind != Kind::Evidence) {
         let filed = history.steps().iter().find(|step| step.change.create);
         let (Some(entity), Some(generation)) =
@@ -126,29 +169,21 @@ fn inherit(archive: Archive) -> Result<BTreeMap<String, Inherited>> {
             lost.insert(key.id.clone());
             continue;
         };
-        // Where two branches disagree, one of them may hold that it is still open.
-        let (is_contested, mut fields) = (!entity.sides.is_empty(), entity.fields);
         let finding = if key.kind == Kind::Finding {
-            let (state, locations) =
-                (finding_state(&fields), fields.texts("evidence_ids").into_iter().filter_map(place));
-            fields.put("locations", locations.collect::<Vec<_>>());
-            fields.put("source_subsystem_id", fields.value("subsystem_id").clone());
-            fields.put("source_state", state);
-            let is_closed = state.is_closed() && !is_contested;
-            Inherited { generation: generation.clone(), id: entity.id, fields, is_closed }
-        } else if fields.text("outcome").is_none() || is_contested {
-            let [generation, id] =
-                ["source_generation", "source_id"].map(|field| fields.str(field).to_owned());
-            Inherited { generation, id, fields, is_closed: false }
+            let finding = Finding::read(&entity);
+            let locations = finding.evidence_ids.iter().filter_map(place).collect();
+            ArchivedFinding::of_finding(finding, generation, locations)
+        } else if let Some(unsettled) = ArchivedFinding::of_carried(CarriedFinding::read(&entity)) {
+            unsettled
         } else {
             continue;
         };
-        inherited.insert(scoped_id(&finding.generation, &finding.id), finding);
+        archived.insert(CarriedFinding::id_of(&finding.generation, &finding.id), finding);
     }
     if lost.is_empty() {
-        return Ok(inherited);
+        return Ok(archived);
     }
-    let (found, lost) = (inherited.len(), Vec::from_iter(lost));
+    let (found, lost) = (archived.len(), Vec::from_iter(lost));
     Err(Error::new(
         Code::Unreadable,
         format!(
@@ -162,37 +197,41 @@ fn inherit(archive: Archive) -> Result<BTreeMap<String, Inherited>> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordCarriedOutcome {
-    pub carried_id: String,
+    pub carried_id: Id<CarriedFinding>,
     pub outcome: CarriedOutcome,
     pub rationale: String,
-    pub successor_id: Option<String>,
+    pub successor_id: Option<Id<Finding>>,
     #[serde(flatten)]
     pub support: Support,
 }
 
-pub fn settle(tx: &Tx, input: &RecordCarriedOutcome) -> Result<()> {
-    checks::said(&[("rationale", &input.rationale)])?;
-    let carried = checks::existing(tx, Kind::Carried, &input.carried_id)?;
+#[derive(Serialize, JsonSchema)]
+pub struct CarriedSettled {
+    pub carried_id: Id<CarriedFinding>,
+    pub outcome: CarriedOutcome,
+}
+
+pub fn settle(tx: &Tx, input: &RecordCarriedOutcome) -> Result<CarriedSettled> {
+    arguments::require_texts(&[("rationale", &input.rationale)])?;
+    let carried = arguments::existing(tx, &input.carried_id)?;
     let refuse = |fact: String, hint: &str| Err(Error::new(Code::InvalidTransition, fact, hint));
-    if let Some(outcome) = carried.fields.text("outcome") {
+    if let Some(outcome) = carried.outcome {
         return refuse(
             format!("{} is already settled as `{outcome}`", carried.id),
             "If the defect is there after all, file it with `add_finding`.",
         );
     }
-    let entry = Entry::citing(tx, &input.support)?;
+    let write = SurveyWrite::citing(tx, &input.support)?;
     let successor =
-        checks::given(&input.successor_id).map(|id| checks::existing(tx, Kind::Finding, id)).transpose()?;
+        arguments::given_id(&input.successor_id).map(|id| arguments::existing(tx, &id)).transpose()?;
     match (input.outcome, &successor) {
         (CarriedOutcome::ArchivedTerminal, _) => {
             let fact = format!("{} was open in the archive, so it cannot be `archived-terminal`", carried.id);
             return refuse(fact, "Give it a successor, rule it out, or show that it was repaired.");
         }
-        (CarriedOutcome::SuccessorFinding, Some(heir))
-            if finding_state(&heir.fields) == ResolutionState::RuledOut =>
-        {
+        (CarriedOutcome::SuccessorFinding, Some(finding)) if finding.state == ResolutionState::RuledOut => {
             return refuse(
-                format!("the successor {} is ruled out", heir.id),
+                format!("the successor {} is ruled out", finding.id),
                 "Use the outcome `ruled-out`, with evidence.",
             );
         }
@@ -204,12 +243,13 @@ pub fn settle(tx: &Tx, input: &RecordCarriedOutcome) -> Result<()> {
                 hint,
             ));
         }
-        (outcome, None) => entry.require_evidence(&format!("the outcome `{outcome}`"))?,
+        (outcome, None) => write.require_evidence(&format!("the outcome `{outcome}`"))?,
     }
-    let change = Change::update(Kind::Carried, carried.id)
-        .set("outcome", input.outcome)
-        .set("successor_id", successor.map(|heir| heir.id))
-        .stamp("rationale", input.rationale.trim())
-        .add("evidence_ids", entry.evidence_ids());
-    entry.write(Draft::new(Operation::RecordCarriedOutcome, change))
+    let change = CarriedFinding::update(&carried.id)
+        .outcome(input.outcome)
+        .successor_id(successor.map(|finding| finding.id))
+        .rationale(input.rationale.trim())
+        .evidence_ids(write.evidence_ids());
+    write.record(Draft::new(Operation::RecordCarriedOutcome, change))?;
+    Ok(CarriedSettled { carried_id: input.carried_id.clone(), outcome: input.outcome })
 }

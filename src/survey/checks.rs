@@ -39,7 +39,7 @@ pub fn existing(base: &Base, kind: Kind, id: &str) -> Result<Entity> {
         return Ok(entity);
     }
     let known = base.store().ids(kind)?;
-    let listed = format!("`get_survey` with the kind `{}` lists them", super::listing::name_of(kind));
+    let listed = format!("`get_survey` with the kind `{}` lists them", kind.plural());
     let advice = match kind {
         Kind::Subsystem => format!("{listed}, and `upsert_subsystem` makes one."),
         Kind::Concern => format!("{listed}, and `add_concern` makes one."),

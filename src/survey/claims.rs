@@ -3,41 +3,40 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks;
-use super::entry::{Entry, Support};
+use super::arguments::{self, given};
+use super::write::{Support, SurveyWrite};
 use crate::base::Tx;
-use crate::model::survey::claim_state;
+use crate::model::entities::{Claim, Evidence, Subsystem, SurveyItem};
 use crate::model::vocabulary::{ClaimState, EpistemicKind};
-use crate::model::{Change, Code, Draft, Entity, Error, Kind, Operation, Result, ids};
+use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result, ids};
 
 /// The claim that a call recorded.
-#[derive(Serialize)]
-pub struct Recorded {
-    pub claim_id: String,
+#[derive(Serialize, JsonSchema)]
+pub struct ClaimRecorded {
+    pub claim_id: Id<Claim>,
     pub claim_key: String,
-    pub subsystem_id: Option<String>,
-    pub evidence_ids: Vec<String>,
+    pub subsystem_id: Option<Id<Subsystem>>,
+    pub evidence_ids: Vec<Id<Evidence>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddClaim {
     pub statement: String,
     pub epistemic_kind: EpistemicKind,
-    pub claim_id: Option<String>,
+    pub claim_id: Option<Id<Claim>>,
     /// `<subsystem>/<topic>`
     pub claim_key: Option<String>,
-    pub subsystem_id: Option<String>,
+    pub subsystem_id: Option<Id<Subsystem>>,
     pub subject_type: Option<String>,
     pub subject_id: Option<String>,
     #[serde(flatten)]
     pub support: Support,
 }
 
-pub fn add(tx: &Tx, input: &AddClaim) -> Result<Recorded> {
-    checks::said(&[("statement", &input.statement)])?;
+pub fn add(tx: &Tx, input: &AddClaim) -> Result<ClaimRecorded> {
+    arguments::require_texts(&[("statement", &input.statement)])?;
     let claim_id = free_id(tx, &input.claim_id)?;
-    let claim_key =
-        checks::label("claim_key", checks::given(&input.claim_key).unwrap_or(&claim_id))?.to_owned();
+    let claim_key = arguments::label("claim_key", given(&input.claim_key).unwrap_or(&claim_id))?.to_owned();
     if let Some(holder) = tx.store().current_claims_with_key(&claim_key)?.first() {
         return Err(Error::new(
             Code::IdTaken,
@@ -47,26 +46,28 @@ pub fn add(tx: &Tx, input: &AddClaim) -> Result<Recorded> {
             ),
         ));
     }
-    let subsystem_id = match (checks::subsystem(tx, &input.subsystem_id)?, claim_key.split_once('/')) {
+    let subsystem_id = match (arguments::optional_id(tx, &input.subsystem_id)?, claim_key.split_once('/')) {
         (None, Some((prefix, _))) => {
-            tx.store().entity(Kind::Subsystem, prefix)?.map(|subsystem| subsystem.id)
+            tx.store().get::<Subsystem>(&Id::new(prefix))?.map(|subsystem| subsystem.id)
         }
         (named, _) => named,
     };
-    let entry = Entry::citing(tx, &input.support)?;
-    entry.require_evidence("a claim")?;
-    let claim = Recorded { claim_id, claim_key, subsystem_id, evidence_ids: entry.evidence_ids() };
-    let change = creation(&entry, &claim, &input.statement).set("epistemic_kind", input.epistemic_kind);
-    let subject = [("subject_type", &input.subject_type), ("subject_id", &input.subject_id)];
-    entry.write(Draft::new(Operation::AddClaim, checks::set_given(change, &subject))).map(|()| claim)
+    let write = SurveyWrite::citing(tx, &input.support)?;
+    write.require_evidence("a claim")?;
+    let claim = ClaimRecorded { claim_id, claim_key, subsystem_id, evidence_ids: write.evidence_ids() };
+    let edit = creation(&write, &claim, &input.statement)
+        .epistemic_kind(input.epistemic_kind)
+        .subject_type(given(&input.subject_type))
+        .subject_id(given(&input.subject_id));
+    write.record(Draft::new(Operation::AddClaim, edit)).map(|()| claim)
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SupersedeClaim {
-    pub predecessor_claim_id: String,
+    pub predecessor_claim_id: Id<Claim>,
     pub statement: String,
     pub rationale: String,
-    pub claim_id: Option<String>,
+    pub claim_id: Option<Id<Claim>>,
     #[schemars(with = "Option<String>")]
     pub epistemic_kind: Option<EpistemicKind>,
     #[serde(flatten)]
@@ -74,81 +75,92 @@ pub struct SupersedeClaim {
 }
 
 /// Closes a claim and records its successor, which takes over its key, subsystem and subject.
-pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<Recorded> {
-    checks::said(&[("statement", &input.statement), ("rationale", &input.rationale)])?;
+pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<ClaimRecorded> {
+    arguments::require_texts(&[("statement", &input.statement), ("rationale", &input.rationale)])?;
     let old = current(tx, &input.predecessor_claim_id)?;
-    let entry = Entry::citing(tx, &input.support)?;
-    entry.require_new_evidence(&old, "superseding a claim")?;
-    let claim = Recorded {
+    let write = SurveyWrite::citing(tx, &input.support)?;
+    write.require_new_evidence(&old, "superseding a claim")?;
+    let claim = ClaimRecorded {
         claim_id: free_id(tx, &input.claim_id)?,
-        claim_key: old.fields.text("claim_key").unwrap_or(&old.id).to_owned(),
-        subsystem_id: old.fields.text("subsystem_id").map(str::to_owned),
-        evidence_ids: entry.evidence_ids(),
+        claim_key: old.key().to_owned(),
+        subsystem_id: old.subsystem_id.clone(),
+        evidence_ids: write.evidence_ids(),
     };
-    let successor = creation(&entry, &claim, &input.statement)
-        .set("epistemic_kind", input.epistemic_kind.or(old.fields.word("epistemic_kind")))
-        .set("subject_type", old.fields.text("subject_type"))
-        .set("subject_id", old.fields.text("subject_id"))
-        .set("supersedes", &old.id);
-    let closed = closing(&entry, &old, ClaimState::Superseded, &input.rationale)
-        .add("superseded_by", [&claim.claim_id]);
-    let draft = Draft::new(Operation::SupersedeClaim, closed).with([successor]).target(&claim.claim_id);
-    entry.write(draft.note(input.rationale.trim())).map(|()| claim)
+    let successor = creation(&write, &claim, &input.statement)
+        .epistemic_kind(input.epistemic_kind.or(old.epistemic_kind))
+        .subject_type(&old.subject_type)
+        .subject_id(&old.subject_id)
+        .supersedes(&old.id);
+    let closed =
+        closing(&write, &old, ClaimState::Superseded, &input.rationale).superseded_by([&claim.claim_id]);
+    let draft =
+        Draft::new(Operation::SupersedeClaim, closed).with([successor]).target(claim.claim_id.as_str());
+    write.record(draft.note(input.rationale.trim())).map(|()| claim)
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct InvalidateClaim {
-    pub claim_id: String,
+    pub claim_id: Id<Claim>,
     pub reason: String,
     #[serde(flatten)]
     pub support: Support,
 }
 
-pub fn invalidate(tx: &Tx, input: &InvalidateClaim) -> Result<()> {
-    checks::said(&[("reason", &input.reason)])?;
+#[derive(Serialize, JsonSchema)]
+pub struct ClaimInvalidated {
+    pub claim_id: Id<Claim>,
+}
+
+pub fn invalidate(tx: &Tx, input: &InvalidateClaim) -> Result<ClaimInvalidated> {
+    arguments::require_texts(&[("reason", &input.reason)])?;
     let claim = current(tx, &input.claim_id)?;
-    let entry = Entry::citing(tx, &input.support)?;
-    entry.require_new_evidence(&claim, "invalidating a claim")?;
-    let closed = closing(&entry, &claim, ClaimState::Invalidated, &input.reason);
-    entry.write(Draft::new(Operation::InvalidateClaim, closed).note(input.reason.trim()))
+    let write = SurveyWrite::citing(tx, &input.support)?;
+    write.require_new_evidence(&claim, "invalidating a claim")?;
+    let closed = closing(&write, &claim, ClaimState::Invalidated, &input.reason);
+    write.record(Draft::new(Operation::InvalidateClaim, closed).note(input.reason.trim()))?;
+    Ok(ClaimInvalidated { claim_id: input.claim_id.clone() })
 }
 
 /// The claim with this id, which must still stand.
-pub fn current(tx: &Tx, id: &str) -> Result<Entity> {
-    let claim = checks::existing(tx, Kind::Claim, id)?;
-    let state = claim_state(&claim.fields);
-    if state == ClaimState::Current {
+pub fn current(tx: &Tx, id: &Id<Claim>) -> Result<Claim> {
+    let claim = arguments::existing(tx, id)?;
+    if !claim.is_closed() {
         return Ok(claim);
     }
-    let hint = match tx.store().current_claims_with_key(claim.fields.str("claim_key"))?.first() {
-        Some(heir) => format!("The current claim for its key is {heir}."),
+    let hint = match tx.store().current_claims_with_key(claim.key())?.first() {
+        Some(successor) => format!("The current claim for its key is {successor}."),
         None => "Its key has no current claim: `add_claim` records one.".to_owned(),
     };
-    Err(Error::new(Code::InvalidTransition, format!("the claim {} is already {state}", claim.id), hint))
+    Err(Error::new(
+        Code::InvalidTransition,
+        format!("the claim {} is already {}", claim.id, claim.state),
+        hint,
+    ))
 }
 
-/// Ends a claim, on the entry's evidence.
-pub fn closing(entry: &Entry, claim: &Entity, state: ClaimState, reason: &str) -> Change {
-    Change::update(Kind::Claim, &claim.id)
-        .set("state", state)
-        .stamp("closed_reason", reason.trim())
-        .add("closing_evidence_ids", entry.evidence_ids())
+/// Ends a claim, on the write's evidence.
+pub fn closing(write: &SurveyWrite, claim: &Claim, state: ClaimState, reason: &str) -> Edit<Claim> {
+    Claim::update(&claim.id)
+        .state(state)
+        .closed_reason(reason.trim())
+        .closing_evidence_ids(write.evidence_ids())
 }
 
-fn creation(entry: &Entry, claim: &Recorded, statement: &str) -> Change {
-    let change = Change::create(Kind::Claim, &claim.claim_id)
-        .set("claim_key", &claim.claim_key)
-        .set("statement", statement.trim())
-        .set("subsystem_id", &claim.subsystem_id)
-        .set("state", ClaimState::Current)
-        .add("evidence_ids", &claim.evidence_ids);
-    entry.signed(change)
+fn creation(write: &SurveyWrite, claim: &ClaimRecorded, statement: &str) -> Edit<Claim> {
+    let edit = Claim::create(&claim.claim_id)
+        .claim_key(&claim.claim_key)
+        .statement(statement.trim())
+        .subsystem_id(&claim.subsystem_id)
+        .state(ClaimState::Current)
+        .evidence_ids(&claim.evidence_ids);
+    write.signed(edit)
 }
 
-fn free_id(tx: &Tx, wanted: &Option<String>) -> Result<String> {
-    let Some(id) = checks::given(wanted) else { return Ok(ids::random_id("claim")) };
-    match tx.store().entity(Kind::Claim, checks::label("claim_id", id)?)? {
-        None => Ok(id.to_owned()),
+fn free_id(tx: &Tx, wanted: &Option<Id<Claim>>) -> Result<Id<Claim>> {
+    let Some(id) = arguments::given_id(wanted) else { return Ok(Id::new(ids::random_id("claim"))) };
+    arguments::label("claim_id", &id)?;
+    match tx.store().get(&id)? {
+        None => Ok(id),
         Some(_) => Err(Error::new(
             Code::IdTaken,
             format!("there is already a claim {id:?}"),

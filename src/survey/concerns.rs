@@ -1,14 +1,14 @@
 //! The checklist of concerns, and each subsystem's verdicts on it.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::checks;
-use super::entry::{Entry, Support};
+use super::arguments::{self, given};
+use super::write::{Support, SurveyWrite};
 use crate::base::Tx;
-use crate::model::survey::{scoped_id, subsystem_status};
+use crate::model::entities::{Concern, Evidence, Remove, Subsystem, Verdict};
 use crate::model::vocabulary::{Disposition, EvidenceKind, Pass, SubsystemStatus};
-use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Operation, Result, ids};
+use crate::model::{Code, Draft, EntityType, Error, Id, Operation, Result, ids};
 
 /// Code, category and probe. Every clone derives one event from this table, so an edit would set
 /// the checklists of two releases against each other.
@@ -29,7 +29,7 @@ const CHECKLIST: [(&str, &str, &str); 11] = [
         "error paths",
         "When a step fails, is the failure reported, and is the state left sound?",
     ),
-    ("aliasing", "aliasing", "Is a mutable value shared by holders that each take it for their own?"),
+    ("aliasing", "aliasing", "Is a mutable value shared by holders that each take it for tsuccessor own?"),
     (
         "incremental-against-full",
         "incremental against full",
@@ -57,18 +57,18 @@ const CHECKLIST: [(&str, &str, &str); 11] = [
 /// Writes the checklist unless the base has it.
 pub fn seed(tx: &Tx) -> Result<()> {
     let [(first, ..), ..] = CHECKLIST;
-    if tx.store().entity(Kind::Concern, first)?.is_some() {
+    let first = Id::<Concern>::new(first);
+    if tx.store().get(&first)?.is_some() {
         return Ok(());
     }
-    let concerns = CHECKLIST.map(|(code, category, probe)| {
-        Change::create(Kind::Concern, code).set("category", category).set("probe", probe)
-    });
-    tx.emit(Draft::about(Operation::SeedConcerns, Key::new(Kind::Concern, first)).with(concerns).derived())
+    let concerns = CHECKLIST
+        .map(|(code, category, probe)| Concern::create(&Id::new(code)).category(category).probe(probe));
+    tx.emit(Draft::about(Operation::SeedConcerns, first.key()).with(concerns).derived())
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddConcern {
-    pub code: String,
+    pub code: Id<Concern>,
     pub category: Option<String>,
     /// The question to ask
     pub probe: Option<String>,
@@ -76,49 +76,62 @@ pub struct AddConcern {
     pub ref_sha: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ConcernRecorded {
+    pub code: Id<Concern>,
+}
+
 /// Adds a concern, or rewords one and brings it back from retirement.
-pub fn add(tx: &Tx, input: &AddConcern) -> Result<()> {
+pub fn add(tx: &Tx, input: &AddConcern) -> Result<ConcernRecorded> {
     ids::check_name("code", &input.code)?;
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
     // Seeding later would write over this wording.
-    if CHECKLIST.iter().any(|(code, ..)| *code == input.code) {
+    if CHECKLIST.iter().any(|(code, ..)| *code == input.code.as_str()) {
         seed(tx)?;
     }
-    let present = tx.store().entity(Kind::Concern, &input.code)?;
-    let mut change = checks::upsert(Kind::Concern, &input.code, present.as_ref());
-    if present.is_some_and(|concern| concern.fields.flag("retired")) {
-        change = change.clear("retired").clear("merged_into");
+    let present = tx.store().get(&input.code)?;
+    let mut change = Concern::upsert(&input.code, present.as_ref());
+    if present.is_some_and(|concern| concern.retired) {
+        change = change.retired(Remove).merged_into(Remove);
     }
-    let texts = [("category", &input.category), ("probe", &input.probe), ("notes", &input.notes)];
-    entry.write(Draft::new(Operation::AddConcern, checks::set_given(change, &texts)))
+    let change =
+        change.category(given(&input.category)).probe(given(&input.probe)).notes(given(&input.notes));
+    write.record(Draft::new(Operation::AddConcern, change))?;
+    Ok(ConcernRecorded { code: input.code.clone() })
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RetireConcern {
-    pub code: String,
-    pub merged_into: Option<String>,
+    pub code: Id<Concern>,
+    pub merged_into: Option<Id<Concern>>,
     pub ref_sha: Option<String>,
 }
 
-pub fn retire(tx: &Tx, input: &RetireConcern) -> Result<()> {
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let concern = checks::existing(tx, Kind::Concern, &input.code)?;
-    let heir = checks::given(&input.merged_into).map(|code| active(tx, code)).transpose()?;
-    if heir.as_ref().is_some_and(|heir| heir.id == concern.id) {
+pub fn retire(tx: &Tx, input: &RetireConcern) -> Result<ConcernRecorded> {
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let concern = arguments::existing(tx, &input.code)?;
+    let successor = arguments::given_id(&input.merged_into).map(|code| active(tx, &code)).transpose()?;
+    if successor.as_ref().is_some_and(|successor| successor.id == concern.id) {
         let fact = format!("{} cannot be merged into itself", concern.id);
         return Err(Error::invalid(fact, "Name another concern in `merged_into`, or leave it out."));
     }
-    let change = Change::update(Kind::Concern, concern.id).set("retired", true);
-    entry.write(Draft::new(Operation::RetireConcern, change.set("merged_into", heir.map(|heir| heir.id))))
+    let change = Concern::update(&concern.id).retired(true);
+    write.record(Draft::new(
+        Operation::RetireConcern,
+        change.merged_into(successor.map(|successor| successor.id)),
+    ))?;
+    Ok(ConcernRecorded { code: input.code.clone() })
 }
 
-fn active(tx: &Tx, code: &str) -> Result<Entity> {
-    let concern = checks::existing(tx, Kind::Concern, code)?;
-    if !concern.fields.flag("retired") {
+fn active(tx: &Tx, code: &Id<Concern>) -> Result<Concern> {
+    let concern = arguments::existing(tx, code)?;
+    if !concern.retired {
         return Ok(concern);
     }
-    let hint = match concern.fields.text("merged_into") {
-        Some(heir) => format!("Use {heir}, which took it over, or bring it back with `add_concern`."),
+    let hint = match &concern.merged_into {
+        Some(successor) => {
+            format!("Use {successor}, which took it over, or bring it back with `add_concern`.")
+        }
         None => "Bring it back with `add_concern`.".to_owned(),
     };
     Err(Error::new(Code::InvalidTransition, format!("the concern {} is retired", concern.id), hint))
@@ -126,8 +139,8 @@ fn active(tx: &Tx, code: &str) -> Result<Entity> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SetDisposition {
-    pub subsystem_id: String,
-    pub concern_code: String,
+    pub subsystem_id: Id<Subsystem>,
+    pub concern_code: Id<Concern>,
     pub classification: Disposition,
     pub rationale: String,
     /// An evidence kind, no stronger than the best cited
@@ -140,12 +153,20 @@ pub struct SetDisposition {
     pub support: Support,
 }
 
-/// Records a verdict, which replaces the earlier one whole. Gives its evidence and their quality.
-pub fn dispose(tx: &Tx, input: &SetDisposition) -> Result<(Vec<String>, EvidenceKind)> {
-    checks::said(&[("rationale", &input.rationale)])?;
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?;
+#[derive(Serialize, JsonSchema)]
+pub struct VerdictRecorded {
+    pub subsystem_id: Id<Subsystem>,
+    pub concern_code: Id<Concern>,
+    pub evidence_quality: EvidenceKind,
+    pub evidence_ids: Vec<Id<Evidence>>,
+}
+
+/// Records a verdict, which replaces the earlier one whole.
+pub fn set_verdict(tx: &Tx, input: &SetDisposition) -> Result<VerdictRecorded> {
+    arguments::require_texts(&[("rationale", &input.rationale)])?;
+    let subsystem = arguments::existing(tx, &input.subsystem_id)?;
     let concern = active(tx, &input.concern_code)?;
-    let status = subsystem_status(&subsystem.fields);
+    let status = subsystem.status;
     if status.rung() < SubsystemStatus::Concerns {
         return Err(Error::new(
             Code::GateUnmet,
@@ -153,25 +174,26 @@ pub fn dispose(tx: &Tx, input: &SetDisposition) -> Result<(Vec<String>, Evidence
             "Call `update_subsystem_status` with `concerns`; `get_next_steps` lists what that takes.",
         ));
     }
-    let entry = Entry::citing(tx, &input.support)?;
-    entry.require_evidence("a verdict on a concern")?;
-    let (evidence_ids, quality) = (entry.evidence_ids(), quality(&entry, input.evidence_quality)?);
-    let id = scoped_id(&subsystem.id, &concern.id);
-    let change = checks::upsert(Kind::Disposition, &id, tx.store().entity(Kind::Disposition, &id)?.as_ref())
-        .set("subsystem_id", &subsystem.id)
-        .set("concern_code", &concern.id)
-        .set("classification", input.classification)
-        .set("rationale", input.rationale.trim())
-        .set("evidence_ids", &evidence_ids)
-        .set("evidence_quality", quality)
-        .set("linchpin_dependent", input.linchpin_dependent.unwrap_or(false))
-        .set("pass_type", input.pass_type.unwrap_or(Pass::Survey));
-    let draft = Draft::new(Operation::SetDisposition, entry.signed(change));
-    entry.write(draft).map(|()| (evidence_ids, quality))
+    let write = SurveyWrite::citing(tx, &input.support)?;
+    write.require_evidence("a verdict on a concern")?;
+    let (evidence_ids, quality) = (write.evidence_ids(), quality(&write, input.evidence_quality)?);
+    let id = subsystem.id.verdict(&concern.id);
+    let change = Verdict::upsert(&id, tx.store().get(&id)?.as_ref())
+        .subsystem_id(&subsystem.id)
+        .concern_code(&concern.id)
+        .classification(input.classification)
+        .rationale(input.rationale.trim())
+        .evidence_ids(&evidence_ids)
+        .evidence_quality(quality)
+        .linchpin_dependent(input.linchpin_dependent.unwrap_or(false))
+        .pass_type(input.pass_type.unwrap_or(Pass::Survey));
+    write.record_signed(Operation::SetDisposition, change)?;
+    let (subsystem_id, concern_code) = (input.subsystem_id.clone(), input.concern_code.clone());
+    Ok(VerdictRecorded { subsystem_id, concern_code, evidence_quality: quality, evidence_ids })
 }
 
-fn quality(entry: &Entry, claimed: Option<EvidenceKind>) -> Result<EvidenceKind> {
-    let kinds = entry.evidence().iter().map(|evidence| evidence.kind);
+fn quality(write: &SurveyWrite, claimed: Option<EvidenceKind>) -> Result<EvidenceKind> {
+    let kinds = write.evidence().iter().map(|evidence| evidence.kind);
     let strongest = kinds.min().unwrap_or(EvidenceKind::PatternMatched);
     match claimed {
         Some(claimed) if claimed.is_stronger_than(strongest) => Err(Error::new(

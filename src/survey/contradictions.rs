@@ -1,14 +1,14 @@
 //! Two claims or findings that cannot both be right. Both warn until evidence settles it.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Support};
-use super::{checks, claims, findings};
+use super::write::{Support, SurveyWrite};
+use super::{arguments, claims, findings};
 use crate::base::Tx;
-use crate::model::survey::{claim_state, finding_state};
+use crate::model::entities::{Claim, Contradiction, Finding, SurveyItem};
 use crate::model::vocabulary::{ClaimState, ContradictionResolution, ResolutionState};
-use crate::model::{Change, Code, Draft, Entity, Error, Key, Kind, Operation, Result, ids};
+use crate::model::{Change, Code, Draft, EntityType, Error, Id, Key, Kind, Operation, Result, ids};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddContradiction {
@@ -18,10 +18,14 @@ pub struct AddContradiction {
     pub ref_sha: Option<String>,
 }
 
-/// Gives the contradiction's id.
-pub fn add(tx: &Tx, input: &AddContradiction) -> Result<String> {
-    checks::said(&[("conflict_type", &input.conflict_type)])?;
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
+#[derive(Serialize, JsonSchema)]
+pub struct ContradictionAdded {
+    pub id: Id<Contradiction>,
+}
+
+pub fn add(tx: &Tx, input: &AddContradiction) -> Result<ContradictionAdded> {
+    arguments::require_texts(&[("conflict_type", &input.conflict_type)])?;
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
     let (a, b) = match (party(tx, input.a.trim()), party(tx, input.b.trim())) {
         (Ok(a), Ok(b)) if a != b => (a, b),
         (a, b) => {
@@ -34,15 +38,14 @@ pub fn add(tx: &Tx, input: &AddContradiction) -> Result<String> {
         let fact = format!("the contradiction {open} between {} and {} is already open", a.id, b.id);
         return Err(Error::new(Code::IdTaken, fact, "Settle it with `resolve_contradiction`."));
     }
-    let id = ids::random_id("conflict");
-    let change = Change::create(Kind::Contradiction, &id)
-        .set("a", a.id)
-        .set("a_kind", a.kind)
-        .set("b", b.id)
-        .set("b_kind", b.kind)
-        .set("conflict_type", input.conflict_type.trim());
-    let draft = Draft::new(Operation::AddContradiction, entry.signed(change));
-    entry.write(draft).map(|()| id)
+    let id = Id::new(ids::random_id("conflict"));
+    let change = Contradiction::create(&id)
+        .a(a.id)
+        .a_kind(a.kind)
+        .b(b.id)
+        .b_kind(b.kind)
+        .conflict_type(input.conflict_type.trim());
+    write.record_signed(Operation::AddContradiction, change).map(|()| ContradictionAdded { id })
 }
 
 /// The claim or finding that an id names. `claim:<id>` and `finding:<id>` say which.
@@ -68,58 +71,80 @@ fn party(tx: &Tx, name: &str) -> Result<Key> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ResolveContradiction {
-    pub id: String,
+    pub id: Id<Contradiction>,
     pub resolution: ContradictionResolution,
     pub rationale: String,
     #[serde(flatten)]
     pub support: Support,
 }
 
-/// Settles a contradiction. Gives the id of the side that this closed, if any.
-pub fn resolve(tx: &Tx, input: &ResolveContradiction) -> Result<Option<String>> {
-    checks::said(&[("rationale", &input.rationale)])?;
-    let conflict = checks::existing(tx, Kind::Contradiction, &input.id)?;
-    if let Some(earlier) = conflict.fields.text("resolution") {
+#[derive(Serialize, JsonSchema)]
+pub struct ContradictionResolved {
+    pub id: Id<Contradiction>,
+    /// The claim or finding that this closed.
+    pub closed: Option<String>,
+}
+
+pub fn resolve(tx: &Tx, input: &ResolveContradiction) -> Result<ContradictionResolved> {
+    arguments::require_texts(&[("rationale", &input.rationale)])?;
+    let conflict = arguments::existing(tx, &input.id)?;
+    if let Some(earlier) = conflict.resolution {
         let fact = format!("the contradiction {} is already settled as `{earlier}`", conflict.id);
         return Err(Error::new(Code::InvalidTransition, fact, "Raise it anew with `add_contradiction`."));
     }
-    let entry = Entry::citing(tx, &input.support)?;
-    entry.require_evidence("settling a contradiction")?;
+    let write = SurveyWrite::citing(tx, &input.support)?;
+    write.require_evidence("settling a contradiction")?;
+    let [a, b] = conflict.parties();
     let closing = match input.resolution {
-        ContradictionResolution::ASupersedesB => defeat(tx, &entry, &conflict, ["a", "b"], &input.rationale)?,
-        ContradictionResolution::BSupersedesA => defeat(tx, &entry, &conflict, ["b", "a"], &input.rationale)?,
+        ContradictionResolution::ASupersedesB => close_loser(tx, &write, &a, &b, &input.rationale)?,
+        ContradictionResolution::BSupersedesA => close_loser(tx, &write, &b, &a, &input.rationale)?,
         ContradictionResolution::ScopeDistinction => None,
     };
     let closed = closing.as_ref().map(|change| change.id.clone());
-    let change = Change::update(Kind::Contradiction, conflict.id)
-        .set("resolution", input.resolution)
-        .stamp("rationale", input.rationale.trim())
-        .add("evidence_ids", entry.evidence_ids());
-    entry.write(Draft::new(Operation::ResolveContradiction, change).with(closing)).map(|()| closed)
+    let change = Contradiction::update(&conflict.id)
+        .resolution(input.resolution)
+        .rationale(input.rationale.trim())
+        .evidence_ids(write.evidence_ids());
+    write.record(Draft::new(Operation::ResolveContradiction, change).with(closing))?;
+    Ok(ContradictionResolved { id: input.id.clone(), closed })
+}
+
+/// One side of a contradiction.
+enum Party {
+    Claim(Claim),
+    Finding(Finding),
+}
+
+/// The side, unless it is closed or ruled out.
+fn standing_party(tx: &Tx, key: &Key) -> Result<Option<Party>> {
+    if key.kind == Kind::Claim {
+        let claim: Claim = arguments::existing(tx, &Id::new(&key.id))?;
+        return Ok((!claim.is_closed()).then_some(Party::Claim(claim)));
+    }
+    let finding: Finding = arguments::existing(tx, &Id::new(&key.id))?;
+    Ok((finding.state != ResolutionState::RuledOut).then_some(Party::Finding(finding)))
 }
 
 /// The change that closes the losing side, unless it is closed already.
-fn defeat(tx: &Tx, entry: &Entry, conflict: &Entity, sides: [&str; 2], why: &str) -> Result<Option<Change>> {
-    let standing = |side: &str| -> Result<Option<(Kind, Entity)>> {
-        let kind = conflict.fields.typed(&format!("{side}_kind")).unwrap_or(Kind::Finding);
-        let entity = checks::existing(tx, kind, conflict.fields.str(side))?;
-        let stands = match kind {
-            Kind::Claim => claim_state(&entity.fields) == ClaimState::Current,
-            _ => finding_state(&entity.fields) != ResolutionState::RuledOut,
-        };
-        Ok(stands.then_some((kind, entity)))
+fn close_loser(tx: &Tx, write: &SurveyWrite, winner: &Key, loser: &Key, why: &str) -> Result<Option<Change>> {
+    let Some(losing) = standing_party(tx, loser)? else { return Ok(None) };
+    let successor = match standing_party(tx, winner)? {
+        Some(Party::Claim(claim)) => Some(claim.id),
+        Some(Party::Finding(_)) => None,
+        None => {
+            return Err(Error::new(
+                Code::InvalidTransition,
+                format!("{} no longer stands, so it cannot close {}", winner.id, loser.id),
+                "Settle it the other way, or as a `scope-distinction`.",
+            ));
+        }
     };
-    let Some((kind, loser)) = standing(sides[1])? else { return Ok(None) };
-    let Some((winner_kind, winner)) = standing(sides[0])? else {
-        return Err(Error::new(
-            Code::InvalidTransition,
-            format!("{} no longer stands, so it cannot close {}", conflict.fields.str(sides[0]), loser.id),
-            "Settle it the other way, or as a `scope-distinction`.",
-        ));
-    };
-    Ok(Some(match kind {
-        Kind::Claim => claims::closing(entry, &loser, ClaimState::Superseded, why)
-            .add("superseded_by", (winner_kind == Kind::Claim).then_some(winner.id)),
-        _ => findings::resolution(tx, entry, &loser, ResolutionState::RuledOut, why),
+    Ok(Some(match losing {
+        Party::Claim(claim) => {
+            claims::closing(write, &claim, ClaimState::Superseded, why).superseded_by(successor).into()
+        }
+        Party::Finding(finding) => {
+            findings::resolution(tx, write, &finding, ResolutionState::RuledOut, why).into()
+        }
     }))
 }

@@ -85,7 +85,14 @@ impl<'a> Entry<'a> {
         let (session, start) = sessions::join(tx)?;
         let revision = super::tree::revision(tx, ref_sha)?;
         let (evidence, read_from_disk) = Default::default();
-        Ok(Self { tx, revision, session, evidence, read_from_disk, companions: start.into_iter().collect() })
+        Ok(Self {
+            tx,
+            revision,
+            session: session.into(),
+            evidence,
+            read_from_disk,
+            companions: start.into_iter().map(Change::from).collect(),
+        })
     }
 
     /// A write with evidence. The refusal names every id and citation that is wrong.

@@ -1,4 +1,4 @@
-//! The text by which a fix is known once its commit is gone: runs of lines that only one side has.
+//! The text by which a fix is recognised once its commit is gone: runs of lines that only one side has.
 
 use std::ops::Range;
 
@@ -6,9 +6,9 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::code::Source;
 use crate::model::cited::LineRange;
+use crate::model::entities::FixedFile;
 use crate::model::limits::MAX_CITED_BYTES;
 use crate::model::secrets;
-use crate::model::survey::FixedFile;
 
 /// The most lines on each side of a hunk that are drawn on to tell it from look-alikes.
 const MAX_CONTEXT: usize = 5;
@@ -73,7 +73,8 @@ pub fn marks(old: &str, new: &str, hunks: &[Hunk]) -> (Vec<String>, Vec<String>)
     let (old, new) = (lines(old), lines(new));
     let (mut present, mut absent) = (Vec::new(), Vec::new());
     for hunk in hunks.iter().take(MAX_MARKS) {
-        let (added, removed) = (telling_run(&new, &hunk.new, &old), telling_run(&old, &hunk.old, &new));
+        let (added, removed) =
+            (distinctive_run(&new, &hunk.new, &old), distinctive_run(&old, &hunk.old, &new));
         absent.extend(removed.filter(|_| hunk.new.is_empty() || added.is_none()));
         present.extend(added.filter(|_| !hunk.new.is_empty() || absent.is_empty()));
     }
@@ -81,7 +82,7 @@ pub fn marks(old: &str, new: &str, hunks: &[Hunk]) -> (Vec<String>, Vec<String>)
 }
 
 /// The lines of `span`, with as few around them as it takes for `other` not to have them.
-fn telling_run(own: &[&str], span: &Range<usize>, other: &[&str]) -> Option<String> {
+fn distinctive_run(own: &[&str], span: &Range<usize>, other: &[&str]) -> Option<String> {
     let end = span.end.min(span.start + MAX_LINES_IN_MARK);
     let widened = |context: usize| &own[span.start.saturating_sub(context)..(end + context).min(own.len())];
     let run = (0..=MAX_CONTEXT).map(widened).find(|run| !run.is_empty() && !has_run(other, run))?.join("\n");

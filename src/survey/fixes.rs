@@ -1,17 +1,17 @@
-//! Finds the change that is said to fix a finding, and knows it again in another tree.
+//! Finds the change that is said to fix a finding, and recognises it in another tree.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::entry::{Entry, Evidence};
 use super::fix_marks::{self, Hunk};
 use super::renames::Renames;
 use super::tree;
+use super::write::SurveyWrite;
 use crate::base::{Base, Tx};
 use crate::code::Source;
 use crate::model::cited::{Citation, Cited, LineRange};
-use crate::model::survey::{Fix, FixedFile};
-use crate::model::{Code, Entity, Error, Kind, Result, offenders};
+use crate::model::entities::{CitedEvidence, Finding, Fix, FixedFile};
+use crate::model::{Code, Error, Result, offenders};
 
 /// How many hunks of a fix are kept as evidence, by which its drift is judged.
 const CITED_HUNKS: usize = 8;
@@ -51,7 +51,7 @@ impl Version {
 /// The fix in `fix_sha`, or else in the uncommitted changes, with citations of the changed text.
 pub fn find(
     tx: &Tx,
-    finding: &Entity,
+    finding: &Finding,
     fix_sha: Option<&str>,
     location: Option<&str>,
 ) -> Result<(Fix, Vec<Citation>)> {
@@ -158,18 +158,14 @@ fn change(
 }
 
 /// The finding's evidence as it was recorded, whatever `reanchor` has made of it since.
-fn as_first_cited(base: &Base, finding: &Entity) -> Result<Vec<Cited>> {
-    let first = |id| {
-        let history = base.store().history(Kind::Evidence, id);
-        history.map(|history| history.steps().first()?.change.stamp.typed("cited")).transpose()
-    };
-    finding.fields.texts("evidence_ids").into_iter().filter_map(first).collect()
+fn as_first_cited(base: &Base, finding: &Finding) -> Result<Vec<Cited>> {
+    finding.evidence_ids.iter().filter_map(|id| base.store().first_citation(id).transpose()).collect()
 }
 
 /// The places that the caller named, or else the cited files under their old and their present names.
 fn places(
     base: &Base,
-    finding: &Entity,
+    finding: &Finding,
     defective: &[Cited],
     renames: &Renames,
     location: Option<&str>,
@@ -180,7 +176,7 @@ fn places(
     } else {
         places.extend(defective.iter().map(|cited| cited.file_path.clone()));
         places.extend(renames.new_names().map(str::to_owned));
-        for Evidence { cited, .. } in Evidence::load(base, finding.fields.texts("evidence_ids"))? {
+        for CitedEvidence { cited, .. } in base.store().cited_evidence(&finding.evidence_ids)? {
             places.extend(base.workspace().judge(&cited).location.map(|now| now.file_path));
         }
     }
@@ -200,13 +196,13 @@ fn no_change(sha: Option<&str>, places: &[String]) -> Error {
     Error::new(Code::FixNotShown, format!("{fact} {}", offenders(places)), format!("{hint} {elsewhere}"))
 }
 
-/// Refuses all of the entry's evidence that comes from a tree without the fix.
-pub fn require_in_evidence(tx: &Tx, entry: &Entry, fix: &Fix) -> Result<()> {
+/// Refuses all of the write's evidence that comes from a tree without the fix.
+pub fn require_in_evidence(tx: &Tx, write: &SurveyWrite, fix: &Fix) -> Result<()> {
     let (mut errors, is_on_disk) = (Vec::new(), holds(tx, fix, None)?);
-    for evidence @ Evidence { id, cited, .. } in entry.evidence() {
+    for evidence @ CitedEvidence { id, cited, .. } in write.evidence() {
         let is_fixed_file = fix.files.iter().any(|file| file.file_path == cited.file_path);
         let is_as_on_disk = tree::blob(tx, &cited.file_path).as_ref() == Some(&cited.blob);
-        let has_fix = if entry.was_read_from_disk(evidence) {
+        let has_fix = if write.was_read_from_disk(evidence) {
             is_on_disk
         } else {
             let was_read_since = evidence.recorded_at > fix.at
@@ -218,7 +214,7 @@ pub fn require_in_evidence(tx: &Tx, entry: &Entry, fix: &Fix) -> Result<()> {
         };
         if !has_fix {
             let source = match &cited.ref_sha {
-                Some(sha) if !entry.was_read_from_disk(evidence) => format!("{id}, at {sha:.10}"),
+                Some(sha) if !write.was_read_from_disk(evidence) => format!("{id}, at {sha:.10}"),
                 _ => "in the working tree".to_owned(),
             };
             errors.push(Error::new(

@@ -1,36 +1,35 @@
 //! What each rung of the ladder asks of a subsystem. A refusal and `get_next_steps` read the same list.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 
 use serde_json::json;
 
-use super::entry::Evidence;
-use super::reader::Reader;
+use super::next_step::{NextStep, citations, one_of};
 use super::reconcile::{self, Comparison};
-use super::step::{Step, citations, one_of};
 use super::tree;
 use crate::base::Base;
-use crate::model::survey::{challenges, claim_state, finding_state, scoped_id};
+use crate::model::entities::{CitedEvidence, Claim, Concern, Finding, Subsystem, SurveyItem, Term, Verdict};
 use crate::model::vocabulary::{
     ChallengeOutcome, ClaimState, Disposition, FileClassification, FileStanding, NarrativeSection,
     ResolutionState, SubsystemStatus,
 };
-use crate::model::{Code, Entity, Error, Kind, Result};
+use crate::model::{Code, Error, Id, Kind, Result};
 use crate::store::survey::Filter;
 
 const GATE: &str = "gate";
 
 /// Refuses unless the subsystem meets the gate of every rung above `from`, up to `to`.
-pub fn check(base: &Base, subsystem: &Entity, from: SubsystemStatus, to: SubsystemStatus) -> Result<()> {
+pub fn check(base: &Base, subsystem: &Subsystem, from: SubsystemStatus, to: SubsystemStatus) -> Result<()> {
     let gates = Gates::new(base);
     let mut unmet = Vec::new();
     for rung in SubsystemStatus::ladder().filter(|rung| from < *rung && *rung <= to) {
-        unmet.extend(gates.unmet(subsystem, rung)?);
+        unmet.extend(gates.steps_to(subsystem, rung)?);
     }
     if unmet.is_empty() {
         return Ok(());
     }
-    let numbered = |words: &dyn Fn(&Step) -> String| {
+    let numbered = |words: &dyn Fn(&NextStep) -> String| {
         unmet.iter().zip(1..).map(|(step, n)| format!("({n}) {}", words(step))).collect::<Vec<_>>().join("; ")
     };
     let fact = numbered(&|step| format!("for `{}`, {}", step.gate.unwrap_or(to), step.reason));
@@ -45,13 +44,14 @@ pub fn check(base: &Base, subsystem: &Entity, from: SubsystemStatus, to: Subsyst
 /// Judges gates for the length of one call.
 pub struct Gates<'a> {
     base: &'a Base,
-    reader: Reader<'a>,
+    /// For each commit asked about, whether this clone has it.
+    commits: RefCell<HashMap<Option<String>, bool>>,
     comparison: OnceCell<Result<Comparison>>,
 }
 
 impl<'a> Gates<'a> {
     pub fn new(base: &'a Base) -> Self {
-        Self { base, reader: Reader::new(base), comparison: OnceCell::new() }
+        Self { base, commits: RefCell::default(), comparison: OnceCell::new() }
     }
 
     pub fn comparison(&self) -> Result<&Comparison> {
@@ -59,8 +59,8 @@ impl<'a> Gates<'a> {
     }
 
     /// What the subsystem lacks for this one rung, in an order in which it can be done.
-    pub fn unmet(&self, subsystem: &Entity, rung: SubsystemStatus) -> Result<Vec<Step>> {
-        let id = subsystem.id.as_str();
+    pub fn steps_to(&self, subsystem: &Subsystem, rung: SubsystemStatus) -> Result<Vec<NextStep>> {
+        let id = &subsystem.id;
         let steps = match rung {
             SubsystemStatus::Structural => {
                 vec![self.ledger_row(id)?, self.claim(id)?, self.vocabulary(subsystem)?]
@@ -72,60 +72,61 @@ impl<'a> Gates<'a> {
             }
             _ => Vec::new(),
         };
-        Ok(steps.into_iter().flatten().map(|step| Step { gate: Some(rung), ..step.of(Some(id)) }).collect())
+        Ok(steps
+            .into_iter()
+            .flatten()
+            .map(|step| NextStep { gate: Some(rung), ..step.of(Some(id)) })
+            .collect())
     }
 
     fn ids(&self, kind: Kind, id: &str, state: Option<&str>) -> Result<Vec<String>> {
         self.base.store().survey_ids(kind, Filter { subsystem_id: Some(id), state, ..Filter::default() })
     }
 
-    fn ledger_row(&self, id: &str) -> Result<Option<Step>> {
+    fn ledger_row(&self, id: &Id<Subsystem>) -> Result<Option<NextStep>> {
         let files = json!([{"file_path": "<file, folder or glob>", "why_in_scope": "<why>"}]);
         let call = json!({"subsystem_id": id, "files": files});
-        let step = || Step::new(GATE, "its ledger lists no file", "add_files_to_scope", call);
+        let step = || NextStep::new(GATE, "its ledger lists no file", "add_files_to_scope", call);
         Ok(self.ids(Kind::File, id, None)?.is_empty().then(step))
     }
 
-    fn claim(&self, id: &str) -> Result<Option<Step>> {
+    fn claim(&self, id: &Id<Subsystem>) -> Result<Option<NextStep>> {
         let call = json!({
             "subsystem_id": id, "statement": "<what you read in the code>", "epistemic_kind": "observation",
             "citations": citations(),
         });
-        let step = || Step::new(GATE, "it has no current claim", "add_claim", call);
+        let step = || NextStep::new(GATE, "it has no current claim", "add_claim", call);
         Ok(self.ids(Kind::Claim, id, Some(ClaimState::Current.as_str()))?.is_empty().then(step))
     }
 
-    fn vocabulary(&self, subsystem: &Entity) -> Result<Option<Step>> {
+    fn vocabulary(&self, subsystem: &Subsystem) -> Result<Option<NextStep>> {
         for term in self.ids(Kind::Term, &subsystem.id, None)? {
-            let term = self.base.store().entity(Kind::Term, &term)?.unwrap_or_default();
-            if !Evidence::load(self.base, term.fields.texts("evidence_ids"))?.is_empty() {
+            let term = self.base.store().get::<Term>(&Id::new(term))?;
+            if !self.base.store().cited_evidence(term.iter().flat_map(|term| &term.evidence_ids))?.is_empty()
+            {
                 return Ok(None);
             }
         }
         let reason =
             "it has no term with evidence (if it has no words of its own, call `decline_domain_vocabulary`)";
         let call = json!({"subsystem_id": subsystem.id, "term": "<term>", "gloss": "<meaning>", "citations": citations()});
-        Ok(subsystem
-            .fields
-            .text("vocabulary_declined")
-            .is_none()
-            .then(|| Step::new(GATE, reason, "define_term", call)))
+        Ok(subsystem.vocabulary_declined.is_none().then(|| NextStep::new(GATE, reason, "define_term", call)))
     }
 
-    fn structure(&self, id: &str) -> Result<Option<Step>> {
-        let section = NarrativeSection::Structure.as_str();
+    fn structure(&self, id: &Id<Subsystem>) -> Result<Option<NextStep>> {
+        let section = NarrativeSection::Structure;
         let call = json!({"subsystem_id": id, "section": section, "body": "<how it is built, and how data moves through it>"});
-        let step = || Step::new(GATE, "it has no `structure` narrative", "record_narrative", call);
-        Ok(self.base.store().entity(Kind::Narrative, &scoped_id(id, section))?.is_none().then(step))
+        let step = || NextStep::new(GATE, "it has no `structure` narrative", "record_narrative", call);
+        Ok(self.base.store().get(&id.narrative(section))?.is_none().then(step))
     }
 
-    fn dispositions(&self, id: &str) -> Result<Vec<Option<Step>>> {
+    fn dispositions(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
         let store = self.base.store();
         let active =
             store.survey_ids(Kind::Concern, Filter { state: Some("active"), ..Filter::default() })?;
         if active.is_empty() {
             let call = json!({"code": "<code>", "probe": "<the question to ask of the code>"});
-            return Ok(vec![Some(Step::new(
+            return Ok(vec![Some(NextStep::new(
                 GATE,
                 "the checklist has no active concern",
                 "add_concern",
@@ -134,37 +135,46 @@ impl<'a> Gates<'a> {
         }
         let (mut unanswered, mut unsupported) = (Vec::new(), Vec::new());
         for code in active {
-            match store.entity(Kind::Disposition, &scoped_id(id, &code))? {
+            match store.get(&id.verdict(&Id::new(&code)))? {
                 None => unanswered.push(code),
                 Some(verdict) if !self.can_be_checked(&verdict)? => unsupported.push(code),
                 Some(_) => {}
             }
         }
         let call = |code: &str| {
-            let probe = store.entity(Kind::Concern, code).ok().flatten().unwrap_or_default();
+            let probe = store.get::<Concern>(&Id::new(code)).ok().flatten().and_then(|concern| concern.probe);
             json!({
                 "subsystem_id": id, "concern_code": code, "classification": one_of(Disposition::WORDS),
-                "rationale": format!("<{}>", probe.fields.text("probe").unwrap_or("why")), "citations": citations(),
+                "rationale": format!("<{}>", probe.as_deref().unwrap_or("why")), "citations": citations(),
             })
         };
         let lost = "verdicts whose evidence has lost both its commit and its text";
         Ok(vec![
-            Step::for_each(GATE, "concerns without a verdict", &unanswered, "set_disposition", call),
-            Step::for_each(GATE, lost, &unsupported, "set_disposition", call),
+            NextStep::for_each(GATE, "concerns without a verdict", &unanswered, "set_disposition", call),
+            NextStep::for_each(GATE, lost, &unsupported, "set_disposition", call),
         ])
     }
 
     /// Whether a reader could still see some of what the verdict rests on.
-    fn can_be_checked(&self, verdict: &Entity) -> Result<bool> {
-        for Evidence { cited, .. } in Evidence::load(self.base, verdict.fields.texts("evidence_ids"))? {
-            if self.reader.resolves(&cited)? || self.base.workspace().judge(&cited).state.is_fresh() {
+    fn can_be_checked(&self, verdict: &Verdict) -> Result<bool> {
+        for CitedEvidence { cited, .. } in self.base.store().cited_evidence(&verdict.evidence_ids)? {
+            if self.has_commit(&cited.ref_sha)? || self.base.workspace().judge(&cited).state.is_fresh() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn reading(&self, id: &str) -> Result<Vec<Option<Step>>> {
+    fn has_commit(&self, commit: &Option<String>) -> Result<bool> {
+        if let Some(known) = self.commits.borrow().get(commit) {
+            return Ok(*known);
+        }
+        let is_here = tree::resolves(self.base, commit.as_deref())?;
+        self.commits.borrow_mut().insert(commit.clone(), is_here);
+        Ok(is_here)
+    }
+
+    fn reading(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
         let (mut unread, mut stale, mut absent, mut examined) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let mut unknown = Vec::new();
         for row in self.base.store().ledger_of(id)? {
@@ -183,7 +193,7 @@ impl<'a> Gates<'a> {
         let retire = |path: &str| json!({"subsystem_id": id, "file_path": path, "classification": "irrelevant", "reason": "<what became of it>"});
         let none_read = || {
             let files = json!([{"file_path": "<a file that you have read>", "classification": "examined"}]);
-            Step::new(
+            NextStep::new(
                 GATE,
                 "it has no examined file",
                 "add_files_to_scope",
@@ -191,53 +201,58 @@ impl<'a> Gates<'a> {
             )
         };
         Ok(vec![
-            Step::for_each(
+            NextStep::for_each(
                 GATE,
                 "candidate files, to be read whole or set aside with a reason",
                 &unread,
                 tool,
                 read,
             ),
-            Step::for_each(GATE, "stale files, changed since they were examined", &stale, tool, read),
-            Step::for_each(
+            NextStep::for_each(GATE, "stale files, changed since they were examined", &stale, tool, read),
+            NextStep::for_each(
                 GATE,
                 "files that this clone cannot read, to be checked out first",
                 &unknown,
                 tool,
                 read,
             ),
-            Step::for_each(GATE, "absent files, still listed", &absent, tool, retire),
+            NextStep::for_each(GATE, "absent files, still listed", &absent, tool, retire),
             (examined == 0 && unread.is_empty() && stale.is_empty()).then(none_read),
         ])
     }
 
-    fn challenges(&self, id: &str) -> Result<Vec<Option<Step>>> {
-        let (mut claims, mut outdone, mut findings) = (Vec::new(), Vec::new(), Vec::new());
-        for claim in self.base.store().entities_in(Kind::Claim, id)? {
-            match challenges(&claim.fields).last().map(|last| last.outcome) {
-                _ if claim_state(&claim.fields) != ClaimState::Current => {}
-                None => claims.push(claim.id),
-                Some(ChallengeOutcome::Superseded) => outdone.push(claim.id),
+    fn challenges(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
+        let (mut claims, mut to_supersede, mut findings) = (Vec::new(), Vec::new(), Vec::new());
+        for claim in self.base.store().list_in::<Claim>(id)? {
+            match claim.last_challenge() {
+                _ if claim.is_closed() => {}
+                None => claims.push(claim.id.into()),
+                Some(ChallengeOutcome::Superseded) => to_supersede.push(claim.id.into()),
                 Some(_) => {}
             }
         }
-        for finding in self.base.store().entities_in(Kind::Finding, id)? {
-            let is_owed = finding_state(&finding.fields) == ResolutionState::Open
-                && challenges(&finding.fields).is_empty();
-            findings.extend(is_owed.then_some(finding.id));
+        for finding in self.base.store().list_in::<Finding>(id)? {
+            let needs_challenge = finding.state == ResolutionState::Open && finding.challenges.is_empty();
+            findings.extend(needs_challenge.then(|| finding.id.into()));
         }
         let challenge = |argument: &'static str| move |id: &str| json!({argument: id, "challenge": "<how you tried to disprove it>", "outcome": one_of(ChallengeOutcome::WORDS)});
         let supersede = |id: &str| json!({"predecessor_claim_id": id, "statement": "<the better statement>", "rationale": "<why>", "citations": citations()});
         Ok(vec![
-            Step::for_each(
+            NextStep::for_each(
                 GATE,
                 "claims that a challenge found wanting",
-                &outdone,
+                &to_supersede,
                 "supersede_claim",
                 supersede,
             ),
-            Step::for_each(GATE, "unchallenged claims", &claims, "record_challenge", challenge("claim_id")),
-            Step::for_each(
+            NextStep::for_each(
+                GATE,
+                "unchallenged claims",
+                &claims,
+                "record_challenge",
+                challenge("claim_id"),
+            ),
+            NextStep::for_each(
                 GATE,
                 "unchallenged open findings",
                 &findings,
@@ -247,8 +262,15 @@ impl<'a> Gates<'a> {
         ])
     }
 
-    fn reconciliation(&self, id: &str) -> Result<Vec<Option<Step>>> {
+    fn reconciliation(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
         let outdated = self.comparison()?.outdates(reconcile::recorded(self.base)?.as_ref(), id);
-        Ok(vec![outdated.map(|reason| Step::new(GATE, reason, "detect_changes", json!({})))])
+        Ok(vec![outdated.map(|reason| NextStep::new(GATE, reason, "detect_changes", json!({})))])
+    }
+}
+
+// Until its callers are typed.
+impl Gates<'_> {
+    pub fn unmet(&self, subsystem: &crate::model::Entity, rung: SubsystemStatus) -> Result<Vec<NextStep>> {
+        self.steps_to(&crate::model::EntityType::read(subsystem), rung)
     }
 }

@@ -6,19 +6,19 @@ use globset::GlobBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks;
-use super::entry::Entry;
+use super::arguments;
+use super::write::SurveyWrite;
 use crate::base::{Base, Tx};
-use crate::model::survey::{classification, scoped_id};
+use crate::model::entities::{LedgerFile, Remove, Subsystem};
 use crate::model::vocabulary::FileClassification;
-use crate::model::{Change, Code, Draft, Error, Fields, Key, Kind, Operation, Result, suggest};
+use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result, suggest};
 
 /// For how many wrong paths of one call near ones are sought.
 const SUGGESTIONS: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddFilesToScope {
-    pub subsystem_id: String,
+    pub subsystem_id: Id<Subsystem>,
     pub files: Vec<ScopedFile>,
     pub ref_sha: Option<String>,
 }
@@ -32,25 +32,27 @@ pub struct ScopedFile {
 }
 
 /// What became of the files that a call named.
-#[derive(Default, Serialize)]
-pub struct Scoped {
-    pub subsystem_id: String,
+#[derive(Default, Serialize, JsonSchema)]
+pub struct FilesScoped {
+    pub subsystem_id: Id<Subsystem>,
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
 }
 
-pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?.id;
+pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<FilesScoped> {
+    let subsystem = arguments::existing(tx, &input.subsystem_id)?.id;
     if input.files.is_empty() {
         return Err(Error::invalid("`files` is empty", "Give at least one `{file_path}`."));
     }
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let pinned = checks::given(&input.ref_sha).and(entry.revision());
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let pinned = arguments::given(&input.ref_sha).and(write.revision());
     let (mut wanted, mut errors) = (BTreeMap::<String, Wanted>::new(), Vec::new());
     for file in &input.files {
-        let (to, why) =
-            (file.classification.unwrap_or(FileClassification::Candidate), checks::given(&file.why_in_scope));
+        let (to, why) = (
+            file.classification.unwrap_or(FileClassification::Candidate),
+            arguments::given(&file.why_in_scope),
+        );
         errors.extend(require_reason(to, why, "why_in_scope", &file.file_path).err());
         match expand(tx, &file.file_path, pinned, errors.len() < SUGGESTIONS) {
             Ok(paths) => paths.into_iter().for_each(|path| wanted.entry(path).or_default().merge(to, why)),
@@ -60,38 +62,35 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<Scoped> {
     Error::gather(errors)?;
 
     let (mut changes, mut scoped) =
-        (Vec::new(), Scoped { subsystem_id: subsystem.clone(), ..Scoped::default() });
+        (Vec::new(), FilesScoped { subsystem_id: subsystem.clone(), ..FilesScoped::default() });
     for (path, Wanted { to, why }) in wanted {
-        let id = scoped_id(&subsystem, &path);
-        let present = tx.store().entity(Kind::File, &id)?;
+        let id = subsystem.file(&path);
+        let present = tx.store().get(&id)?;
         let mut change = match &present {
-            Some(_) => Change::update(Kind::File, id),
-            None => Change::create(Kind::File, id).set("subsystem_id", &subsystem).set("file_path", &path),
+            Some(_) => LedgerFile::update(&id),
+            None => LedgerFile::create(&id).subsystem_id(&subsystem).file_path(&path),
         };
-        let to =
-            to.filter(|to| present.as_ref().is_none_or(|row| promotes(classification(&row.fields), *to)));
-        if let Some(to) = to {
-            change = classified(tx, &entry, change, &path, to, pinned)?;
+        let mut is_new_to_row =
+            why.is_some() && why != present.as_ref().and_then(|row| row.why_in_scope.as_deref());
+        if let Some(to) = to.filter(|to| present.as_ref().is_none_or(|row| promotes(row.classification, *to)))
+        {
+            let blob = examined_blob(tx, &path, to, pinned)?;
+            is_new_to_row |=
+                present.as_ref().is_some_and(|row| row.classification != to || row.examined_blob != blob);
+            change = classified(change, to, blob, write.revision());
         }
-        let change = change.set("why_in_scope", why);
-        let is_news = |row: &Fields| {
-            let blob = change.stamp.iter().filter(|(field, _)| *field == "examined_blob");
-            change.set.iter().chain(blob).any(|(field, value)| row.value(field) != value)
-        };
-        *match &present {
-            None => &mut scoped.added,
-            Some(row) if is_news(&row.fields) => &mut scoped.updated,
+        match present {
+            None => scoped.added += 1,
+            Some(_) if is_new_to_row => scoped.updated += 1,
             Some(_) => {
                 scoped.unchanged += 1;
                 continue;
             }
-        } += 1;
-        changes.push(change);
+        }
+        changes.push(change.why_in_scope(why));
     }
     if !changes.is_empty() {
-        entry.write(
-            Draft::about(Operation::AddFilesToScope, Key::new(Kind::Subsystem, subsystem)).with(changes),
-        )?;
+        write.record(Draft::about(Operation::AddFilesToScope, subsystem.key()).with(changes))?;
     }
     Ok(scoped)
 }
@@ -117,7 +116,7 @@ fn promotes(from: FileClassification, to: FileClassification) -> bool {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateFileClassification {
-    pub subsystem_id: String,
+    pub subsystem_id: Id<Subsystem>,
     /// File, folder or glob
     pub file_path: String,
     pub classification: FileClassification,
@@ -125,58 +124,76 @@ pub struct UpdateFileClassification {
     pub ref_sha: Option<String>,
 }
 
-/// Classifies rows that the ledger has, whether or not their files are still there. Gives how many.
-pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<usize> {
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?.id;
-    let reason = checks::given(&input.reason);
+#[derive(Serialize, JsonSchema)]
+pub struct FilesClassified {
+    pub subsystem_id: Id<Subsystem>,
+    pub file_path: String,
+    /// How many rows of the ledger it named.
+    pub updated: usize,
+}
+
+/// Classifies rows that the ledger has, whether or not their files are still there.
+pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<FilesClassified> {
+    let subsystem = arguments::existing(tx, &input.subsystem_id)?.id;
+    let reason = arguments::given(&input.reason);
     require_reason(input.classification, reason, "reason", &input.file_path)?;
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let pinned = checks::given(&input.ref_sha).and(entry.revision());
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let pinned = arguments::given(&input.ref_sha).and(write.revision());
     let (mut changes, mut errors) = (Vec::new(), Vec::new());
     for path in listed(tx, &subsystem, &input.file_path)? {
-        let change = Change::update(Kind::File, scoped_id(&subsystem, &path));
-        match classified(tx, &entry, change, &path, input.classification, pinned) {
-            Ok(change) => changes.push(change.stamp("reason", reason)),
+        let (change, to) = (LedgerFile::update(&subsystem.file(&path)), input.classification);
+        match examined_blob(tx, &path, to, pinned) {
+            Ok(blob) => changes.push(classified(change, to, blob, write.revision()).reason(reason)),
             Err(error) => errors.push(error),
         }
     }
     Error::gather(errors)?;
     let subject = match changes.as_slice() {
-        [only] => only.key(),
-        _ => Key::new(Kind::Subsystem, subsystem),
+        [only] => only.id().key(),
+        _ => subsystem.key(),
     };
-    let count = changes.len();
-    entry.write(Draft::about(Operation::UpdateFileClassification, subject).with(changes)).map(|()| count)
+    let updated = changes.len();
+    write.record(Draft::about(Operation::UpdateFileClassification, subject).with(changes))?;
+    Ok(FilesClassified {
+        subsystem_id: input.subsystem_id.clone(),
+        file_path: input.file_path.clone(),
+        updated,
+    })
 }
 
-/// Gives a row its classification. An examined one keeps the blob that was read: the one at the
-/// `pinned` commit, or else the one on disk.
-fn classified(
+/// The blob that was read, if the file is to be `examined`: the one at the `pinned` commit, or else on disk.
+fn examined_blob(
     tx: &Tx,
-    entry: &Entry,
-    change: Change,
     path: &str,
     to: FileClassification,
     pinned: Option<&str>,
-) -> Result<Change> {
+) -> Result<Option<String>> {
     let blob = match pinned {
-        _ if to != FileClassification::Examined => None,
-        Some(commit) => Some(tx.workspace().blob_id_at(commit, path)?),
-        None => Some(tx.workspace().readable_blob_id(path)?),
+        _ if to != FileClassification::Examined => return Ok(None),
+        Some(commit) => tx.workspace().blob_id_at(commit, path)?,
+        None => tx.workspace().readable_blob_id(path)?,
     };
-    if blob == Some(None) {
-        return Err(Error::new(
+    blob.map(Some).ok_or_else(|| {
+        Error::new(
             Code::FileNotFound,
             format!("{path} is not there, so it cannot have been examined"),
             "To retire the row of a file that is gone, classify it as `irrelevant`.",
-        ));
+        )
+    })
+}
+
+/// Gives a row its classification, and drops what belonged to its earlier one.
+fn classified(
+    row: Edit<LedgerFile>,
+    to: FileClassification,
+    blob: Option<String>,
+    revision: Option<&str>,
+) -> Edit<LedgerFile> {
+    let row = row.classification(to);
+    if blob.is_none() && row.is_creation() {
+        return row;
     }
-    let change = change.set("classification", to);
-    if blob.is_none() && change.create {
-        return Ok(change);
-    }
-    let sha = entry.revision().filter(|_| blob.is_some());
-    Ok(change.stamp("examined_blob", blob).stamp("examined_sha", sha).stamp("reason", None::<()>))
+    row.examined_sha(revision.filter(|_| blob.is_some())).examined_blob(blob).reason(Remove)
 }
 
 fn require_reason(to: FileClassification, reason: Option<&str>, argument: &str, path: &str) -> Result<()> {
@@ -221,10 +238,9 @@ fn expand(tx: &Tx, typed: &str, pinned: Option<&str>, suggests: bool) -> Result<
 }
 
 /// The paths in a subsystem's ledger that a path, a folder or a glob names.
-fn listed(tx: &Tx, subsystem: &str, typed: &str) -> Result<Vec<String>> {
+fn listed(tx: &Tx, subsystem: &Id<Subsystem>, typed: &str) -> Result<Vec<String>> {
     // A row must stay within reach even if its path has since become one that is refused.
-    let has_row =
-        |path: &str| tx.store().entity(Kind::File, &scoped_id(subsystem, path)).map(|row| row.is_some());
+    let has_row = |path: &str| tx.store().get(&subsystem.file(path)).map(|row| row.is_some());
     let pattern = if has_row(typed)? { typed.to_owned() } else { pattern(tx, typed)? };
     if has_row(&pattern)? {
         return Ok(vec![pattern]);

@@ -1,17 +1,18 @@
 //! Reconciles the ledger with the tree, and keeps a record that pages and gates can rely on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::entry::Entry;
-use super::{checks, tree};
+use super::tree;
+use super::write::SurveyWrite;
 use crate::base::{Base, Tx};
+use crate::model::entities::{LedgerRef, LedgerReport, Reconciliation, Remove};
 use crate::model::limits::MAX_INPUT_BYTES;
-use crate::model::reconciliation::{REPORT, SUMMARY};
-use crate::model::survey::{LedgerRef, RECONCILIATION, Reconciliation};
 use crate::model::vocabulary::FileStanding;
-use crate::model::{Change, Draft, Error, Fields, Kind, Operation, Result, ids};
+use crate::model::{Draft, Edit, EntityType, Error, Id, Operation, Result, ids};
 use crate::store::survey::LedgerRow;
 
 /// A report up to this size is recorded whole, which every release reads.
@@ -19,7 +20,7 @@ const MAX_SHORT_REPORT_BYTES: usize = 2000;
 
 /// The ledger against the tree as they are now.
 pub struct Comparison {
-    pub report: Reconciliation,
+    pub report: LedgerReport,
     /// These are never recorded, so that the log names no file that the survey has not chosen.
     pub unledgered: Vec<String>,
     /// The files that this clone cannot compare. That is true of one clone only, so it is not recorded.
@@ -33,7 +34,7 @@ pub fn compare(base: &Base) -> Result<Comparison> {
     let unledgered: Vec<String> = files.keys().filter(|path| !is_ledgered(path)).cloned().collect();
     let summary =
         |row: &LedgerRow| json!([row.subsystem_id, row.file_path, row.classification, row.examined_blob]);
-    let mut report = Reconciliation {
+    let mut report = LedgerReport {
         tree_digest: ids::sha256(json!(files).to_string()),
         ledger_digest: ids::sha256(rows.iter().map(summary).collect::<Value>().to_string()),
         tracked: files.len(),
@@ -44,14 +45,14 @@ pub fn compare(base: &Base) -> Result<Comparison> {
             .filter(|owners| owners.len() > 1)
             .map(|owners| owners[0].file_path.clone())
             .collect(),
-        ..Reconciliation::default()
+        ..LedgerReport::default()
     };
     let (mut unknown, last) = (Vec::new(), recorded(base)?.unwrap_or_default());
     let [was_changed, was_absent] = [&last.changed, &last.absent].map(HashSet::<&LedgerRef>::from_iter);
     for row in rows {
         let standing = tree::standing(base, &row);
         let LedgerRow { subsystem_id, file_path, examined_blob, .. } = row;
-        let row = LedgerRef { subsystem_id, file_path, examined_blob };
+        let row = LedgerRef { subsystem_id: Id::new(subsystem_id), file_path, examined_blob };
         unknown.extend((standing == FileStanding::Unknown).then(|| row.file_path.clone()));
         // A clone that cannot read a file leaves standing what another has found.
         match standing {
@@ -68,45 +69,77 @@ pub fn compare(base: &Base) -> Result<Comparison> {
 }
 
 /// The last reconciliation that was recorded.
-pub fn recorded(base: &Base) -> Result<Option<Reconciliation>> {
-    Ok(base
-        .store()
-        .entity(Kind::Reconciliation, RECONCILIATION)?
-        .and_then(|last| Reconciliation::read(&last.fields)))
+pub fn recorded(base: &Base) -> Result<Option<LedgerReport>> {
+    Ok(base.store().get(&Reconciliation::only_id())?.and_then(|last| last.whole_report()))
+}
+
+/// The paths that `detect_changes` found. A list may be cut short; the counts are whole.
+#[derive(Serialize, JsonSchema)]
+pub struct ChangesDetected {
+    pub counts: ChangeCounts,
+    /// Examined, and changed since.
+    pub changed: Vec<String>,
+    /// In a ledger, and not in the tree.
+    pub absent: Vec<String>,
+    /// In the tree, and in no ledger.
+    pub unledgered: Vec<String>,
+    /// In more than one ledger.
+    pub shared: Vec<String>,
+    /// This clone cannot compare them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown: Vec<String>,
+    /// The commit that was compared.
+    pub ref_sha: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ChangeCounts {
+    pub tracked: usize,
+    pub ledgered: usize,
+    pub changed: usize,
+    pub absent: usize,
+    pub unledgered: usize,
+    pub shared: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown: Option<usize>,
 }
 
 impl Comparison {
-    /// The paths of each kind, at most `limit` of them, and the whole counts.
-    pub fn to_json(&self, limit: usize) -> Value {
-        let Reconciliation { tracked, ledgered, changed, absent, shared, .. } = &self.report;
+    fn into_result(self, ref_sha: Option<String>, limit: usize) -> ChangesDetected {
+        let Self {
+            report: LedgerReport { tracked, ledgered, changed, absent, shared, .. },
+            unledgered,
+            unknown,
+        } = self;
         let [changed, absent] = [changed, absent].map(|rows| {
-            let mut paths: Vec<String> = rows.iter().map(|row| row.file_path.clone()).collect();
+            let mut paths: Vec<String> = rows.into_iter().map(|row| row.file_path).collect();
             paths.dedup();
             paths
         });
-        let lists = [
-            ("changed", &changed),
-            ("absent", &absent),
-            ("unledgered", &self.unledgered),
-            ("shared", shared),
-        ];
-        let (mut reply, mut counts) =
-            (json!({"counts": null}), json!({"tracked": tracked, "ledgered": ledgered}));
-        let unknown = Some(("unknown", &self.unknown)).filter(|(_, paths)| !paths.is_empty());
-        for (name, paths) in lists.into_iter().chain(unknown) {
-            reply[name] = json!(paths[..paths.len().min(limit)]);
-            counts[name] = json!(paths.len());
-        }
-        reply["counts"] = counts;
-        reply
+        let counts = ChangeCounts {
+            tracked,
+            ledgered,
+            changed: changed.len(),
+            absent: absent.len(),
+            unledgered: unledgered.len(),
+            shared: shared.len(),
+            unknown: Some(unknown.len()).filter(|count| *count > 0),
+        };
+        let [changed, absent, unledgered, shared, unknown] = [changed, absent, unledgered, shared, unknown]
+            .map(|paths| paths.into_iter().take(limit).collect());
+        ChangesDetected { counts, changed, absent, unledgered, shared, unknown, ref_sha }
     }
 
     /// Why the last reconciliation no longer speaks for this subsystem, if it does not.
-    pub fn outdates(&self, last: Option<&Reconciliation>, subsystem_id: &str) -> Option<&'static str> {
+    pub fn outdates(&self, last: Option<&LedgerReport>, subsystem_id: &str) -> Option<&'static str> {
         let Some(last) = last else { return Some("the ledger has never been reconciled with the tree") };
-        let own = |report: &Reconciliation| {
+        let own = |report: &LedgerReport| {
             [&report.changed, &report.absent].map(|files| {
-                files.iter().filter(|file| file.subsystem_id == subsystem_id).cloned().collect::<Vec<_>>()
+                files
+                    .iter()
+                    .filter(|file| file.subsystem_id.as_str() == subsystem_id)
+                    .cloned()
+                    .collect::<Vec<_>>()
             })
         };
         if last.ledger_digest != self.report.ledger_digest {
@@ -119,8 +152,9 @@ impl Comparison {
     }
 }
 
-/// Records the comparison, unless the last record says the same. Gives it, and the commit compared.
-pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<String>)> {
+/// Records the comparison, unless the last record says the same. Each list of the result names at most
+/// `limit` paths.
+pub fn detect(tx: &Tx, ref_sha: Option<&str>, limit: usize) -> Result<ChangesDetected> {
     let (named, head) = (tree::revision(tx, ref_sha)?, tree::head(tx)?);
     if named != head {
         let hint = "Check that commit out first, or leave `ref_sha` out.";
@@ -130,39 +164,39 @@ pub fn detect(tx: &Tx, ref_sha: Option<&str>) -> Result<(Comparison, Option<Stri
         ));
     }
     let comparison = compare(tx)?;
-    let last = tx.store().entity(Kind::Reconciliation, RECONCILIATION)?;
-    let (report, fields) =
-        (&comparison.report, last.as_ref().map(|last| last.fields.clone()).unwrap_or_default());
-    let is_same = |last: Reconciliation| {
+    let id = Reconciliation::only_id();
+    let (report, last) = (&comparison.report, tx.store().get(&id)?);
+    let is_same = |last: LedgerReport| {
         (last.summary(), &last.changed, &last.absent) == (report.summary(), &report.changed, &report.absent)
     };
-    if !Reconciliation::read(&fields).is_some_and(is_same) {
-        let change = checks::upsert(Kind::Reconciliation, RECONCILIATION, last.as_ref());
+    if !last.as_ref().and_then(Reconciliation::whole_report).is_some_and(is_same) {
+        let change = Reconciliation::upsert(&id, last.as_ref());
         if json!(report).to_string().len() <= MAX_SHORT_REPORT_BYTES {
-            let entry = Entry::open(tx, None)?;
-            let draft = Draft::new(Operation::DetectChanges, entry.signed(change.stamp(REPORT, report)));
-            entry.write(draft)?;
+            SurveyWrite::open(tx, None)?.record_signed(Operation::DetectChanges, change.report(report))?;
         } else {
-            write_rows(tx, change, report, &fields)?;
+            write_rows(tx, change, report, &last.map(|last| last.rows).unwrap_or_default())?;
         }
     }
-    Ok((comparison, head))
+    Ok(comparison.into_result(head, limit))
 }
 
 /// Records the rows that changed, in as many events as they need, and the summary last. The operation
 /// has a name of its own, so that a release which reads only whole reports says that it cannot read these.
-fn write_rows(tx: &Tx, mut change: Change, report: &Reconciliation, recorded: &Fields) -> Result<()> {
+fn write_rows(
+    tx: &Tx,
+    mut change: Edit<Reconciliation>,
+    report: &LedgerReport,
+    recorded: &BTreeMap<String, String>,
+) -> Result<()> {
     let mut bytes = 0;
     for (name, blob) in report.rows_differing_from(recorded) {
         bytes += json!([name, blob]).to_string().len();
-        change = change.stamp(&name, blob);
+        change = change.row(&name, blob);
         if bytes > MAX_INPUT_BYTES / 4 {
             tx.emit(Draft::new(Operation::DetectChangesRows, change))?;
-            (change, bytes) = (Change::update(Kind::Reconciliation, RECONCILIATION), 0);
+            (change, bytes) = (Reconciliation::update(&Reconciliation::only_id()), 0);
         }
     }
-    let entry = Entry::open(tx, None)?;
-    let change = change.stamp(SUMMARY, report.summary()).stamp(REPORT, None::<()>);
-    let draft = Draft::new(Operation::DetectChangesRows, entry.signed(change));
-    entry.write(draft)
+    let change = change.summary(report.summary()).report(Remove);
+    SurveyWrite::open(tx, None)?.record_signed(Operation::DetectChangesRows, change)
 }

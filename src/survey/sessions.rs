@@ -1,8 +1,9 @@
-//! Sessions group a sitting's writes. One starts by itself, and no caller can name another's.
+//! Sessions group the writes of one piece of work. One starts by itself, and no caller can name another's.
 
-use super::checks;
+use super::{arguments, tree};
 use crate::base::Tx;
-use crate::model::{Change, Draft, Key, Kind, Operation, Result, ids};
+use crate::model::entities::Session;
+use crate::model::{Draft, Edit, EntityType, Id, Operation, Result, ids};
 
 /// Whose session it is: one server's, or that of one actor's commands in one checkout.
 fn holder(tx: &Tx) -> String {
@@ -12,47 +13,48 @@ fn holder(tx: &Tx) -> String {
     ids::derived_id("cli", &format!("{} {}", tx.store().generation(), tx.actor()))
 }
 
-fn begin(tx: &Tx) -> Change {
-    Change::create(Kind::Session, ids::random_id("session"))
-        .stamp("actor", tx.actor())
-        .stamp("holder", holder(tx))
-        .stamp("started_at", tx.at())
+fn open_session(tx: &Tx) -> Result<Option<Id<Session>>> {
+    Ok(tx.store().open_session(&holder(tx))?.map(Id::new))
+}
+
+fn begin(tx: &Tx) -> (Id<Session>, Edit<Session>) {
+    let id = Id::new(ids::random_id("session"));
+    let start = Session::create(&id).actor(tx.actor()).holder(holder(tx)).started_at(tx.at());
+    (id, start)
 }
 
 /// The caller's session, and the change that starts it if none is open.
-pub fn join(tx: &Tx) -> Result<(String, Option<Change>)> {
-    Ok(match tx.store().open_session(&holder(tx))? {
+pub fn join(tx: &Tx) -> Result<(Id<Session>, Option<Edit<Session>>)> {
+    Ok(match open_session(tx)? {
         Some(id) => (id, None),
         None => {
-            let start = begin(tx);
-            (start.id.clone(), Some(start))
+            let (id, start) = begin(tx);
+            (id, Some(start))
         }
     })
 }
 
-/// Starts a session, ending the caller's open one. Gives its id.
-pub fn start(tx: &Tx, intent: &str, ref_sha: Option<&str>) -> Result<String> {
-    checks::said(&[("intent", intent)])?;
-    let open = tx.store().open_session(&holder(tx))?;
-    let ended = open.map(|id| Change::update(Kind::Session, id).stamp("ended_at", tx.at()));
-    let start =
-        begin(tx).stamp("intent", intent.trim()).stamp("ref_sha", super::tree::revision(tx, ref_sha)?);
-    record(tx, Draft::new(Operation::StartSession, start).with(ended))
+/// Starts a session, ending the caller's open one.
+pub fn start(tx: &Tx, intent: &str, ref_sha: Option<&str>) -> Result<Id<Session>> {
+    arguments::require_texts(&[("intent", intent)])?;
+    let ended = open_session(tx)?.map(|id| Session::update(&id).ended_at(tx.at()));
+    let (id, start) = begin(tx);
+    let start = start.intent(intent.trim()).ref_sha(tree::revision(tx, ref_sha)?);
+    record(tx, id, Draft::new(Operation::StartSession, start).with(ended))
 }
 
-/// Ends the caller's session. Gives its id.
-pub fn end(tx: &Tx, outcome: &str, ref_sha: Option<&str>) -> Result<String> {
-    checks::said(&[("outcome", outcome)])?;
+/// Ends the caller's session.
+pub fn end(tx: &Tx, outcome: &str, ref_sha: Option<&str>) -> Result<Id<Session>> {
+    arguments::require_texts(&[("outcome", outcome)])?;
     let (id, start) = join(tx)?;
-    let end = (start.unwrap_or_else(|| Change::update(Kind::Session, id)))
-        .stamp("ended_at", tx.at())
-        .stamp("outcome", outcome.trim())
-        .stamp("ended_sha", super::tree::revision(tx, ref_sha)?);
-    record(tx, Draft::new(Operation::EndSession, end))
+    let end = (start.unwrap_or_else(|| Session::update(&id)))
+        .ended_at(tx.at())
+        .outcome(outcome.trim())
+        .ended_sha(tree::revision(tx, ref_sha)?);
+    record(tx, id, Draft::new(Operation::EndSession, end))
 }
 
-fn record(tx: &Tx, mut draft: Draft) -> Result<String> {
-    let Key { id, .. } = draft.subject.clone();
-    draft.data.session = Some(id.clone());
+fn record(tx: &Tx, id: Id<Session>, mut draft: Draft) -> Result<Id<Session>> {
+    draft.data.session = Some(id.to_string());
     tx.emit(draft).map(|()| id)
 }

@@ -1,18 +1,19 @@
 //! Subsystems, and the only two ways in which their status moves.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
-use super::{checks, concerns, gates};
+use super::arguments::{self, given};
+use super::write::SurveyWrite;
+use super::{concerns, gates};
 use crate::base::Tx;
-use crate::model::survey::{scoped_id, subsystem_status};
+use crate::model::entities::{Narrative, Subsystem};
 use crate::model::vocabulary::{NarrativeSection, SubsystemStatus};
-use crate::model::{Change, Code, Draft, Entity, Error, Kind, Operation, Result};
+use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpsertSubsystem {
-    pub id: String,
+    pub id: Id<Subsystem>,
     /// Needed when new
     pub name: Option<String>,
     pub scope: Option<String>,
@@ -26,122 +27,141 @@ pub struct UpsertSubsystem {
     pub ref_sha: Option<String>,
 }
 
-/// Gives the subsystem's status. The first subsystem seeds the checklist of concerns.
-pub fn upsert(tx: &Tx, input: &UpsertSubsystem) -> Result<SubsystemStatus> {
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let present = tx.store().entity(Kind::Subsystem, &input.id)?;
-    let mut change =
-        checks::upsert(Kind::Subsystem, &input.id, present.as_ref()).set("priority", input.priority);
+#[derive(Serialize, JsonSchema)]
+pub struct SubsystemRecorded {
+    pub id: Id<Subsystem>,
+    pub status: SubsystemStatus,
+}
+
+/// The first subsystem seeds the checklist of concerns.
+pub fn upsert(tx: &Tx, input: &UpsertSubsystem) -> Result<SubsystemRecorded> {
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let present = tx.store().get(&input.id)?;
+    let mut change = Subsystem::upsert(&input.id, present.as_ref()).priority(input.priority);
     if present.is_none() {
-        checks::free_file_name(tx, Kind::Subsystem, "id", &input.id)?;
-        checks::said(&[("name", checks::given(&input.name).unwrap_or_default())])?;
+        arguments::require_free_file_name(tx, "id", &input.id)?;
+        arguments::require_texts(&[("name", given(&input.name).unwrap_or_default())])?;
         concerns::seed(tx)?;
-        change = change.set("status", SubsystemStatus::Unmapped);
+        change = change.status(SubsystemStatus::Unmapped);
     }
-    let texts = [
-        ("name", &input.name),
-        ("scope", &input.scope),
-        ("purpose", &input.purpose),
-        ("layer", &input.layer),
-        ("jump_in_reading", &input.jump_in_reading),
-        ("notes", &input.notes),
-    ];
-    let change = checks::set_given(change, &texts).stamp("ref_sha", entry.revision());
-    entry.write(Draft::new(Operation::UpsertSubsystem, change))?;
-    Ok(present.map_or(SubsystemStatus::Unmapped, |present| subsystem_status(&present.fields)))
+    let change = change
+        .name(given(&input.name))
+        .scope(given(&input.scope))
+        .purpose(given(&input.purpose))
+        .layer(given(&input.layer))
+        .jump_in_reading(given(&input.jump_in_reading))
+        .notes(given(&input.notes))
+        .ref_sha(write.revision());
+    write.record(Draft::new(Operation::UpsertSubsystem, change))?;
+    let status = present.map_or(SubsystemStatus::Unmapped, |present| present.status);
+    Ok(SubsystemRecorded { id: input.id.clone(), status })
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateSubsystemStatus {
-    pub id: String,
+    pub id: Id<Subsystem>,
     pub status: SubsystemStatus,
     pub ref_sha: Option<String>,
 }
 
-/// Moves a subsystem up the ladder, or on or off it. Gives the status that it had.
-pub fn advance(tx: &Tx, input: &UpdateSubsystemStatus) -> Result<SubsystemStatus> {
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.id)?;
-    let (from, to) = (subsystem_status(&subsystem.fields), input.status);
-    if to != SubsystemStatus::Deferred && to < highest_rung(&subsystem) {
+#[derive(Serialize, JsonSchema)]
+pub struct StatusChanged {
+    pub id: Id<Subsystem>,
+    pub status: SubsystemStatus,
+    pub previous_status: SubsystemStatus,
+}
+
+/// Moves a subsystem up the ladder, or on or off it.
+pub fn advance(tx: &Tx, input: &UpdateSubsystemStatus) -> Result<StatusChanged> {
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let subsystem = arguments::existing(tx, &input.id)?;
+    let (from, to) = (subsystem.status, input.status);
+    if to != SubsystemStatus::Deferred && to < subsystem.highest_rung() {
         return Err(Error::new(
             Code::InvalidTransition,
-            format!("{} has reached `{}`, and `{to}` is lower", subsystem.id, highest_rung(&subsystem)),
+            format!("{} has reached `{}`, and `{to}` is lower", subsystem.id, subsystem.highest_rung()),
             "Only `reset_subsystem` goes down, and it takes a reason.",
         ));
     }
     if from != to {
-        let change = moved(tx, &entry, &subsystem, to)?;
-        entry.write(Draft::new(Operation::UpdateSubsystemStatus, change).target(to.as_str()))?;
+        let change = moved(tx, &write, &subsystem, to)?;
+        write.record(Draft::new(Operation::UpdateSubsystemStatus, change).target(to.as_str()))?;
     }
-    Ok(from)
+    Ok(StatusChanged { id: input.id.clone(), status: to, previous_status: from })
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ResetSubsystem {
-    pub id: String,
+    pub id: Id<Subsystem>,
     pub to_status: SubsystemStatus,
     pub reason: String,
     pub ref_sha: Option<String>,
 }
 
-/// Moves a subsystem down, and erases nothing. Gives the status that it had.
-pub fn reset(tx: &Tx, input: &ResetSubsystem) -> Result<SubsystemStatus> {
-    checks::said(&[("reason", &input.reason)])?;
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.id)?;
-    let (from, to) = (subsystem_status(&subsystem.fields), input.to_status);
-    if to == SubsystemStatus::Deferred || to == from || to > highest_rung(&subsystem) {
+/// Moves a subsystem down, and erases nothing.
+pub fn reset(tx: &Tx, input: &ResetSubsystem) -> Result<StatusChanged> {
+    arguments::require_texts(&[("reason", &input.reason)])?;
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let subsystem = arguments::existing(tx, &input.id)?;
+    let (from, to) = (subsystem.status, input.to_status);
+    if to == SubsystemStatus::Deferred || to == from || to > subsystem.highest_rung() {
         return Err(Error::new(
             Code::InvalidTransition,
             format!("{} is `{from}`, and `{to}` is not a step down", subsystem.id),
             "Give a lower `to_status`. To go up, or to defer it, call `update_subsystem_status`.",
         ));
     }
-    let change = moved(tx, &entry, &subsystem, to)?;
-    entry
-        .write(Draft::new(Operation::ResetSubsystem, change).target(to.as_str()).note(input.reason.trim()))?;
-    Ok(from)
-}
-
-/// The rung that it is on, or was on when it was deferred.
-pub fn highest_rung(subsystem: &Entity) -> SubsystemStatus {
-    match subsystem_status(&subsystem.fields) {
-        SubsystemStatus::Deferred => {
-            subsystem.fields.word("deferred_from").map_or(SubsystemStatus::Unmapped, SubsystemStatus::rung)
-        }
-        status => status,
-    }
+    let change = moved(tx, &write, &subsystem, to)?;
+    write.record(
+        Draft::new(Operation::ResetSubsystem, change).target(to.as_str()).note(input.reason.trim()),
+    )?;
+    Ok(StatusChanged { id: input.id.clone(), status: to, previous_status: from })
 }
 
 /// The one change that moves a status, so that no tool can miss a gate.
-fn moved(tx: &Tx, entry: &Entry, subsystem: &Entity, to: SubsystemStatus) -> Result<Change> {
-    let from = subsystem_status(&subsystem.fields);
+fn moved(
+    tx: &Tx,
+    write: &SurveyWrite,
+    subsystem: &Subsystem,
+    to: SubsystemStatus,
+) -> Result<Edit<Subsystem>> {
+    let from = subsystem.status;
     gates::check(tx, subsystem, from.rung(), to.rung())?;
-    Ok(Change::update(Kind::Subsystem, &subsystem.id)
-        .set("status", to)
-        .stamp("deferred_from", (to == SubsystemStatus::Deferred).then_some(from))
-        .stamp("ref_sha", entry.revision()))
+    Ok(Subsystem::update(&subsystem.id)
+        .status(to)
+        .deferred_from((to == SubsystemStatus::Deferred).then_some(from))
+        .ref_sha(write.revision()))
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecordNarrative {
-    pub subsystem_id: String,
+    pub subsystem_id: Id<Subsystem>,
     pub section: NarrativeSection,
     pub body: String,
     pub ref_sha: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct NarrativeRecorded {
+    pub subsystem_id: Id<Subsystem>,
+    pub section: NarrativeSection,
+}
+
 /// Replaces one section of a subsystem's prose.
-pub fn narrate(tx: &Tx, input: &RecordNarrative) -> Result<()> {
-    checks::said(&[("body", &input.body)])?;
-    let entry = Entry::open(tx, input.ref_sha.as_deref())?;
-    let subsystem = checks::existing(tx, Kind::Subsystem, &input.subsystem_id)?;
-    let id = scoped_id(&subsystem.id, input.section.as_str());
-    let change = checks::upsert(Kind::Narrative, &id, tx.store().entity(Kind::Narrative, &id)?.as_ref())
-        .set("subsystem_id", &subsystem.id)
-        .set("section", input.section)
-        .set("body", input.body.trim());
-    let draft = Draft::new(Operation::RecordNarrative, entry.signed(change));
-    entry.write(draft)
+pub fn record_narrative(tx: &Tx, input: &RecordNarrative) -> Result<NarrativeRecorded> {
+    arguments::require_texts(&[("body", &input.body)])?;
+    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
+    let subsystem = arguments::existing(tx, &input.subsystem_id)?;
+    let id = subsystem.id.narrative(input.section);
+    let change = Narrative::upsert(&id, tx.store().get(&id)?.as_ref())
+        .subsystem_id(&subsystem.id)
+        .section(input.section)
+        .body(input.body.trim());
+    write.record_signed(Operation::RecordNarrative, change)?;
+    Ok(NarrativeRecorded { subsystem_id: input.subsystem_id.clone(), section: input.section })
+}
+
+// Until its callers are typed.
+pub fn highest_rung(subsystem: &crate::model::Entity) -> SubsystemStatus {
+    Subsystem::read(subsystem).highest_rung()
 }

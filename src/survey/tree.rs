@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use crate::base::Base;
-use crate::model::survey::standing_or_unknown;
 use crate::model::vocabulary::{FileClassification, FileStanding};
 use crate::model::{Code, Error, Result};
 use crate::store::survey::LedgerRow;
@@ -55,5 +54,5 @@ pub fn standing(base: &Base, row: &LedgerRow) -> FileStanding {
         _ if workspace.is_file(&row.file_path) => Ok(Some(String::new())),
         _ => workspace.comparable_blob(&row.file_path, None),
     };
-    standing_or_unknown(row.classification, examined, present)
+    FileStanding::of(row.classification, examined, present)
 }

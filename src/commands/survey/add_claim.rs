@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::claims::{self, AddClaim};
+use crate::survey::claims::{self, AddClaim, ClaimRecorded};
 
 impl Command for AddClaim {
-    type Output = Reply;
+    type Output = Done<ClaimRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "add_claim",
@@ -17,7 +17,7 @@ impl Command for AddClaim {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| claims::add(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| claims::add(tx, &self)).map(Done::new)
     }
 }

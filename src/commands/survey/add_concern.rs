@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::concerns::{self, AddConcern};
+use crate::survey::concerns::{self, AddConcern, ConcernRecorded};
 
 impl Command for AddConcern {
-    type Output = Reply;
+    type Output = Done<ConcernRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "add_concern",
@@ -18,8 +16,7 @@ impl Command for AddConcern {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| concerns::add(tx, &self))?;
-        done(json!({"code": self.code}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| concerns::add(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::contradictions::{self, AddContradiction};
+use crate::survey::contradictions::{self, AddContradiction, ContradictionAdded};
 
 impl Command for AddContradiction {
-    type Output = Reply;
+    type Output = Done<ContradictionAdded>;
 
     const SPEC: Spec = Spec {
         tool: "add_contradiction",
@@ -18,7 +16,7 @@ impl Command for AddContradiction {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"id": cx.write(|tx| contradictions::add(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| contradictions::add(tx, &self)).map(Done::new)
     }
 }

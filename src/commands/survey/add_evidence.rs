@@ -1,19 +1,18 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::model::cited::Citation;
-use crate::survey::entry::{self, Evidence};
+use crate::survey::write::{self, EvidenceAdded};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct AddEvidence(Citation);
 
 impl Command for AddEvidence {
-    type Output = Reply;
+    type Output = Done<EvidenceAdded>;
 
     const SPEC: Spec = Spec {
         tool: "add_evidence",
@@ -26,11 +25,7 @@ impl Command for AddEvidence {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let Evidence { id, kind, cited, .. } = cx.write(|tx| entry::add_evidence(tx, &self.0))?;
-        done(json!({
-            "id": id, "kind": kind, "file_path": cited.file_path, "line_range": cited.line_range,
-            "ref_sha": cited.ref_sha, "uncommitted": cited.uncommitted,
-        }))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| write::add_evidence(tx, &self.0)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::notes::{self, AddFieldNote};
+use crate::survey::notes::{self, AddFieldNote, NoteRecorded};
 
 impl Command for AddFieldNote {
-    type Output = Reply;
+    type Output = Done<NoteRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "add_field_note",
@@ -18,7 +16,7 @@ impl Command for AddFieldNote {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"id": cx.write(|tx| notes::add(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| notes::add(tx, &self)).map(Done::new)
     }
 }

@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::ledger::{self, AddFilesToScope};
+use crate::survey::ledger::{self, AddFilesToScope, FilesScoped};
 
 impl Command for AddFilesToScope {
-    type Output = Reply;
+    type Output = Done<FilesScoped>;
 
     const SPEC: Spec = Spec {
         tool: "add_files_to_scope",
@@ -17,7 +17,7 @@ impl Command for AddFilesToScope {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| ledger::add(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| ledger::add(tx, &self)).map(Done::new)
     }
 }

@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::findings::{self, AddFinding};
+use crate::survey::findings::{self, AddFinding, FindingRecorded};
 
 impl Command for AddFinding {
-    type Output = Reply;
+    type Output = Done<FindingRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "add_finding",
@@ -18,7 +18,7 @@ impl Command for AddFinding {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| findings::add(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| findings::add(tx, &self)).map(Done::new)
     }
 }

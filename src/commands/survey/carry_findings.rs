@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::carrying::{self, CarryFindings};
+use crate::survey::carrying::{self, CarryFindings, FindingsCarried};
 
 impl Command for CarryFindings {
-    type Output = Reply;
+    type Output = Done<FindingsCarried>;
 
     const SPEC: Spec = Spec {
         tool: "carry_findings",
@@ -17,7 +17,7 @@ impl Command for CarryFindings {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| carrying::carry(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| carrying::carry(tx, &self)).map(Done::new)
     }
 }

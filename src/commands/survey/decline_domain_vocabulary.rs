@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::terms::{self, DeclineDomainVocabulary};
+use crate::survey::terms::{self, DeclineDomainVocabulary, VocabularyDeclined};
 
 impl Command for DeclineDomainVocabulary {
-    type Output = Reply;
+    type Output = Done<VocabularyDeclined>;
 
     const SPEC: Spec = Spec {
         tool: "decline_domain_vocabulary",
@@ -18,8 +16,7 @@ impl Command for DeclineDomainVocabulary {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| terms::decline(tx, &self))?;
-        done(json!({"subsystem_id": self.subsystem_id}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| terms::decline(tx, &self)).map(Done::new)
     }
 }

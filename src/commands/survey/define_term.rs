@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::terms::{self, DefineTerm};
+use crate::survey::terms::{self, DefineTerm, TermDefined};
 
 impl Command for DefineTerm {
-    type Output = Reply;
+    type Output = Done<TermDefined>;
 
     const SPEC: Spec = Spec {
         tool: "define_term",
@@ -18,7 +16,7 @@ impl Command for DefineTerm {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"term": cx.write(|tx| terms::define(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| terms::define(tx, &self)).map(Done::new)
     }
 }

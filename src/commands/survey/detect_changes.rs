@@ -1,11 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::reconcile;
+use crate::survey::reconcile::{self, ChangesDetected};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DetectChanges {
@@ -16,7 +15,7 @@ pub struct DetectChanges {
 const LISTED_OVER_MCP: usize = 100;
 
 impl Command for DetectChanges {
-    type Output = Reply;
+    type Output = Done<ChangesDetected>;
 
     const SPEC: Spec = Spec {
         tool: "detect_changes",
@@ -28,11 +27,8 @@ impl Command for DetectChanges {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let (comparison, head) = cx.write(|tx| reconcile::detect(tx, self.ref_sha.as_deref()))?;
-        let mut reply =
-            comparison.to_json(if cx.budget().shortens_lists { LISTED_OVER_MCP } else { usize::MAX });
-        reply["ref_sha"] = json!(head);
-        done(reply)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        let limit = if cx.budget().shortens_lists { LISTED_OVER_MCP } else { usize::MAX };
+        cx.write(|tx| reconcile::detect(tx, self.ref_sha.as_deref(), limit)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::claims::{self, InvalidateClaim};
+use crate::survey::claims::{self, ClaimInvalidated, InvalidateClaim};
 
 impl Command for InvalidateClaim {
-    type Output = Reply;
+    type Output = Done<ClaimInvalidated>;
 
     const SPEC: Spec = Spec {
         tool: "invalidate_claim",
@@ -18,8 +16,7 @@ impl Command for InvalidateClaim {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| claims::invalidate(tx, &self))?;
-        done(json!({"claim_id": self.claim_id}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| claims::invalidate(tx, &self)).map(Done::new)
     }
 }

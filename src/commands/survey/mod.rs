@@ -12,6 +12,7 @@ mod decline_domain_vocabulary;
 mod define_term;
 mod describe_locus;
 mod detect_changes;
+mod done;
 mod end_session;
 mod get_brief;
 mod get_next_steps;

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::carrying::{self, RecordCarriedOutcome};
+use crate::survey::carrying::{self, CarriedSettled, RecordCarriedOutcome};
 
 impl Command for RecordCarriedOutcome {
-    type Output = Reply;
+    type Output = Done<CarriedSettled>;
 
     const SPEC: Spec = Spec {
         tool: "record_carried_outcome",
@@ -19,8 +17,7 @@ impl Command for RecordCarriedOutcome {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| carrying::settle(tx, &self))?;
-        done(json!({"carried_id": self.carried_id, "outcome": self.outcome}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| carrying::settle(tx, &self)).map(Done::new)
     }
 }

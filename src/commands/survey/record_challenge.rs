@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::challenges::{self, RecordChallenge};
+use crate::survey::challenges::{self, ChallengeRecorded, RecordChallenge};
 
 impl Command for RecordChallenge {
-    type Output = Reply;
+    type Output = Done<ChallengeRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "record_challenge",
@@ -19,8 +17,7 @@ impl Command for RecordChallenge {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let key = cx.write(|tx| challenges::record(tx, &self))?;
-        done(json!({format!("{}_id", key.kind): key.id, "outcome": self.outcome}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| challenges::record(tx, &self)).map(Done::new)
     }
 }

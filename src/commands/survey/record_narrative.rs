@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::subsystems::{self, RecordNarrative};
+use crate::survey::subsystems::{self, NarrativeRecorded, RecordNarrative};
 
 impl Command for RecordNarrative {
-    type Output = Reply;
+    type Output = Done<NarrativeRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "record_narrative",
@@ -18,8 +16,7 @@ impl Command for RecordNarrative {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| subsystems::narrate(tx, &self))?;
-        done(json!({"subsystem_id": self.subsystem_id, "section": self.section}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| subsystems::record_narrative(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::subsystems::{self, ResetSubsystem};
+use crate::survey::subsystems::{self, ResetSubsystem, StatusChanged};
 
 impl Command for ResetSubsystem {
-    type Output = Reply;
+    type Output = Done<StatusChanged>;
 
     const SPEC: Spec = Spec {
         tool: "reset_subsystem",
@@ -18,8 +16,7 @@ impl Command for ResetSubsystem {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let previous = cx.write(|tx| subsystems::reset(tx, &self))?;
-        done(json!({"id": self.id, "status": self.to_status, "previous_status": previous}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| subsystems::reset(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::contradictions::{self, ResolveContradiction};
+use crate::survey::contradictions::{self, ContradictionResolved, ResolveContradiction};
 
 impl Command for ResolveContradiction {
-    type Output = Reply;
+    type Output = Done<ContradictionResolved>;
 
     const SPEC: Spec = Spec {
         tool: "resolve_contradiction",
@@ -19,7 +17,7 @@ impl Command for ResolveContradiction {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"id": self.id, "closed": cx.write(|tx| contradictions::resolve(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| contradictions::resolve(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::notes::{self, ResolveFieldNote};
+use crate::survey::notes::{self, NoteRecorded, ResolveFieldNote};
 
 impl Command for ResolveFieldNote {
-    type Output = Reply;
+    type Output = Done<NoteRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "resolve_field_note",
@@ -18,8 +16,7 @@ impl Command for ResolveFieldNote {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| notes::resolve(tx, &self))?;
-        done(json!({"id": self.id}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| notes::resolve(tx, &self)).map(Done::new)
     }
 }

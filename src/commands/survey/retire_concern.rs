@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::concerns::{self, RetireConcern};
+use crate::survey::concerns::{self, ConcernRecorded, RetireConcern};
 
 impl Command for RetireConcern {
-    type Output = Reply;
+    type Output = Done<ConcernRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "retire_concern",
@@ -19,8 +17,7 @@ impl Command for RetireConcern {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        cx.write(|tx| concerns::retire(tx, &self))?;
-        done(json!({"code": self.code}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| concerns::retire(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::concerns::{self, SetDisposition};
+use crate::survey::concerns::{self, SetDisposition, VerdictRecorded};
 
 impl Command for SetDisposition {
-    type Output = Reply;
+    type Output = Done<VerdictRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "set_disposition",
@@ -19,11 +17,7 @@ impl Command for SetDisposition {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let (evidence_ids, quality) = cx.write(|tx| concerns::dispose(tx, &self))?;
-        done(json!({
-            "subsystem_id": self.subsystem_id, "concern_code": self.concern_code,
-            "evidence_quality": quality, "evidence_ids": evidence_ids,
-        }))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| concerns::set_verdict(tx, &self)).map(Done::new)
     }
 }

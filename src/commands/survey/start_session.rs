@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
-use crate::model::Result;
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
+use crate::model::entities::Session;
+use crate::model::{Id, Result};
 use crate::survey::sessions;
 
 #[derive(Deserialize, JsonSchema)]
@@ -13,8 +13,13 @@ pub struct StartSession {
     ref_sha: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct SessionStarted {
+    session_id: Id<Session>,
+}
+
 impl Command for StartSession {
-    type Output = Reply;
+    type Output = Done<SessionStarted>;
 
     const SPEC: Spec = Spec {
         tool: "start_session",
@@ -27,9 +32,8 @@ impl Command for StartSession {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(
-            json!({"session_id": cx.write(|tx| sessions::start(tx, &self.intent, self.ref_sha.as_deref()))?}),
-        )
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        let session_id = cx.write(|tx| sessions::start(tx, &self.intent, self.ref_sha.as_deref()))?;
+        Ok(Done::new(SessionStarted { session_id }))
     }
 }

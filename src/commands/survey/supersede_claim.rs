@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::claims::{self, SupersedeClaim};
+use crate::survey::claims::{self, ClaimRecorded, SupersedeClaim};
 
 impl Command for SupersedeClaim {
-    type Output = Reply;
+    type Output = Done<ClaimRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "supersede_claim",
@@ -16,7 +16,7 @@ impl Command for SupersedeClaim {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| claims::supersede(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| claims::supersede(tx, &self)).map(Done::new)
     }
 }

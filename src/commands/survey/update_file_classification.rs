@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::ledger::{self, UpdateFileClassification};
+use crate::survey::ledger::{self, FilesClassified, UpdateFileClassification};
 
 impl Command for UpdateFileClassification {
-    type Output = Reply;
+    type Output = Done<FilesClassified>;
 
     const SPEC: Spec = Spec {
         tool: "update_file_classification",
@@ -19,8 +17,7 @@ impl Command for UpdateFileClassification {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let updated = cx.write(|tx| ledger::classify(tx, &self))?;
-        done(json!({"subsystem_id": self.subsystem_id, "file_path": self.file_path, "updated": updated}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| ledger::classify(tx, &self)).map(Done::new)
     }
 }

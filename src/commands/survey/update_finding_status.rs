@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::findings::{self, UpdateFindingStatus};
+use crate::survey::findings::{self, FindingRecorded, UpdateFindingStatus};
 
 impl Command for UpdateFindingStatus {
-    type Output = Reply;
+    type Output = Done<FindingRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "update_finding_status",
@@ -17,7 +17,7 @@ impl Command for UpdateFindingStatus {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| findings::update(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| findings::update(tx, &self)).map(Done::new)
     }
 }

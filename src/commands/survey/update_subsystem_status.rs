@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::subsystems::{self, UpdateSubsystemStatus};
+use crate::survey::subsystems::{self, StatusChanged, UpdateSubsystemStatus};
 
 impl Command for UpdateSubsystemStatus {
-    type Output = Reply;
+    type Output = Done<StatusChanged>;
 
     const SPEC: Spec = Spec {
         tool: "update_subsystem_status",
@@ -19,8 +17,7 @@ impl Command for UpdateSubsystemStatus {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let previous = cx.write(|tx| subsystems::advance(tx, &self))?;
-        done(json!({"id": self.id, "status": self.status, "previous_status": previous}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| subsystems::advance(tx, &self)).map(Done::new)
     }
 }

@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::seams::{self, UpsertSeam};
+use crate::survey::seams::{self, SeamRecorded, UpsertSeam};
 
 impl Command for UpsertSeam {
-    type Output = Reply;
+    type Output = Done<SeamRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "upsert_seam",
@@ -19,7 +17,7 @@ impl Command for UpsertSeam {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"id": self.id, "assessable": cx.write(|tx| seams::upsert(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| seams::upsert(tx, &self)).map(Done::new)
     }
 }

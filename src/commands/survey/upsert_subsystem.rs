@@ -1,12 +1,10 @@
-use serde_json::json;
-
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::subsystems::{self, UpsertSubsystem};
+use crate::survey::subsystems::{self, SubsystemRecorded, UpsertSubsystem};
 
 impl Command for UpsertSubsystem {
-    type Output = Reply;
+    type Output = Done<SubsystemRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "upsert_subsystem",
@@ -18,7 +16,7 @@ impl Command for UpsertSubsystem {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(json!({"id": self.id, "status": cx.write(|tx| subsystems::upsert(tx, &self))?}))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| subsystems::upsert(tx, &self)).map(Done::new)
     }
 }

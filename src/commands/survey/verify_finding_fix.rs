@@ -1,10 +1,10 @@
-use super::done;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use super::done::Done;
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
-use crate::survey::findings::{self, VerifyFindingFix};
+use crate::survey::findings::{self, FindingRecorded, VerifyFindingFix};
 
 impl Command for VerifyFindingFix {
-    type Output = Reply;
+    type Output = Done<FindingRecorded>;
 
     const SPEC: Spec = Spec {
         tool: "verify_finding_fix",
@@ -16,7 +16,7 @@ impl Command for VerifyFindingFix {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        done(cx.write(|tx| findings::verify(tx, &self))?)
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| findings::verify(tx, &self)).map(Done::new)
     }
 }

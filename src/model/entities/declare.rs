@@ -36,6 +36,16 @@ pub trait EntityType: Sized {
 pub struct Edit<E>(pub(super) Change, PhantomData<fn() -> E>);
 
 impl<E> Edit<E> {
+    pub fn id(&self) -> Id<E> {
+        Id::new(&self.0.id)
+    }
+
+    /// Leaves out the stamps that were given `None`, as a creation has nothing to remove.
+    pub fn without_removals(mut self) -> Self {
+        self.0.stamp.retain(|_, value| !value.is_null());
+        self
+    }
+
     pub fn is_creation(&self) -> bool {
         self.0.create
     }

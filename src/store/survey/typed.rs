@@ -3,8 +3,9 @@
 // Until every layer reads these types.
 #![allow(dead_code)]
 
+use crate::model::cited::Cited;
 use crate::model::entities::{CitedEvidence, Evidence, Finding, Seam, Subsystem, SurveyEntity};
-use crate::model::{EntityType, Id, Key, Result};
+use crate::model::{Entity, EntityType, Id, Key, Result};
 use crate::store::Store;
 
 impl Store {
@@ -34,6 +35,15 @@ impl Store {
     ) -> Result<Vec<CitedEvidence>> {
         let load = |id| self.get(id).map(|found| found.and_then(Evidence::into_cited));
         ids.into_iter().filter_map(|id| load(id).transpose()).collect()
+    }
+
+    /// The citation as the evidence was first recorded, whatever `reanchor` has made of it since.
+    pub fn first_citation(&self, id: &Id<Evidence>) -> Result<Option<Cited>> {
+        let mut first = Entity::default();
+        if let Some(step) = self.history(Evidence::KIND, id)?.steps().first() {
+            first.advance(&step.event_id, step.change.clone());
+        }
+        Ok(Evidence::read(&first).cited)
     }
 
     /// See [`Finding::is_provisional`].
