@@ -14,6 +14,7 @@ pub mod ids;
 pub mod limits;
 mod operation;
 pub mod ordered;
+pub mod paths;
 pub mod reconciliation;
 pub mod record;
 pub mod secrets;

@@ -8,6 +8,7 @@ use super::report::{ReviewedCitation, ReviewedItem};
 use crate::base::{Base, BaseDiff, Versions};
 use crate::code::Workspace;
 use crate::git::Git;
+use crate::model::entities::SurveyEntity;
 use crate::model::{Key, Kind, Result};
 
 pub struct Diff<'a> {
@@ -92,7 +93,13 @@ impl Diff<'_> {
         let store = self.base.store();
         let title = match key.kind {
             Kind::Record => store.record(&key.id)?.and_then(|record| record.title().map(str::to_owned)),
-            _ => store.survey_entity(key)?.map(|entity| entity.title().to_owned()),
+            _ => store.survey_entity(key)?.and_then(|entity| match entity {
+                // The title of these is their id, which a review gives already.
+                SurveyEntity::Term(term) => Some(term.gloss),
+                SurveyEntity::Disposition(verdict) => verdict.rationale,
+                SurveyEntity::Evidence(evidence) => evidence.note,
+                other => Some(other.title().to_owned()),
+            }),
         };
         let title = title.unwrap_or_default();
         Ok(ReviewedItem { kind: key.kind, id: key.id.clone(), title, citations })
