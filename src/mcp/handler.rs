@@ -13,6 +13,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::client::Client;
+use super::tools::ToolSet;
 use super::worker::{Call, Worker};
 use crate::setup::guide;
 
@@ -24,6 +25,7 @@ type Answer<T> = Result<T, ErrorData>;
 
 pub struct Server {
     pub worker: Worker,
+    pub tools: ToolSet,
 }
 
 impl ServerHandler for Server {
@@ -33,9 +35,9 @@ impl ServerHandler for Server {
             .with_instructions(guide::SUMMARY)
     }
 
-    // The transport fills the list in, from text.
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(Vec::new()))
+        let tools = self.tools.tools().map_err(|cause| ErrorData::internal_error(cause.to_string(), None))?;
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(&self, params: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {

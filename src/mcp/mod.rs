@@ -40,11 +40,11 @@ pub struct Launch {
 pub fn serve(launch: Launch) -> Result<()> {
     let (tools, pending) = (launch.tools, pending::Pending::new());
     let (worker, stopped) = worker::start(launch, pending.clone()).map_err(Error::internal)?;
-    let stdio = transport::Stdio::start(tools, pending.clone()).map_err(Error::internal)?;
+    let stdio = transport::Stdio::start(pending.clone()).map_err(Error::internal)?;
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
-        match (handler::Server { worker }).serve(stdio).await {
+        match (handler::Server { worker, tools }).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(Error::internal(cause)),

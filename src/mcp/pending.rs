@@ -1,4 +1,4 @@
-//! The requests that are still owed an answer. Each is answered under its id, or is cancelled and not run.
+//! The requests that have no answer yet. Each is answered under its id, or is cancelled and not run.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};

@@ -3,6 +3,8 @@
 //! Deriving the schemas takes more instructions than all the rest of the server's start, so they are
 //! generated ahead.
 
+use rmcp::model::Tool;
+
 use crate::commands::{self, Definition, Offer};
 
 /// Each command as a tool, one on a line, in the order of the table.
@@ -28,18 +30,17 @@ impl ToolSet {
         }
     }
 
-    /// Puts the tools into a reply whose list of them is empty.
-    pub fn fill_in(self, reply: &str) -> String {
-        let listed =
-            commands::table().zip(DESCRIPTIONS.lines()).filter(|(definition, _)| self.lists(definition));
-        let tools: Vec<&str> = listed.map(|(_, description)| description).collect();
-        reply.replacen(r#""tools":[]"#, &[r#""tools":["#, &tools.join(","), "]"].concat(), 1)
+    /// The tools of this set, in the order of the command table.
+    pub fn tools(self) -> serde_json::Result<Vec<Tool>> {
+        let described = commands::table().zip(DESCRIPTIONS.lines());
+        let listed = described.filter(|(definition, _)| self.lists(definition));
+        listed.map(|(_, description)| serde_json::from_str(description)).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rmcp::model::{Tool, ToolAnnotations};
+    use rmcp::model::ToolAnnotations;
 
     use super::*;
     use crate::commands::Effect;
@@ -61,14 +62,5 @@ mod tests {
     fn generated_tool_descriptions() {
         let line = |definition| serde_json::to_string(&describe(definition)).unwrap() + "\n";
         crate::assert_generated("src/mcp/tools.jsonl", &commands::table().map(line).collect::<String>());
-    }
-
-    #[test]
-    fn an_id_cannot_pass_for_the_list() {
-        let id = r#""tools":[]"#;
-        let reply =
-            ToolSet::Core.fill_in(&serde_json::json!({"id": id, "result": {"tools": []}}).to_string());
-        let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
-        assert_eq!((&reply["id"], &reply["result"]["tools"][0]["name"]), (&id.into(), &"search".into()));
     }
 }

@@ -7,14 +7,12 @@ use std::time::{Duration, Instant};
 use rmcp::RoleServer;
 use rmcp::model::{
     ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, JsonRpcMessage, ServerJsonRpcMessage,
-    ServerResult,
 };
 use rmcp::transport::Transport;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::ToolSet;
 use super::lines::{self, Envelope, Line};
 use super::pending::Pending;
 use crate::format::json;
@@ -29,13 +27,12 @@ const REQUEST: &str = "the request";
 pub struct Stdio {
     received: mpsc::UnboundedReceiver<ClientJsonRpcMessage>,
     pending: Pending,
-    tools: ToolSet,
     /// Whether the server has sent a request. rmcp ends a session that opens with a response.
     has_asked: bool,
 }
 
 impl Stdio {
-    pub fn start(tools: ToolSet, pending: Pending) -> io::Result<Self> {
+    pub fn start(pending: Pending) -> io::Result<Self> {
         // Unbounded, so that a client may write all its requests before it reads an answer.
         let (messages, received) = mpsc::unbounded_channel();
         let reader = Reader { messages, pending: pending.clone() };
@@ -45,7 +42,7 @@ impl Stdio {
             let _ = reader.read_all(&mut io::stdin().lock());
             stop_hung_gits(&pending)
         })?;
-        Ok(Self { received, pending, tools, has_asked: false })
+        Ok(Self { received, pending, has_asked: false })
     }
 }
 
@@ -76,12 +73,7 @@ impl Transport<RoleServer> for Stdio {
             return std::future::ready(Ok(()));
         }
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        let line = serde_json::to_string(&message).map(|line| match &message {
-            JsonRpcMessage::Response(reply) if matches!(reply.result, ServerResult::ListToolsResult(_)) => {
-                self.tools.fill_in(&line)
-            }
-            _ => line,
-        });
+        let line = serde_json::to_string(&message);
         std::future::ready(line.map_err(io::Error::from).and_then(|line| write_line(line, &self.pending)))
     }
 
@@ -170,9 +162,9 @@ impl Reader {
             envelopes.push(Envelope::default());
         }
         for envelope in envelopes {
-            let is_owed =
+            let needs_answer =
                 if envelope.has_method { envelope.id.is_some() || is_garbled } else { !envelope.has_outcome };
-            if is_owed {
+            if needs_answer {
                 self.refuse(envelope.id.unwrap_or_default(), code, error)?;
             }
         }
