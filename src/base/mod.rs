@@ -153,8 +153,12 @@ impl Base {
         store: Store,
         residence: Residence,
     ) -> Result<Self> {
-        let git =
-            location.repository.clone().ok().flatten().map(|layout| Rc::new(Git::new(layout, &settings.git)));
+        let git = location
+            .repository
+            .clone()
+            .ok()
+            .flatten()
+            .map(|layout| std::sync::Arc::new(Git::new(layout, &settings.git)));
         let workspace = Workspace::new(location.root.clone(), git, location.dir.clone());
         let watch = RefCell::new(watch::Watch::new(settings.is_long_lived));
         let (guard, syncer, is_committing) = Default::default();

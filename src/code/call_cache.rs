@@ -1,7 +1,6 @@
 //! What a workspace remembers for the length of one call.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::content::Content;
@@ -12,7 +11,7 @@ use crate::model::Error;
 pub struct CallCache {
     pub real_folders: HashSet<String>,
     pub ignored: HashMap<String, bool>,
-    pub files: Option<Rc<[String]>>,
+    pub files: Option<Arc<[String]>>,
     /// Whether this clone has each commit.
     pub commits: HashMap<String, bool>,
     /// By `<commit>:<path>`.
@@ -23,7 +22,7 @@ pub struct CallCache {
 /// The commit that the files have changed since, or `None` for all files, and their family of languages.
 type CandidatesKey = (Option<String>, Option<&'static str>);
 
-pub type Paths = Rc<BTreeSet<String>>;
+pub type Paths = Arc<BTreeSet<String>>;
 
 /// The files of one language.
 #[derive(Default)]
@@ -36,9 +35,9 @@ pub struct Candidates {
 /// What the searches of one call share.
 #[derive(Default)]
 pub struct SearchCache {
-    pub uncommitted: Option<Rc<[String]>>,
+    pub uncommitted: Option<Arc<[String]>>,
     /// By commit. `None` where git cannot tell.
     pub changed: HashMap<String, Option<Paths>>,
     pub word_filters: HashMap<String, Option<Arc<WordFilter>>>,
-    pub candidates: HashMap<CandidatesKey, Rc<Candidates>>,
+    pub candidates: HashMap<CandidatesKey, Arc<Candidates>>,
 }

@@ -1,6 +1,5 @@
 //! The files that cited code may have moved to. With the cited commit, only those that have changed since.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::call_cache::{Candidates, Paths};
@@ -22,7 +21,7 @@ impl Workspace {
         &self,
         commit: Option<&str>,
         language: Option<&'static str>,
-    ) -> Result<Rc<Candidates>> {
+    ) -> Result<Arc<Candidates>> {
         let may_narrow = |commit: &&str| {
             let changed = &self.cache.borrow().search.changed;
             changed.len() < NARROWED_SEARCHES || changed.contains_key(*commit)
@@ -51,7 +50,7 @@ impl Workspace {
                 Err(cause) => candidates.unread.push((path, cause)),
             }
         }
-        let candidates = Rc::new(candidates);
+        let candidates = Arc::new(candidates);
         self.cache.borrow_mut().search.candidates.insert(key, candidates.clone());
         Ok(candidates)
     }
@@ -103,18 +102,18 @@ impl Workspace {
         if let Some(mut paths) = committed {
             paths.extend(self.uncommitted(git, &present)?.iter().cloned());
             paths.extend(self.submodule_files(Some(&paths))?);
-            changed = Some(Rc::new(paths.into_iter().collect()));
+            changed = Some(Arc::new(paths.into_iter().collect()));
         }
         self.cache.borrow_mut().search.changed.insert(commit.to_owned(), changed.clone());
         Ok(changed)
     }
 
-    fn uncommitted(&self, git: &Git, head: &str) -> Result<Rc<[String]>> {
+    fn uncommitted(&self, git: &Git, head: &str) -> Result<Arc<[String]>> {
         if let Some(known) = &self.cache.borrow().search.uncommitted {
             return Ok(known.clone());
         }
-        let paths: Rc<[String]> =
-            if self.is_pinned() { Rc::default() } else { git.paths_touched(head)?.into() };
+        let paths: Arc<[String]> =
+            if self.is_pinned() { Arc::default() } else { git.paths_touched(head)?.into() };
         self.cache.borrow_mut().search.uncommitted = Some(paths.clone());
         Ok(paths)
     }

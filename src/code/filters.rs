@@ -1,7 +1,7 @@
 //! Files that pass through a git filter. Git cannot say which filters encrypt, so all but LFS are taken to.
 
 use std::fs::File;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::content::lfs_id;
 use super::workspace::Workspace;
@@ -41,7 +41,7 @@ impl Workspace {
     }
 
     /// The file's filter unless that is LFS, with the repository that has the file.
-    fn filter(&self, path: &str, commit: Option<&str>) -> Result<Option<(Rc<Git>, String)>> {
+    fn filter(&self, path: &str, commit: Option<&str>) -> Result<Option<(Arc<Git>, String)>> {
         let Some(git) = self.shared_git() else { return Ok(None) };
         let (conversion, git) = match commit.map(|commit| self.stored(commit, path)).transpose()?.flatten() {
             Some(stored) => (stored.git.conversion(Some(&stored.commit), &stored.path)?, stored.git),

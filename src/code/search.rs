@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::digest::{ShortHash, short_hash};
@@ -91,7 +90,7 @@ impl Workspace {
         for (path, has_all_keywords) in self.likely_files(cited, target)? {
             let tried = if has_all_keywords { &mut with_all } else { &mut with_most };
             if *tried == if has_all_keywords { WITH_ALL_KEYWORDS } else { WITH_MOST_KEYWORDS }
-                || changed.as_ref().is_some_and(|changed: &Rc<BTreeSet<String>>| !changed.contains(&path))
+                || changed.as_ref().is_some_and(|changed: &Arc<BTreeSet<String>>| !changed.contains(&path))
             {
                 continue;
             }

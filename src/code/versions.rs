@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::content::{Content, refuse_placeholder};
 use super::filters::lfs_object;
@@ -17,7 +17,7 @@ use crate::model::{Code, Error, IoContext, Result};
 
 /// What a commit has at a path, in the repository that holds it: the project's own or a submodule.
 pub struct Stored {
-    pub git: Rc<Git>,
+    pub git: Arc<Git>,
     pub commit: String,
     /// From the root of that repository.
     pub path: String,

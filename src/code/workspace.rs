@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::call_cache::CallCache;
@@ -17,7 +16,7 @@ use crate::model::Result;
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
 pub struct Workspace {
     root: PathBuf,
-    git: Option<Rc<Git>>,
+    git: Option<Arc<Git>>,
     base_dir: PathBuf,
     /// The commit whose files stand in for the working tree.
     pinned: Option<String>,
@@ -28,7 +27,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(root: PathBuf, git: Option<Rc<Git>>, base_dir: PathBuf) -> Self {
+    pub fn new(root: PathBuf, git: Option<Arc<Git>>, base_dir: PathBuf) -> Self {
         let disk = Disk::new(root.clone(), BlobHasher::new(git.as_deref()));
         let (cache, committed) = Default::default();
         Self { root, git, base_dir, pinned: None, disk, cache, committed }
@@ -117,7 +116,7 @@ impl Workspace {
 
     /// The tracked files and the untracked ones that are not ignored, sorted, without any base's own.
     /// A tracked file may have been deleted.
-    pub fn files(&self) -> Result<Rc<[String]>> {
+    pub fn files(&self) -> Result<Arc<[String]>> {
         if let Some(files) = &self.cache.borrow().files {
             return Ok(files.clone());
         }
@@ -126,12 +125,12 @@ impl Workspace {
             (Some(git), None) => git.files()?,
             (None, _) => walk(&self.root),
         };
-        let files: Rc<[String]> = listed.into_iter().filter(|path| !self.is_private(path)).collect();
+        let files: Arc<[String]> = listed.into_iter().filter(|path| !self.is_private(path)).collect();
         self.cache.borrow_mut().files = Some(files.clone());
         Ok(files)
     }
 
-    pub(super) fn shared_git(&self) -> Option<Rc<Git>> {
+    pub(super) fn shared_git(&self) -> Option<Arc<Git>> {
         self.git.clone()
     }
 

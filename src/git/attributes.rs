@@ -28,7 +28,7 @@ impl Git {
     pub fn conversion(&self, commit: Option<&str>, path: &str) -> Result<Conversion> {
         let source = self.attribute_source(commit, path)?.map(str::to_owned);
         let explain = |error| process_error("check-attr", &error, self.settings.timeout);
-        let kept = self.seen.borrow_mut().attributes.remove(&source);
+        let kept = self.seen().attributes.remove(&source);
         let start = || {
             let mut command = self.reading_command();
             command.envs(source.iter().map(|commit| ("GIT_ATTR_SOURCE", commit))).env("GIT_FLUSH", "1");
@@ -39,7 +39,7 @@ impl Git {
         // Each attribute is answered by the path, its name and its value.
         let fields = (dialogue.fields(path, 3 * CONVERTING.len(), Instant::now() + self.settings.timeout))
             .map_err(explain)?;
-        let attributes = &mut self.seen.borrow_mut().attributes;
+        let attributes = &mut self.seen().attributes;
         if attributes.len() >= KEPT_PROCESSES {
             attributes.clear();
         }
@@ -60,16 +60,16 @@ impl Git {
 
     /// Whether git's configuration has a program for this filter. Without one, files stay as they are stored.
     pub fn has_filter(&self, name: &str) -> Result<bool> {
-        if self.seen.borrow().filters.is_none() {
+        if self.seen().filters.is_none() {
             let pattern = r"^filter\..*\.(clean|smudge|process)$";
             let output = self.try_run(&["config", "-z", "--get-regexp", pattern], &[])?;
             let name = |entry: &str| {
                 let (key, _) = entry.split_once('\n').filter(|(_, program)| !program.is_empty())?;
                 Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_owned())
             };
-            self.seen.borrow_mut().filters = Some(split_entries(&output.stdout).filter_map(name).collect());
+            self.seen().filters = Some(split_entries(&output.stdout).filter_map(name).collect());
         }
-        Ok(self.seen.borrow().filters.iter().flatten().any(|known| known == name))
+        Ok(self.seen().filters.iter().flatten().any(|known| known == name))
     }
 
     /// A blob as a checkout of `commit` would write it to `path`. LFS is told to download nothing.
@@ -92,7 +92,7 @@ impl Git {
         let Some(commit) = commit else { return Ok(None) };
         for file in attribute_files(path) {
             let name = format!("{commit}:{file}");
-            let known = self.seen.borrow().same_attributes.get(&name).copied();
+            let known = self.seen().same_attributes.get(&name).copied();
             let is_same = match known {
                 Some(is_same) => is_same,
                 None => {
@@ -100,7 +100,7 @@ impl Git {
                     committed == fs::read(self.root().join(file)).ok()
                 }
             };
-            self.seen.borrow_mut().same_attributes.insert(name, is_same);
+            self.seen().same_attributes.insert(name, is_same);
             if !is_same {
                 return Ok(Some(commit));
             }

@@ -1,7 +1,7 @@
 //! What a commit has at a path. Trees say so even where the clone lacks the file's content.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Git, split_entries};
 use crate::model::Result;
@@ -67,13 +67,13 @@ impl Git {
         Ok(split_entries(&listing).filter_map(submodule).collect())
     }
 
-    fn parsed_tree(&self, name: &str) -> Result<Option<Rc<Tree>>> {
-        if let Some(known) = self.seen.borrow().trees.get(name) {
+    fn parsed_tree(&self, name: &str) -> Result<Option<Arc<Tree>>> {
+        if let Some(known) = self.seen().trees.get(name) {
             return Ok(known.clone());
         }
         let object = self.object(name, u64::MAX)?.filter(|object| object.kind == "tree");
-        let tree = object.and_then(|tree| parse(&tree.bytes?, tree.id.len() / 2)).map(Rc::new);
-        self.seen.borrow_mut().trees.insert(name.to_owned(), tree.clone());
+        let tree = object.and_then(|tree| parse(&tree.bytes?, tree.id.len() / 2)).map(Arc::new);
+        self.seen().trees.insert(name.to_owned(), tree.clone());
         Ok(tree)
     }
 }

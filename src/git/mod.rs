@@ -11,13 +11,12 @@ mod objects;
 mod queries;
 mod submodules;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use commit::{Commit, Committed};
@@ -62,19 +61,19 @@ impl Default for Settings {
 pub struct Git {
     layout: Layout,
     settings: Settings,
-    objects: RefCell<Option<Dialogue>>,
+    objects: Mutex<Option<Dialogue>>,
     /// Whether a read may make a partial clone download what it lacks.
     may_fetch: bool,
     /// In a partial clone, its twin that may.
-    fetching: OnceCell<Option<Box<Git>>>,
-    seen: RefCell<Seen>,
+    fetching: OnceLock<Option<Box<Git>>>,
+    seen: Mutex<Seen>,
 }
 
 /// What is taken to hold for the length of one call.
 #[derive(Default)]
 struct Seen {
-    trees: HashMap<String, Option<Rc<entries::Tree>>>,
-    submodules: HashMap<String, Option<Rc<Git>>>,
+    trees: HashMap<String, Option<Arc<entries::Tree>>>,
+    submodules: HashMap<String, Option<Arc<Git>>>,
     left_out: Option<BTreeSet<String>>,
     /// A running `check-attr` for each commit, and under `None` for the working tree.
     attributes: HashMap<Option<String>, Dialogue>,
@@ -89,11 +88,15 @@ impl Git {
         Self { layout, settings: *settings, objects, may_fetch: false, fetching, seen }
     }
 
+    fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Forgets what may have changed since the last call.
     pub fn begin_call(&self) {
-        self.seen.take();
+        *self.seen() = Seen::default();
         if let Some(Some(fetching)) = self.fetching.get() {
-            fetching.seen.take();
+            fetching.begin_call();
         }
     }
 
@@ -145,7 +148,7 @@ impl Git {
         if name.len() > 8192 || name.contains(['\n', '\r', '\0']) {
             return Ok(None);
         }
-        let mut kept = self.objects.borrow_mut();
+        let mut kept = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
         let explain = |error| process_error("cat-file", &error, self.settings.timeout);
         let start = || {
             let mut command = self.reading_command();

@@ -78,12 +78,12 @@ impl Git {
 
     /// Whether a sparse checkout leaves out this file, or files of this folder.
     pub fn leaves_out(&self, path: &str) -> Result<bool> {
-        if self.seen.borrow().left_out.is_none() {
+        if self.seen().left_out.is_none() {
             let files = self.files_left_out()?;
-            self.seen.borrow_mut().left_out = Some(files);
+            self.seen().left_out = Some(files);
         }
         let folder = format!("{path}/");
-        Ok(self.seen.borrow().left_out.as_ref().is_some_and(|files| {
+        Ok(self.seen().left_out.as_ref().is_some_and(|files| {
             files.contains(path)
                 || files.range(folder.clone()..).next().is_some_and(|file| file.starts_with(&folder))
         }))
