@@ -113,7 +113,6 @@ impl Base {
             }
         }
         batch.settle()?;
-        self.store.index_ahead();
         step("intake:files")?;
         // Whether a file is a copy depends on the record whose name it extends.
         suspects.records.iter().try_for_each(|id| self.store.recheck_files_named_after(id))?;

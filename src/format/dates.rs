@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::terms;
+use super::tokenizer;
 
 /// In English, French, German, Spanish, Portuguese, Italian, Dutch, the Scandinavian languages and Russian.
 const MONTHS: [&str; 12] = [
@@ -46,7 +46,7 @@ pub fn whole(text: &str) -> Option<Date> {
 /// The first date in a text that may say more, in any language of [`MONTHS`] or in East Asian order.
 /// Records' files are read with [`whole`], whose results are stored and so must not change.
 pub fn first_in(text: &str) -> Option<Date> {
-    let text = terms::fold(text).replace(['年', '月', '日', '년', '월', '일'], " ");
+    let text = tokenizer::fold(text).replace(['年', '月', '日', '년', '월', '일'], " ");
     let words = words(&text).filter(|word| !["of", "de", "del"].contains(word));
     let words: Vec<&str> = words.map(|word| english_month(word).unwrap_or(word)).collect();
     // A later start could join the end of an unclear date to what follows it.

@@ -16,6 +16,6 @@ pub mod pin_manifest;
 pub mod record_body;
 pub mod record_file;
 pub mod sarif;
-pub mod terms;
+pub mod tokenizer;
 
 pub use crate::model::encoding;

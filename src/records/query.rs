@@ -7,7 +7,7 @@ use crate::model::record::Status;
 use crate::model::served::Whole;
 use crate::model::{Key, Result};
 use crate::store::Store;
-use crate::store::search::Hits;
+use crate::search::Hits;
 
 /// With no more hits than this, all are examined, so that the total is exact.
 const EXAMINED_WHOLE: usize = 100;

@@ -55,7 +55,7 @@ impl Store {
         let plain = records::TABLES.iter().chain(survey::TABLES);
         let queries = (NUMBERED.iter().map(|(table, sql)| (*table, sql.to_string())))
             .chain(plain.map(|table| (*table, format!("SELECT * FROM {table}"))))
-            .chain([("search_index", super::search::INDEXED_ENTITIES.to_owned())]);
+            .chain([("search_index", super::search_index::INDEXED_ENTITIES.to_owned())]);
         let mut unlike = Vec::new();
         for (table, sql) in queries {
             if self.digest_of(&sql)? != rebuilt.digest_of(&sql)? {

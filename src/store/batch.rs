@@ -52,7 +52,7 @@ impl Store {
         for table in local.iter().chain(super::records::TABLES).chain(super::survey::TABLES) {
             self.conn.execute(&format!("DELETE FROM {table}"), [])?;
         }
-        super::search::clear(self)?;
+        super::search_index::clear(self)?;
         self.run("INSERT OR REPLACE INTO local_state VALUES (1, ?, 0)", [derivation()]).map(drop)
     }
 }

@@ -6,29 +6,18 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::search::Annex;
 use super::{Store, open};
-use crate::model::{Error, IoContext, Result, fault};
+use crate::model::{IoContext, Result, fault};
 use crate::platform::replace::rename;
 use crate::platform::sync::sync_file;
-
-/// The disk takes what has been written this often, so that little is left to wait for at the end.
-const SYNC_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The caller holds the writer lock, so one name is enough, and a crash leaves at most one behind.
 pub struct DraftStore {
     file: Temporary,
-    index: Temporary,
     target: PathBuf,
-    /// Dropped, it has `syncer` sync once more and end.
-    is_unfinished: mpsc::Sender<()>,
-    syncer: JoinHandle<io::Result<()>>,
 }
 
 /// A database that is removed when this is dropped.
@@ -38,30 +27,17 @@ impl DraftStore {
     /// An empty store, to become the database at `target`.
     pub fn begin(target: &Path) -> Result<(Self, Store)> {
         let (file, conn) = Temporary::create(target.with_file_name("draft.db"))?;
-        let (is_unfinished, finished) = mpsc::channel();
-        let opened = File::open(&file.0).context("open", &file.0)?;
-        let keep_syncing = move || {
-            while finished.recv_timeout(SYNC_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                sync_file(&opened)?;
-            }
-            sync_file(&opened)
-        };
-        let syncer = thread::Builder::new().spawn(keep_syncing).context("sync", &file.0)?;
-        let mut store = Store::prepare(conn, None)?;
-        let (index, conn) = Temporary::create(target.with_file_name("draft-index.db"))?;
-        store.unindexed.annex = Some(Annex::begin(&store, conn, &index.0)?);
-        Ok((Self { file, index, target: target.to_owned(), is_unfinished, syncer }, store))
+        Ok((Self { file, target: target.to_owned() }, Store::prepare(conn, None)?))
     }
 
     /// Closes `store`, and makes it the database, unless there is one by now.
-    pub fn put_in_place(self, mut store: Store) -> Result<()> {
-        let Self { file, index, target, is_unfinished, syncer } = self;
+    pub fn put_in_place(self, store: Store) -> Result<()> {
+        let Self { file, target } = self;
         store.end_snapshot();
-        store.unindexed.annex.take().map_or(Ok(()), |annex| annex.copy_into(&store))?;
-        drop((store, index));
+        drop(store);
         drop(open::connect_choosing_journal(&file.0)?);
-        drop(is_unfinished);
-        syncer.join().map_err(|_| Error::internal("a sync panicked"))?.context("sync", &file.0)?;
+        let opened = File::options().write(true).open(&file.0);
+        opened.and_then(|opened| sync_file(&opened)).context("sync", &file.0)?;
         let _lock = open::migration_lock(&target)?;
         if target.exists() {
             return Ok(());

@@ -126,7 +126,8 @@ impl Store {
         Ok(History::new(steps))
     }
 
-    pub(super) fn row_of(&self, key: &Key) -> Result<Option<i64>> {
+    /// The number by which the search index knows an entity.
+    pub fn row_of(&self, key: &Key) -> Result<Option<i64>> {
         let sql = "SELECT row FROM entities WHERE kind = ? AND id = ?";
         self.first(sql, [key.kind.as_str(), &key.id], |row| row.get(0))
     }

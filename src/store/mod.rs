@@ -20,7 +20,7 @@ mod projection;
 mod record_queries;
 mod records;
 mod schema;
-pub mod search;
+pub mod search_index;
 pub mod survey;
 
 use rusqlite::Connection;
@@ -44,7 +44,7 @@ pub struct Store {
     generation: String,
     /// SQLite's count of schema changes when the schema was checked.
     checked_schema: i64,
-    unindexed: search::Pending,
+    unindexed: search_index::Pending,
     /// Held by each of our connections while it reads. Ours will end, and another program's may never.
     readers: SharedLock,
 }
@@ -144,7 +144,7 @@ impl Transaction<'_> {
     /// Does what it can of a commit's work, and commits nothing.
     pub fn prepare(&self) -> Result<()> {
         self.0.check_in_transaction()?;
-        search::flush(self.0)?;
+        search_index::flush(self.0)?;
         // FTS5 writes out what it holds at a savepoint.
         self.0.run("SAVEPOINT prepared", [])?;
         self.0.run("RELEASE prepared", [])?;
@@ -153,7 +153,7 @@ impl Transaction<'_> {
 
     pub fn commit(self) -> Result<()> {
         self.0.check_in_transaction()?;
-        search::flush(self.0)?;
+        search_index::flush(self.0)?;
         self.0.run("COMMIT", []).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use super::cited_words::{self, CitedWords};
 use super::records::RecordRows;
-use super::search::{self, Columns};
+use super::search_index::{self, Columns};
 use super::{Store, survey};
 use crate::model::record::Record;
 use crate::model::{Entity, Key, Kind, Result};
@@ -55,7 +55,7 @@ impl Projection {
                 ),
                 kind => Rows::Survey(
                     state.map(|entity| survey::insertions(kind, entity)).unwrap_or_default(),
-                    state.and_then(|entity| search::columns(kind, &key.id, &entity.fields)),
+                    state.and_then(|entity| search_index::columns(kind, &key.id, &entity.fields)),
                 ),
             },
             key,
@@ -84,10 +84,10 @@ impl Store {
             Rows::Survey(insertions, columns) => {
                 if !slot.is_new {
                     survey::remove(&self.conn, key.kind, &key.id)?;
-                    search::remove(self, slot.row, key.kind);
+                    search_index::remove(self, slot.row, key.kind);
                 }
                 survey::insert(&self.conn, insertions)?;
-                columns.map_or(Ok(()), |columns| search::index(self, slot.row, columns))?;
+                columns.map_or(Ok(()), |columns| search_index::index(self, slot.row, columns))?;
                 if fields.is_none() { self.drop_row_if_unused(slot.row) } else { Ok(()) }
             }
         }

@@ -4,7 +4,7 @@ use rusqlite::types::Value;
 use rusqlite::{Row, params, params_from_iter};
 
 use super::projection::Slot;
-use super::search::{self, Columns};
+use super::search_index::{self, Columns};
 use super::{RefKind, Store, json_column};
 use crate::format::{links, record_file};
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
@@ -65,7 +65,7 @@ impl Store {
     fn save_record(&self, slot: Slot, id: &str, rows: Option<RecordRows>) -> Result<()> {
         if !slot.is_new && self.run("DELETE FROM records WHERE concept_id = ?", [id])? > 0 {
             self.run("DELETE FROM record_refs WHERE concept_id = ?", [id])?;
-            search::remove(self, slot.row, Kind::Record);
+            search_index::remove(self, slot.row, Kind::Record);
         }
         let Some(RecordRows { summary, refs, columns }) = rows else {
             return self.drop_row_if_unused(slot.row);
@@ -78,7 +78,7 @@ impl Store {
         for (kind, target, symbol) in refs {
             insert.execute([id, kind.as_str(), &target, &symbol])?;
         }
-        columns.map_or(Ok(()), |columns| search::index(self, slot.row, columns))
+        columns.map_or(Ok(()), |columns| search_index::index(self, slot.row, columns))
     }
 }
 
@@ -108,7 +108,7 @@ impl RecordRows {
             (record.tokens() as i64).into(),
             is_logged.then(|| ids::fingerprint(record_file::render(&record.fields).as_bytes())).into(),
         ];
-        let columns = search::columns(Kind::Record, &record.id, &record.fields);
+        let columns = search_index::columns(Kind::Record, &record.id, &record.fields);
         Self { summary, refs: refs(&record), columns }
     }
 }

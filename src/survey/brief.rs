@@ -11,10 +11,10 @@ use super::locus::{self, Bearing, Locus};
 use super::reader::{Reader, merge};
 use super::{checks, standing};
 use crate::base::Base;
-use crate::format::terms::Query;
+use crate::search::Query;
 use crate::model::record::estimate_tokens;
 use crate::model::{Key, Kind, Result, ids};
-use crate::store::search;
+use crate::search;
 
 const DEFAULT_BUDGET: usize = 4000;
 
@@ -52,7 +52,7 @@ pub fn compose(base: &Base, input: &GetBrief) -> Result<Value> {
     }
     let names = input.task.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     bearings.push(locus::in_order(base.store().mentions_of_symbols(&names)?, Vec::new()));
-    let hits = base.store().search(&Query::new(&input.task), search::Filter::default())?;
+    let hits = search::find(base.store(), &Query::new(&input.task), search::Filter::default())?;
     let keys = ranked(&bearings, hits.page(0, hits.total())?);
 
     let mut brief = json!({"task": input.task.trim(), "budgetTokens": budget, "places": places});

@@ -6,11 +6,11 @@ use std::path::Path;
 use super::reader::Reader;
 use super::{arrivals, ledger};
 use crate::base::Base;
-use crate::format::terms::Query;
+use crate::search::Query;
 use crate::model::cited::LineRange;
 use crate::model::vocabulary::Severity;
 use crate::model::{Entity, Key, Kind, Result};
-use crate::store::search;
+use crate::search;
 use crate::store::survey::{Anchored, Mention};
 
 pub enum Locus {
@@ -184,7 +184,7 @@ fn in_file(reader: &Reader, path: &str, focus: Option<&Focus>) -> Result<(Vec<Me
 
 /// The records, claims and findings that use a term, best match first.
 fn mentioning(base: &Base, term: &str) -> Result<Vec<Bearing>> {
-    let hits = base.store().search(&Query::new(term), search::Filter::default())?;
+    let hits = search::find(base.store(), &Query::new(term), search::Filter::default())?;
     let keys = if hits.are_partial() { Vec::new() } else { hits.page(0, hits.total())? };
     let bearing = |key| Bearing { is_history: false, severity: None, key };
     Ok(keys.into_iter().filter(|key| key.kind != Kind::Term).map(bearing).collect())

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::content::Content;
-use crate::format::terms::{IRREGULAR, STOP_WORDS};
+use crate::search::{IRREGULAR, STOP_WORDS};
 use crate::model::record::{BODY, RecordType};
 use crate::model::{Key, Kind, Result};
 

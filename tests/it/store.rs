@@ -272,15 +272,12 @@ fn a_new_database_takes_nothing_from_the_files_that_an_old_one_left() {
     std::fs::remove_file(local("memory.db")).unwrap();
     std::fs::write(local("memory.db-wal"), wal).unwrap();
     std::fs::write(local("draft.db"), "cut short by a crash").unwrap();
-    std::fs::write(local("draft-index.db"), "cut short by a crash").unwrap();
 
     assert_eq!(repo.json(&["list"])[0]["title"], "a");
     let database = repo.database();
     let mode: String = database.query_row("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
     assert_eq!((&*mode, database.table_exists(None, "left_over")), ("wal", Ok(false)));
-    let merging = "SELECT group_concat(v) FROM search_index_config WHERE k LIKE '%merge'";
-    assert_eq!(database.query_row(merging, [], |row| row.get(0)), Ok(None::<String>));
-    assert!(!local("draft.db").exists() && !local("draft-index.db").exists());
+    assert!(!local("draft.db").exists());
     repo.assert_sound();
 }
 

@@ -3,11 +3,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
-use crate::format::terms::{Query, opening, snippet};
+use crate::search::{Query, opening, snippet};
 use crate::model::{Key, Kind, Result, survey};
 use crate::records::lookup;
 use crate::records::standing::Standings;
-use crate::store::search::Filter;
+use crate::search::Filter;
 use crate::survey::reader::Reader;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -53,7 +53,7 @@ impl Command for Search {
             Searched::Finding => Kind::Finding,
             Searched::Term => Kind::Term,
         });
-        let hits = base.store().search(&query, Filter { kind, ..Filter::default() })?;
+        let hits = crate::search::find(base.store(), &query, Filter { kind, ..Filter::default() })?;
         super::note_if_partial(cx, &hits);
         let (standings, reader) = (Standings::new(&base), Reader::new(&base));
         let keys = hits.page(self.paging.skip()?, super::limit(cx, &self.paging))?;

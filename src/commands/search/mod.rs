@@ -4,7 +4,7 @@ mod everything;
 mod records;
 
 use super::{Context, Definition, Paging, Surface};
-use crate::store::search::Hits;
+use crate::search::Hits;
 
 pub const COMMANDS: &[Definition] =
     &[Definition::of::<everything::Search>(), Definition::of::<records::Query>()];

@@ -2,12 +2,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Surface};
-use crate::format::terms;
+use crate::search;
 use crate::knowledge::records::load;
 use crate::model::{Kind, Result};
 use crate::records::standing::Standings;
 use crate::records::{lookup, query};
-use crate::store::search::Filter;
+use crate::search::Filter;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -50,7 +50,7 @@ impl Command for Query {
         let (store, standings) = (base.store(), Standings::new(&base));
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
         let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };
-        let hits = store.search(&terms::Query::new(&self.text), filter)?;
+        let hits = search::find(store, &search::Query::new(&self.text), filter)?;
         super::note_if_partial(cx, &hits);
 
         let (skipped, limit) = (self.paging.skip()?, super::limit(cx, &self.paging));

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::format::terms;
+use crate::format::tokenizer;
 use crate::model::record::Status;
 
 /// What a heading or a key names.
@@ -204,7 +204,7 @@ pub const REPLACES: [&str; 9] = [
 
 /// A heading or key as lower-case words, without its numbering, markup and accents.
 pub fn label(text: &str) -> String {
-    let plain: String = terms::fold(text).chars().filter(|c| !is_combining_mark(*c)).collect();
+    let plain: String = tokenizer::fold(text).chars().filter(|c| !is_combining_mark(*c)).collect();
     let words = plain.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }

@@ -5,7 +5,7 @@ use std::mem::take;
 use serde_json::{Map, Value, json};
 
 use super::{conflict, scalar};
-use crate::format::{dates, encoding, terms};
+use crate::format::{dates, encoding, tokenizer};
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, BODY, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
     SUPERSEDES, Status, is_internal,
@@ -141,7 +141,7 @@ impl Shape {
             Shape::Text => make_text(value),
             Shape::Word(spelling) => {
                 make_text(value);
-                let loosely = |text: &str| spelling(terms::fold(text).trim_end_matches('.'));
+                let loosely = |text: &str| spelling(tokenizer::fold(text).trim_end_matches('.'));
                 let word = value.as_str().and_then(|text| spelling(text).or_else(|| loosely(text)));
                 if let Some(word) = word.filter(|word| value != word) {
                     *value = word.into();

@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::printer::{Printer, span};
 use super::style::{BAD, CAUTION};
 use super::value::{items, joined, label, line, time};
-use crate::format::{escape, terms};
+use crate::format::escape;
+use crate::search;
 use crate::model::{Side, Warning};
 
 /// As [`write`], for the warnings of a result that is read as JSON.
@@ -29,7 +30,7 @@ pub fn write(out: &mut Printer, warnings: &[Warning]) {
 
 fn side(side: &Side) -> String {
     let values = side.values.iter().map(|(key, value)| {
-        let value = terms::opening(&line(value));
+        let value = search::opening(&line(value));
         format!("{} = {value}", label(key.trim_start_matches('$').trim_start_matches("strauss_")))
     });
     let author = format!("{} by {}", side.event, side.by);

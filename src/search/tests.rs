@@ -1,34 +1,12 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::ranking::SCORED_ROWS;
 use super::*;
-use crate::model::Entity;
-use crate::store::projection::{Projection, Slot};
-
-/// Stores each entity, or takes it away if its fields are null.
-fn put(store: &Store, entities: impl IntoIterator<Item = (Key, Value)>) {
-    let transaction = store.begin().unwrap();
-    for (key, fields) in entities {
-        let slot = store.claim_row(&key).unwrap();
-        let entity = |fields| Entity { id: key.id.clone(), fields, ..Entity::default() };
-        let entity = serde_json::from_value(fields).ok().map(entity);
-        store.save(Projection::new(Slot { is_new: false, ..slot }, key, entity)).unwrap();
-    }
-    transaction.commit().unwrap();
-}
-
-fn record(id: impl Into<String>, title: &str, body: &str) -> (Key, Value) {
-    (Key::record(id), json!({"type": "fact", "title": title, "$body": body}))
-}
-
-fn store_of(entities: impl IntoIterator<Item = (Key, Value)>) -> Store {
-    let store = Store::in_memory().unwrap();
-    put(&store, entities);
-    store
-}
+use crate::model::{Key, Kind};
+use crate::store::search_index::tests::{record, store_of};
 
 fn filtered(store: &Store, text: &str, filter: Filter) -> Vec<String> {
-    let hits = store.search(&Query::new(text), filter).unwrap();
+    let hits = find(store, &Query::new(text), filter).unwrap();
     let keys = hits.page(0, usize::MAX).unwrap();
     assert_eq!(keys.len(), hits.total());
     assert_eq!(hits.page(1, 2).unwrap(), keys.iter().skip(1).take(2).cloned().collect::<Vec<_>>());
@@ -51,7 +29,7 @@ fn titles_come_before_bodies_and_words_before_substrings() {
     assert_eq!(found(&store, "out writer"), ["r2"]);
     assert_eq!(found(&store, "lock writ"), ["r2"]);
     assert_eq!(found(&store, "zebra file"), ["r3"]);
-    assert!(store.search(&Query::new("zebra file"), Filter::default()).unwrap().are_partial());
+    assert!(find(&store, &Query::new("zebra file"), Filter::default()).unwrap().are_partial());
     assert_eq!(found(&store, "zebra"), [""; 0]);
     assert_eq!(found(&store, " ").len(), 4);
 }
@@ -77,20 +55,6 @@ fn whatever_a_substring_would_find_is_found() {
 }
 
 #[test]
-fn a_fragment_is_found_in_any_block_and_at_any_length() {
-    let word = |n: usize| format!("{}w{n:04}x", "é".repeat(n % 30));
-    let store = Store::in_memory().unwrap();
-    for part in [0..1, 1..3000, 3000..3001, 3001..6000] {
-        put(&store, part.map(|n| record(n.to_string(), "", &word(n))));
-    }
-    assert!(store.count("SELECT count(*) FROM search_word_blocks WHERE row & 0xffff", []).unwrap() > 10);
-    for n in (0..6000).step_by(97).chain([3000, 5999]) {
-        assert_eq!(found(&store, &format!("{n:04}x")), [n.to_string()]);
-        assert_eq!(found(&store, word(n).trim_end_matches('x')), [n.to_string()]);
-    }
-}
-
-#[test]
 fn a_common_word_is_still_ranked_and_counted() {
     let many = (0..SCORED_ROWS + 50).map(|n| record(format!("r{n:03}"), "Note", &format!("common qu{n}x")));
     let store = store_of(
@@ -100,29 +64,6 @@ fn a_common_word_is_still_ranked_and_counted() {
     assert_eq!((hits.len(), &hits[..3]), (SCORED_ROWS + 52, &["z2", "z1", "r000"].map(String::from)[..]));
     assert_eq!(found(&store, "common rare zebra")[0], "z2");
     assert_eq!(found(&store, "qu").len(), SCORED_ROWS + 50);
-}
-
-#[test]
-fn the_index_does_not_depend_on_how_it_came_about() {
-    let last = || [record("a", "One", "word word and more"), record("b", "Two", "word")];
-    let store = store_of([record("b", "Old", &"gone ".repeat(500)), record("c", "Word", "")]);
-    put(&store, last().into_iter().chain([(Key::record("c"), Value::Null)]));
-    let scores = |store: &Store| -> Vec<f64> {
-        let sql = "SELECT bm25(search_index) FROM search_index WHERE search_index MATCH 'word' ORDER BY 1";
-        store.all(sql, [], |row| row.get(0)).unwrap()
-    };
-    assert_eq!(scores(&store), scores(&store_of(last())));
-    assert_eq!(found(&store, "gone"), [""; 0]);
-}
-
-#[test]
-fn a_write_that_is_rolled_back_leaves_no_trace() {
-    let store = store_of([record("a", "Kept", "")]);
-    let transaction = store.begin().unwrap();
-    remove(&store, 1, Kind::Record);
-    drop(transaction);
-    put(&store, []);
-    assert_eq!(found(&store, "kept"), ["a"]);
 }
 
 #[test]
@@ -151,4 +92,19 @@ fn a_huge_query_is_answered() {
     for text in ["数".repeat(5000), "x".repeat(100_000), "y\0z NEAR( ^c {title}: *".into()] {
         assert_eq!(found(&store, &text), [""; 0]);
     }
+}
+
+#[test]
+fn what_shares_only_a_common_word_is_not_relevant() {
+    let others = (0..8).map(|n| record(format!("other{n}"), "A server", ""));
+    let store = store_of(others.chain([
+        record("whole", "Add a retry to the upload server", ""),
+        record("two", "Retry an upload", ""),
+        record("one", "Uploads are streamed", ""),
+        record("everyday", "Add a licence", ""),
+    ]));
+    let found = relevant(&store, &Query::new("add retry to the upload server"), 20).unwrap();
+    let marks: Vec<_> = found.iter().map(|hit| (&*hit.key.id, hit.is_partial)).collect();
+    assert_eq!(marks, [("whole", false), ("two", true), ("one", true)]);
+    assert!(found.is_sorted_by(|a, b| a.score > b.score));
 }

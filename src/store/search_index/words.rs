@@ -12,7 +12,7 @@ use foldhash::fast::RandomState;
 use memchr::memmem::Finder;
 use rusqlite::params;
 
-use crate::format::terms::{self, Fragment};
+use crate::format::tokenizer::{self, Fragment};
 use crate::model::Result;
 use crate::store::Store;
 
@@ -35,7 +35,7 @@ pub fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
     let mut distinct: HashSet<&str, RandomState> = HashSet::default();
     texts.flat_map(|text| text.split_terminator(' ')).for_each(|word| _ = distinct.insert(word));
     let mut words: Vec<&str> =
-        distinct.into_iter().filter(|word| !word.starts_with(terms::is_ideographic)).collect();
+        distinct.into_iter().filter(|word| !word.starts_with(tokenizer::is_ideographic)).collect();
     words.sort_unstable();
     words
 }
@@ -72,7 +72,7 @@ impl Store {
     }
 
     /// Words whose stems are those of all words that hold `fragment`. `None` if they are too many.
-    pub(super) fn words_holding(&self, fragment: &Fragment) -> Result<Option<Vec<String>>> {
+    pub fn words_holding(&self, fragment: &Fragment) -> Result<Option<Vec<String>>> {
         if !fragment.open_start && !fragment.open_end {
             return Ok(Some(vec![fragment.text.clone()]));
         }
@@ -80,7 +80,7 @@ impl Store {
     }
 
     /// The same, without the fragment itself.
-    pub(super) fn other_words_holding(&self, fragment: &Fragment) -> Result<Option<Vec<String>>> {
+    pub fn other_words_holding(&self, fragment: &Fragment) -> Result<Option<Vec<String>>> {
         let (finder, mut words) = (Finder::new(&fragment.text), BTreeSet::new());
         let mut statement =
             self.conn.prepare_cached("SELECT words FROM search_word_blocks WHERE row >= ?")?;

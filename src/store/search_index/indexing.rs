@@ -10,9 +10,8 @@ use std::collections::BTreeMap;
 
 use rusqlite::params;
 
-use super::Annex;
-use super::document::Columns;
-use super::{Document, KINDS, words};
+use super::document::{Columns, Document, SEARCHED_KINDS};
+use super::words;
 use crate::model::{Fields, Kind, Result};
 use crate::store::Store;
 
@@ -26,12 +25,10 @@ const PENDING_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct Pending {
     changes: RefCell<Changes>,
-    /// Where a draft's changes go.
-    pub annex: Option<Annex>,
 }
 
 #[derive(Default)]
-pub struct Changes {
+struct Changes {
     by_row: BTreeMap<i64, Change>,
     bytes: usize,
 }
@@ -50,7 +47,7 @@ impl Pending {
 
 /// What the index holds for an entity. `None` if its kind is not searched.
 pub fn columns(kind: Kind, id: &str, fields: &Fields) -> Option<Columns> {
-    KINDS.contains(&kind).then(|| Document::of(kind, id, fields).columns())
+    SEARCHED_KINDS.contains(&kind).then(|| Document::of(kind, id, fields).columns())
 }
 
 /// Enters an entity that is new or was [removed](remove). `row` is its row in `entities`.
@@ -66,36 +63,18 @@ pub fn index(store: &Store, row: i64, columns: Columns) -> Result<()> {
 
 /// Takes an entity out of the index, if it is there.
 pub fn remove(store: &Store, row: i64, kind: Kind) {
-    if KINDS.contains(&kind) {
+    if SEARCHED_KINDS.contains(&kind) {
         let removal = Change { may_be_indexed: true, columns: None };
         store.unindexed.changes.borrow_mut().by_row.insert(row, removal);
     }
 }
 
-/// Hands the pending changes to the index.
+/// Hands the pending changes to the index. One that leaves the words as they were writes nothing.
 pub fn flush(store: &Store) -> Result<()> {
     let changes = store.unindexed.changes.take();
-    match &store.unindexed.annex {
-        _ if changes.by_row.is_empty() => {}
-        Some(annex) => annex.write(changes),
-        None => write(store, changes)?,
+    if changes.by_row.is_empty() {
+        return Ok(());
     }
-    Ok(())
-}
-
-impl Store {
-    /// Has a draft index and merge what it has so far, when little more is expected. Any other store
-    /// indexes on this thread, and so waits for the commit.
-    pub fn index_ahead(&self) {
-        if let Some(annex) = &self.unindexed.annex {
-            annex.write(self.unindexed.changes.take());
-            annex.merge();
-        }
-    }
-}
-
-/// A change that leaves the words as they were writes nothing.
-pub(super) fn write(store: &Store, changes: Changes) -> Result<()> {
     let mut written = Vec::new();
     for (row, Change { may_be_indexed, columns }) in changes.by_row {
         if may_be_indexed {

@@ -1,6 +1,7 @@
 //! What a typed query asks for. Nothing in it is syntax.
 
-use super::{Run, fold, runs, unaccented};
+use crate::format::tokenizer::{Fragment, Run, fold, runs, unaccented};
+use crate::store::search_index::Expression;
 
 /// Words past this many add nothing but time.
 const MAX_WORDS: usize = 64;
@@ -11,6 +12,15 @@ pub const STOP_WORDS: &[&str] = &[
     "doesn t", "don t", "for", "from", "had", "has", "have", "how", "i", "if", "in", "into", "is", "isn t", "it", "its", "me",
     "my", "of", "on", "or", "our", "should", "so", "than", "that", "the", "their", "there", "these", "they", "this", "to",
     "us", "was", "we", "were", "what", "when", "where", "which", "who", "why", "will", "with", "would", "you",
+];
+
+/// Words that a task or an item may have whatever it is about, though a small base has them only once.
+#[rustfmt::skip]
+const EVERYDAY_WORDS: &[&str] = &[
+    "add", "after", "all", "also", "always", "any", "before", "bug", "change", "check", "code", "create", "each", "every",
+    "file", "fix", "get", "implement", "improve", "issue", "just", "keep", "make", "may", "more", "must", "need", "never",
+    "new", "no", "not", "now", "one", "only", "out", "please", "refactor", "remove", "same", "set", "some", "support",
+    "then", "up", "update", "use", "used", "using", "want", "way", "without", "work",
 ];
 
 /// Forms of one word that a stemmer does not bring together.
@@ -29,16 +39,6 @@ pub const IRREGULAR: &[&[&str]] = &[
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term(pub Vec<String>);
 
-/// A piece of the query that a text must hold if it holds the whole query as a substring.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fragment {
-    pub text: String,
-    /// Whether the text's word may start earlier.
-    pub open_start: bool,
-    /// Whether the text's word may go on.
-    pub open_end: bool,
-}
-
 #[derive(Clone, Debug)]
 pub struct Query {
     /// The whole query, [folded](fold).
@@ -47,8 +47,10 @@ pub struct Query {
     pub words: String,
     /// One term for each thing typed between spaces. A good hit has them all.
     pub terms: Vec<Term>,
-    /// The smallest pieces that mean something. A hit of last resort has any of them.
+    /// The smallest pieces that mean something. A partial hit has any of them.
     pub pieces: Vec<Term>,
+    /// The words that were cut into pieces, such as `parseConfig`. A partial hit is better for having one whole.
+    pub identifiers: Vec<Term>,
     /// The most telling fragments. There is none in a query of punctuation alone.
     pub fragments: Vec<Fragment>,
 }
@@ -59,6 +61,8 @@ impl Query {
         let terms = text.split_whitespace().filter_map(whole_term).take(MAX_WORDS).collect();
         let pieces = runs(&text).flat_map(pieces).take(MAX_WORDS).map(Term::of_phrase).collect();
         let fragments = runs(&text).take(MAX_WORDS).map(fragment).collect();
+        let compounds = runs(&text).take(MAX_WORDS).filter(|run| parts(run) != words(run));
+        let identifiers = compounds.map(|run| Term(vec![words(&run)])).collect();
         let mut all_words = String::new();
         runs(&text).for_each(|run| run.push_words(&mut all_words));
         let is_telling = |term: &Term| term.0.iter().all(|phrase| !STOP_WORDS.contains(&phrase.as_str()));
@@ -67,6 +71,7 @@ impl Query {
             words: all_words.trim_end().to_owned(),
             terms: best(terms, is_telling),
             pieces: best(pieces, |piece| is_telling(piece) && piece.0.iter().all(|word| word.len() > 1)),
+            identifiers: best(identifiers, |_| true),
             fragments: best(fragments, |part: &Fragment| {
                 part.text.len() > 2 && !STOP_WORDS.contains(&part.text.as_str())
             }),
@@ -99,6 +104,15 @@ impl Term {
         }
     }
 
+    pub fn expression(&self) -> Expression {
+        Expression::any_phrase(&self.0).unwrap_or_else(|| Expression::phrase(""))
+    }
+
+    pub fn is_everyday(&self) -> bool {
+        let is_listed = |word: &str| EVERYDAY_WORDS.contains(&word);
+        self.0.iter().any(|word| is_listed(word) || word.strip_suffix('s').is_some_and(is_listed))
+    }
+
     /// The term as a part of any word, if it is one word that is long enough to be telling.
     pub fn as_fragment(&self) -> Option<Fragment> {
         let [word] = self.0.as_slice() else { return None };
@@ -107,17 +121,6 @@ impl Term {
             open_start: true,
             open_end: true,
         })
-    }
-}
-
-impl Fragment {
-    pub fn is_in(&self, word: &str) -> bool {
-        match (self.open_start, self.open_end) {
-            (true, true) => word.contains(&self.text),
-            (true, false) => word.ends_with(&self.text),
-            (false, true) => word.starts_with(&self.text),
-            (false, false) => word == self.text,
-        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! Which text of an entity is searched, and how much each part counts.
 
-use crate::format::terms;
+use crate::format::tokenizer;
 use crate::model::record::{self, ANCHORS, BODY};
 use crate::model::{Fields, Kind, ids};
+
+/// In the order of [`Kind`].
+pub const SEARCHED_KINDS: [Kind; 4] = [Kind::Record, Kind::Claim, Kind::Finding, Kind::Term];
 
 /// The searched text of one entity, the weightiest first.
 #[derive(Default)]
@@ -59,8 +62,8 @@ impl<'a> Document<'a> {
 
     pub fn columns(&self) -> Columns {
         let facets: Vec<String> = self.facets.iter().map(|facet| facet.word()).collect();
-        let [title, summary] = [&self.title, &self.summary].map(|texts| terms::indexed(&texts.join(" ")));
-        [title, summary, terms::indexed(self.body), facets.join(" ")]
+        let [title, summary] = [&self.title, &self.summary].map(|texts| tokenizer::indexed(&texts.join(" ")));
+        [title, summary, tokenizer::indexed(self.body), facets.join(" ")]
     }
 }
 

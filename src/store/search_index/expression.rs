@@ -3,8 +3,7 @@
 use rusqlite::ToSql;
 use rusqlite::types::ToSqlOutput;
 
-use super::{Facet, KINDS};
-use crate::format::terms::Term;
+use super::document::{Facet, SEARCHED_KINDS};
 use crate::model::Kind;
 
 #[derive(Clone, Debug)]
@@ -13,11 +12,6 @@ pub struct Expression(String);
 impl Expression {
     pub fn phrase(words: &str) -> Self {
         Self(format!("\"{}\"", words.replace('"', " ")))
-    }
-
-    pub fn term(term: &Term) -> Self {
-        Self::join(term.0.iter().map(|phrase| Self::phrase(phrase)), " OR ")
-            .unwrap_or_else(|| Self::phrase(""))
     }
 
     pub fn facet(facet: Facet) -> Self {
@@ -32,8 +26,8 @@ impl Expression {
         Self::join(parts, " OR ")
     }
 
-    pub fn any_word(words: impl IntoIterator<Item = String>) -> Option<Self> {
-        Self::any(words.into_iter().map(|word| Self::phrase(&word)))
+    pub fn any_phrase(phrases: &[String]) -> Option<Self> {
+        Self::any(phrases.iter().map(|phrase| Self::phrase(phrase)))
     }
 
     /// The same, in the named columns only.
@@ -51,7 +45,7 @@ impl Expression {
             (Some(Self(expression)), Some(Kind::Record)) => format!("{expression} NOT {}", survey()),
             (Some(Self(expression)), Some(kind)) => format!("{expression} AND {}", of(kind)),
             (None, Some(kind)) => of(kind),
-            (None, None) => KINDS.map(of).join(" OR "),
+            (None, None) => SEARCHED_KINDS.map(of).join(" OR "),
         })
     }
 

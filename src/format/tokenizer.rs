@@ -3,13 +3,8 @@
 //! A word is a run of letters and digits, without case or accents. Chinese and Japanese have no
 //! spaces, so each of their characters is a word, and is searched for as part of a phrase.
 
-mod query;
-mod snippet;
-
 use std::borrow::Cow;
 
-pub use query::{Fragment, IRREGULAR, Query, STOP_WORDS, Term};
-pub use snippet::{opening, snippet};
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// The words of `text` in order, then the parts of its identifiers, each followed by a space.
@@ -41,7 +36,8 @@ pub fn is_ideographic(c: char) -> bool {
         | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-fn unaccented(text: &str) -> Cow<'_, str> {
+/// The text without accents, and with plain letters for ligatures and wide forms.
+pub fn unaccented(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
@@ -80,13 +76,13 @@ fn push_lower(text: &str, out: &mut String) {
 
 /// One word, or adjacent ideographs, with the text on either side.
 #[derive(Clone, Copy)]
-struct Run<'a> {
-    before: &'a str,
-    text: &'a str,
-    after: &'a str,
+pub struct Run<'a> {
+    pub before: &'a str,
+    pub text: &'a str,
+    pub after: &'a str,
 }
 
-fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
+pub fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
     let is_letter = |c: char| {
         c.is_ascii_alphanumeric() || (!c.is_ascii() && (c.is_alphanumeric() || is_combining_mark(c)))
     };
@@ -102,11 +98,11 @@ fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
 }
 
 impl Run<'_> {
-    fn is_ideographic(&self) -> bool {
+    pub fn is_ideographic(&self) -> bool {
         self.text.starts_with(is_ideographic)
     }
 
-    fn push_words(&self, out: &mut String) {
+    pub fn push_words(&self, out: &mut String) {
         if self.is_ideographic() {
             out.extend(self.text.chars().flat_map(|c| [c, ' ']));
         } else {
@@ -116,7 +112,7 @@ impl Run<'_> {
     }
 
     /// Pushes `parse http file ` for `parseHTTPFile`, and nothing for a plain word.
-    fn push_parts(&self, out: &mut String) {
+    pub fn push_parts(&self, out: &mut String) {
         if !self.text.chars().skip(1).any(char::is_uppercase) {
             return;
         }
@@ -138,13 +134,34 @@ impl Run<'_> {
     }
 
     /// A word of its own for a name such as `C++` or `F#`, which is otherwise one bare letter.
-    fn with_symbol(&self) -> Option<String> {
+    pub fn with_symbol(&self) -> Option<String> {
         let symbol = match self.after.as_bytes() {
             [b'+', b'+', ..] => "plusplus",
             [b'#', ..] => "sharp",
             _ => return None,
         };
         (self.text.len() == 1).then(|| fold(self.text) + symbol)
+    }
+}
+
+/// A word of a substring, which at the substring's ends may be only a part of the text's word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fragment {
+    pub text: String,
+    /// Whether the text's word may start earlier.
+    pub open_start: bool,
+    /// Whether the text's word may go on.
+    pub open_end: bool,
+}
+
+impl Fragment {
+    pub fn is_in(&self, word: &str) -> bool {
+        match (self.open_start, self.open_end) {
+            (true, true) => word.contains(&self.text),
+            (true, false) => word.ends_with(&self.text),
+            (false, true) => word.starts_with(&self.text),
+            (false, false) => word == self.text,
+        }
     }
 }
 

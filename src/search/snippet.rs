@@ -1,7 +1,8 @@
 //! The stretch of a text that shows best why it was found.
 
-use super::{Query, fold, is_ideographic};
+use super::query::Query;
 use crate::format::escape;
+use crate::format::tokenizer::{fold, is_ideographic};
 
 /// The length of a snippet, in characters.
 const LENGTH: usize = 160;
