@@ -11,7 +11,6 @@ pub mod input;
 pub mod instructions;
 pub mod lookup;
 pub mod pins;
-pub mod query;
 pub mod schema;
 pub mod standing;
 mod user_file;

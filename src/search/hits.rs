@@ -50,7 +50,11 @@ impl<'a> Hits<'a> {
         for tier in &self.tiers {
             for (score, rows) in tier.best(self.store, wanted - best.len())? {
                 let keys = self.store.first_keys(&rows, self.filter.kind, wanted - best.len())?;
-                best.extend(keys.into_iter().map(|key| Candidate { key, score, is_partial: tier.is_partial() }));
+                best.extend(keys.into_iter().map(|key| Candidate {
+                    key,
+                    score,
+                    is_partial: tier.is_partial(),
+                }));
             }
         }
         Ok(best.into_iter().skip(skipped).collect())

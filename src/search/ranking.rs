@@ -56,7 +56,9 @@ impl Tier {
         }
         let ties = match self {
             Tier::Whole(rows, None) => vec![(1.0, rows.iter().copied().collect())],
-            Tier::Whole(rows, Some(all)) => rank_whole(store, rows, all)?.into_iter().map(|rows| (1.0, rows)).collect(),
+            Tier::Whole(rows, Some(all)) => {
+                rank_whole(store, rows, all)?.into_iter().map(|rows| (1.0, rows)).collect()
+            }
             Tier::Partial(scores, any) => rank_partial(store, scores, any, wanted)?,
         };
         Ok(first_rows(ties, wanted))
@@ -65,8 +67,11 @@ impl Tier {
 
 /// By BM25. Of many rows, it orders the best groups that fit into [`SCORED_ROWS`].
 fn rank_whole(store: &Store, rows: &Rows, all: &Expression) -> Result<Vec<Vec<i64>>> {
-    let mut groups =
-        if rows.len() <= SCORED_ROWS { vec![rows.iter().copied().collect()] } else { by_column(store, rows, all)? };
+    let mut groups = if rows.len() <= SCORED_ROWS {
+        vec![rows.iter().copied().collect()]
+    } else {
+        by_column(store, rows, all)?
+    };
     let mut scored = 0;
     let fitting = groups.iter().take_while(|group| {
         scored += group.len();

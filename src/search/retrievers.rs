@@ -145,7 +145,8 @@ fn partial_hits(found: &Hits, query: &Query, is_enough: impl Fn(&Shared) -> bool
     for term in query.pieces.iter().chain(&query.identifiers) {
         let having = found.store.rows_matching(&term.expression())?;
         let weight = rarity(having.len(), item_count);
-        let (is_telling, is_common) = (!term.is_everyday(), having.len() > FEW_ITEMS.max(item_count / COMMON_SHARE));
+        let (is_telling, is_common) =
+            (!term.is_everyday(), having.len() > FEW_ITEMS.max(item_count / COMMON_SHARE));
         full_weight += weight;
         for row in having {
             let Some(shared) = items.get_mut(&row) else { continue };

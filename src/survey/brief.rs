@@ -11,10 +11,10 @@ use super::locus::{self, Bearing, Locus};
 use super::reader::{Reader, merge};
 use super::{checks, standing};
 use crate::base::Base;
-use crate::search::Query;
 use crate::model::record::estimate_tokens;
 use crate::model::{Key, Kind, Result, ids};
 use crate::search;
+use crate::search::Query;
 
 const DEFAULT_BUDGET: usize = 4000;
 

@@ -6,11 +6,11 @@ use std::path::Path;
 use super::reader::Reader;
 use super::{arrivals, ledger};
 use crate::base::Base;
-use crate::search::Query;
 use crate::model::cited::LineRange;
 use crate::model::vocabulary::Severity;
 use crate::model::{Entity, Key, Kind, Result};
 use crate::search;
+use crate::search::Query;
 use crate::store::survey::{Anchored, Mention};
 
 pub enum Locus {

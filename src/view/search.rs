@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::content::Content;
-use crate::search::{IRREGULAR, STOP_WORDS};
 use crate::model::record::{BODY, RecordType};
 use crate::model::{Key, Kind, Result};
+use crate::search::{IRREGULAR, STOP_WORDS};
 
 /// A longer text is searched only this far.
 const MAX_TEXT_BYTES: usize = 16 << 10;

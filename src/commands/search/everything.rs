@@ -3,11 +3,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
-use crate::search::{Query, opening, snippet};
 use crate::model::{Key, Kind, Result, survey};
 use crate::records::lookup;
 use crate::records::standing::Standings;
 use crate::search::Filter;
+use crate::search::{Query, opening, snippet};
 use crate::survey::reader::Reader;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -1,13 +1,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Surface};
-use crate::search;
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Surface};
 use crate::knowledge::records::load;
+use crate::knowledge::records::query::{self, FoundRecord};
 use crate::model::{Kind, Result};
+use crate::records::lookup;
 use crate::records::standing::Standings;
-use crate::records::{lookup, query};
-use crate::search::Filter;
+use crate::render::List;
+use crate::search::{self, Filter};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -30,7 +31,7 @@ pub struct Query {
 }
 
 impl Command for Query {
-    type Output = Reply;
+    type Output = List<FoundRecord>;
 
     const SPEC: Spec = Spec {
         tool: "kb_query",
@@ -45,7 +46,7 @@ impl Command for Query {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<List<FoundRecord>> {
         let base = cx.base_as_of(self.as_of.as_deref())?;
         let (store, standings) = (base.store(), Standings::new(&base));
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
@@ -61,8 +62,6 @@ impl Command for Query {
             (hits.page(0, wanted)?.into_iter().map(|key| key.id).collect(), hits.total())
         };
         let found = load::read_whole(&base, &standings, ids.iter().skip(skipped).take(limit))?;
-        Ok(cx
-            .page_from(&self.paging, total, found.into_iter().map(|whole| Ok(query::hit(whole))))?
-            .into_array())
+        cx.page_from(&self.paging, total, found.into_iter().map(|whole| Ok(whole.into()))).map(List)
     }
 }

@@ -5,5 +5,6 @@ pub mod context;
 pub mod list;
 pub mod load;
 pub mod pack;
+pub mod query;
 pub mod show;
 pub mod trace;

@@ -1,9 +1,10 @@
 //! The ADRs in a folder, and the files beside them that are none.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -129,14 +130,13 @@ fn read(path: &Path, stem: &str) -> Result<Adr, String> {
 }
 
 fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![top.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(&folder).context("list", &folder)? {
-            let entry = entry.context("list", &folder)?;
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-                if is_folder { folders.push(entry.path()) } else { files.push(entry.path()) }
-            }
+    let mut files = Vec::new();
+    for entry in WalkBuilder::new(top).standard_filters(false).hidden(true).build() {
+        let entry = entry
+            .map_err(|error| error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
+            .context("list", top)?;
+        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            files.push(entry.into_path());
         }
     }
     files.sort();

@@ -6,6 +6,7 @@ pub mod markdown;
 pub mod printer;
 mod record_writes;
 pub mod records;
+mod search;
 pub mod style;
 #[cfg(test)]
 mod tests;

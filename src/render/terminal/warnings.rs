@@ -7,8 +7,8 @@ use super::printer::{Printer, span};
 use super::style::{BAD, CAUTION};
 use super::value::{items, joined, label, line, time};
 use crate::format::escape;
-use crate::search;
 use crate::model::{Side, Warning};
+use crate::search;
 
 /// As [`write`], for the warnings of a result that is read as JSON.
 pub fn write_json(out: &mut Printer, warnings: &Value) {

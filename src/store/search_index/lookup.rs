@@ -56,7 +56,9 @@ impl Store {
         // The `+` keeps SQLite from running the match anew for each row.
         let sql = "SELECT rowid, bm25(search_index, 8, 3, 1, 0) FROM search_index
             WHERE search_index MATCH ? AND +rowid IN (SELECT value FROM json_each(?))";
-        self.all(sql, params![expression, Value::from(rows).to_string()], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![expression, Value::from(rows).to_string()], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })
     }
 
     /// The first `wanted` of `rows`, by kind and id. If all are of one kind, `only` saves looking at others.

@@ -69,4 +69,3 @@ fn a_write_that_is_rolled_back_leaves_no_trace() {
     put(&store, []);
     assert_eq!(found(&store, "kept"), ["a"]);
 }
-

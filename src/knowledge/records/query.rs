@@ -1,16 +1,41 @@
 //! Records found by their wording.
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::standing::Standings;
 use crate::model::record::Status;
-use crate::model::served::Whole;
+use crate::model::served::{Assessment, Whole};
 use crate::model::{Key, Result};
-use crate::store::Store;
+use crate::records::standing::Standings;
 use crate::search::Hits;
+use crate::store::Store;
 
 /// With no more hits than this, all are examined, so that the total is exact.
 const EXAMINED_WHOLE: usize = 100;
+
+/// A record that `query` found, with its body.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundRecord {
+    pub concept_id: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    #[serde(flatten)]
+    pub assessment: Assessment,
+    body: String,
+}
+
+impl From<Whole> for FoundRecord {
+    fn from(Whole { record, assessment }: Whole) -> Self {
+        Self {
+            title: record.title().map(str::to_owned),
+            description: record.description().map(str::to_owned),
+            assessment,
+            body: record.body().to_owned(),
+            concept_id: record.id,
+        }
+    }
+}
 
 /// The ids of the best `wanted` hits or more, and the total, without any superseded record that has a
 /// head among the hits. In a long listing the total still counts those that were not reached.
@@ -43,16 +68,4 @@ pub fn without_replaced(
     }
     let total = hits.total() - examined + kept.len();
     Ok((kept, total))
-}
-
-pub fn hit(Whole { record, assessment }: Whole) -> Value {
-    json!({
-        "conceptId": record.id,
-        "title": record.title(),
-        "description": record.description(),
-        "standing": assessment.standing,
-        "supersededBy": assessment.superseded_by,
-        "warnings": assessment.warnings,
-        "body": record.body(),
-    })
 }
