@@ -8,14 +8,14 @@ use place::Root;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::entry::Entry;
+use super::write::SurveyWrite;
 use crate::base::Tx;
 use crate::code::{Citation, Location};
 use crate::format::sarif::{Alert, LeftOut, Run};
 use crate::model::entities::Note;
 use crate::model::secrets;
 use crate::model::vocabulary::EvidenceKind;
-use crate::model::{Code, Draft, EntityType, Id, Operation, Result, ids};
+use crate::model::{Code, EntityType, Id, Operation, Result, ids};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct SarifImport {
@@ -194,23 +194,22 @@ fn import_one(tx: &Tx, alert: &Alert, root: &Root, known: &mut ReportedPlaces) -
     if places.contains(location.as_deref().unwrap_or_default()) {
         return Ok(None);
     }
-    let mut entry = Entry::open(tx, None)?;
+    let mut write = SurveyWrite::open(tx, None)?;
     let citation = place.map(|Location { file_path, line_range }| Citation {
         line_range,
         excerpt: alert.snippet.clone(),
         kind: Some(EvidenceKind::PatternMatched),
         ..Citation::of(file_path)
     });
-    let evidence = citation.map(|citation| entry.cite(&citation)).transpose()?;
+    let evidence = citation.map(|citation| write.cite(&citation)).transpose()?;
     // Two branches that import one report make one note of each result.
     let id = ids::derived_id("note", &format!("{observation}\n{}", location.as_deref().unwrap_or_default()));
     let note = Note::create(&Id::new(&id))
         .category(&alert.tool)
         .observation(&observation)
         .location(&location)
-        .evidence_ids(evidence.map(|evidence| Id::new(evidence.id)));
-    let draft = Draft::new(Operation::Import, entry.signed(note.into()));
-    entry.write(draft)?;
+        .evidence_ids(evidence.map(|evidence| evidence.id));
+    write.record_signed(Operation::Import, note)?;
     places.insert(location.unwrap_or_default());
     Ok(Some(id))
 }

@@ -10,7 +10,7 @@ use crate::base::Tx;
 use crate::model::entities::{CitedEvidence, Evidence};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Change, Draft, EntityType, Error, Id, Kind, Operation, Result, offenders};
-use crate::survey::entry::Entry;
+use crate::survey::write::SurveyWrite;
 use follow::Follower;
 
 pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
@@ -61,7 +61,7 @@ fn write(tx: &Tx, input: &Reanchor, mut changes: Vec<Change>) -> Result<()> {
         let draft = draft.with(changes.drain(..count.max(1)));
         match draft.subject.kind {
             Kind::Record => tx.emit(draft)?,
-            _ => Entry::open(tx, input.ref_sha.as_deref())?.write(draft)?,
+            _ => SurveyWrite::open(tx, input.ref_sha.as_deref())?.record(draft)?,
         }
     }
     Ok(())
