@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::location::{DEFAULT_FOLDER, LOCAL};
-use super::scan::{LOG, SEGMENTS};
+use super::location::DEFAULT_FOLDER;
+use super::names::{LOCAL, LOG, SEGMENTS};
 use crate::format::log::{self, EventLine, Line, Lines};
 use crate::model::{Code, Error, Event, IoContext, Result, offenders};
 use crate::platform::links::RealPath;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, json};
 
-use super::record_files::file_name;
+use super::names::file_name;
+use super::snapshot::Snapshot;
+use super::tx::Tx;
 use super::versions::Versions;
-use super::{Base, Tx};
 use crate::code::{Cited, baselines_of};
 use crate::format::record_file;
 use crate::model::record::{Anchor, BASELINES, FileState, Record};
@@ -15,7 +16,7 @@ use crate::model::{Change, Code, Draft, Error, Kind, Operation, Result, offender
 
 /// Finds the code that the authors of some records had before them.
 pub struct LateBaselines<'a> {
-    base: &'a Base,
+    base: &'a Snapshot,
     /// `None` unless the base and the code share a history.
     versions: Option<Versions>,
     /// The commit that last changed each record's file, by its path.
@@ -23,11 +24,11 @@ pub struct LateBaselines<'a> {
 }
 
 impl<'a> LateBaselines<'a> {
-    pub fn new<'b>(base: &'a Base, ids: impl IntoIterator<Item = &'b String>) -> Result<Self> {
-        let is_shared = |versions: &Versions| versions.git.root() == base.workspace.root();
+    pub fn new<'b>(base: &'a Snapshot, ids: impl IntoIterator<Item = &'b String>) -> Result<Self> {
+        let is_shared = |versions: &Versions| versions.git.root() == base.workspace().root();
         let versions = base.versions().ok().flatten().filter(is_shared);
         let mut commits = BTreeMap::new();
-        if let Some((versions, tip)) = versions.as_ref().zip(base.workspace.revision()?) {
+        if let Some((versions, tip)) = versions.as_ref().zip(base.workspace().revision()?) {
             let paths: Vec<String> = ids.into_iter().map(|id| versions.path(&file_name(id))).collect();
             commits = versions.git.last_changes(&tip, &versions.folder, &paths)?;
         }
@@ -37,7 +38,7 @@ impl<'a> LateBaselines<'a> {
     /// The anchor's code in the commit that last changed the record. If the anchor or its code came later
     /// than that, the present code. `None` if it is in neither.
     pub fn of(&self, id: &str, anchor: &Anchor) -> Result<Option<Cited>> {
-        let workspace = &self.base.workspace;
+        let workspace = self.base.workspace();
         if unless_refused(workspace.check_path(&anchor.file))?.is_none() {
             return Ok(None);
         }
@@ -71,79 +72,74 @@ fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
     outcome.map(Some).or_else(|error| if is_git_failure(&error) { Err(error) } else { Ok(None) })
 }
 
-impl Tx<'_> {
-    /// Gives a baseline to every anchor of a live record that lacks one and resolves.
-    pub(super) fn take_missing_baselines(&self) -> Result<()> {
-        let mut lacking = BTreeMap::new();
-        for id in self.store.anchored_records()? {
-            let record = self.store.record(&id)?.filter(|record| record.file_state != FileState::Working);
-            let anchors = record.iter().flat_map(baselines_of).filter(|(_, cited)| cited.is_none());
-            let anchors: Vec<Anchor> =
-                anchors.map(|(anchor, _)| anchor).filter(|anchor| self.may_name_a_file(anchor)).collect();
-            lacking.extend((!anchors.is_empty()).then_some((id, anchors)));
-        }
-        if lacking.is_empty() {
-            return Ok(());
-        }
-        match self.take_baselines(&lacking) {
-            Err(error) if is_git_failure(&error) => {
-                self.note(format!("Some anchors still have no baseline, because {error}. {}", error.hint()));
-                Ok(())
-            }
-            taken => taken,
-        }
+/// Gives a baseline to every anchor of a live record that lacks one and resolves.
+pub fn take_missing_baselines(tx: &Tx) -> Result<()> {
+    let mut lacking = BTreeMap::new();
+    for id in tx.store().anchored_records()? {
+        let record = tx.store().record(&id)?.filter(|record| record.file_state != FileState::Working);
+        let anchors = record.iter().flat_map(baselines_of).filter(|(_, cited)| cited.is_none());
+        let anchors: Vec<Anchor> =
+            anchors.map(|(anchor, _)| anchor).filter(|anchor| may_name_a_file(tx, anchor)).collect();
+        lacking.extend((!anchors.is_empty()).then_some((id, anchors)));
     }
-
-    fn may_name_a_file(&self, anchor: &Anchor) -> bool {
-        self.workspace
-            .contain(&anchor.file)
-            .is_ok_and(|path| !path.contains('*') && !self.workspace.is_folder(&path))
+    if lacking.is_empty() {
+        return Ok(());
     }
+    match take_baselines(tx, &lacking) {
+        Err(error) if is_git_failure(&error) => {
+            tx.note(format!("Some anchors still have no baseline, because {error}. {}", error.hint()));
+            Ok(())
+        }
+        taken => taken,
+    }
+}
 
-    fn take_baselines(&self, lacking: &BTreeMap<String, Vec<Anchor>>) -> Result<()> {
-        let (late, mut taken_for) = (LateBaselines::new(self, lacking.keys())?, Vec::new());
-        for (done, (id, anchors)) in lacking.iter().enumerate() {
-            self.progress("Taking baselines", done as u64, lacking.len() as u64);
-            let mut taken = Map::new();
-            for anchor in anchors {
-                if let Some(mut cited) = late.of(id, anchor)? {
-                    cited.text.take_if(|text| secrets::find(text).is_some());
-                    taken.insert(anchor.label(), json!(cited));
-                }
-            }
-            match self.record_baselines(id, taken) {
-                Ok(is_written) => taken_for.extend(is_written.then_some(id)),
-                Err(error) if matches!(error.code(), Code::LimitExceeded | Code::SecretDetected) => {
-                    self.note(format!("{id} gets no baselines, because {error}."));
-                }
-                Err(error) => return Err(error),
+fn may_name_a_file(tx: &Tx, anchor: &Anchor) -> bool {
+    tx.workspace()
+        .contain(&anchor.file)
+        .is_ok_and(|path| !path.contains('*') && !tx.workspace().is_folder(&path))
+}
+
+fn take_baselines(tx: &Tx, lacking: &BTreeMap<String, Vec<Anchor>>) -> Result<()> {
+    let (late, mut taken_for) = (LateBaselines::new(tx, lacking.keys())?, Vec::new());
+    for (done, (id, anchors)) in lacking.iter().enumerate() {
+        tx.progress("Taking baselines", done as u64, lacking.len() as u64);
+        let mut taken = Map::new();
+        for anchor in anchors {
+            if let Some(mut cited) = late.of(id, anchor)? {
+                cited.text.take_if(|text| secrets::find(text).is_some());
+                taken.insert(anchor.label(), json!(cited));
             }
         }
-        if !taken_for.is_empty() && late.versions.is_some_and(|versions| versions.git.has_cut_history()) {
-            self.note(format!(
-                "This clone is shallow, so the new baselines of {} may be of later code than their authors saw. \
-                 Drift from before its first commit is not noticed.",
-                offenders(&taken_for)
-            ));
+        match record_baselines(tx, id, taken) {
+            Ok(is_written) => taken_for.extend(is_written.then_some(id)),
+            Err(error) if matches!(error.code(), Code::LimitExceeded | Code::SecretDetected) => {
+                tx.note(format!("{id} gets no baselines, because {error}."));
+            }
+            Err(error) => return Err(error),
         }
-        Ok(())
     }
+    if !taken_for.is_empty() && late.versions.is_some_and(|versions| versions.git.has_cut_history()) {
+        tx.note(format!(
+            "This clone is shallow, so the new baselines of {} may be of later code than their authors saw. \
+             Drift from before its first commit is not noticed.",
+            offenders(&taken_for)
+        ));
+    }
+    Ok(())
+}
 
-    /// Baselines are stamped, and so never contested. Says whether there were any.
-    fn record_baselines(&self, id: &str, taken: Map<String, serde_json::Value>) -> Result<bool> {
-        let Some(entity) = self.store.entity(Kind::Record, id)?.filter(|_| !taken.is_empty()) else {
-            return Ok(false);
-        };
-        let mut all = entity.fields.value(BASELINES).as_object().cloned().unwrap_or_default();
-        // A derived event is the same line in every clone, and yields to any baseline that someone chose.
-        // It follows only the record's creation, so it cannot replace what a later event set.
-        let derived = all.is_empty() && self.store.history(Kind::Record, id)?.steps().len() == 1;
-        all.extend(taken);
-        let change = Change::update(Kind::Record, id).stamp(BASELINES, all);
-        self.emit(Draft {
-            derived,
-            ..Draft::new(Operation::Reanchor, change).note("took the missing baselines")
-        })?;
-        Ok(true)
-    }
+/// Baselines are stamped, and so never contested. Says whether there were any.
+fn record_baselines(tx: &Tx, id: &str, taken: Map<String, serde_json::Value>) -> Result<bool> {
+    let Some(entity) = tx.store().entity(Kind::Record, id)?.filter(|_| !taken.is_empty()) else {
+        return Ok(false);
+    };
+    let mut all = entity.fields.value(BASELINES).as_object().cloned().unwrap_or_default();
+    // A derived event is the same line in every clone, and yields to any baseline that someone chose.
+    // It follows only the record's creation, so it cannot replace what a later event set.
+    let derived = all.is_empty() && tx.store().history(Kind::Record, id)?.steps().len() == 1;
+    all.extend(taken);
+    let change = Change::update(Kind::Record, id).stamp(BASELINES, all);
+    tx.emit(Draft { derived, ..Draft::new(Operation::Reanchor, change).note("took the missing baselines") })?;
+    Ok(true)
 }

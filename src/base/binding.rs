@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Base, Place};
+use super::location::Place;
+use super::snapshot::Snapshot;
 use crate::git::{self, Git};
 use crate::model::{Code, Error, Result, ids};
 use crate::platform::stamp::{Identity, signature_of};
@@ -18,7 +19,7 @@ pub struct Binding {
     /// The signature of git's configuration when the project was last recognised. Any other repository
     /// at this path has another.
     checked: Cell<i64>,
-    known: RefCell<Marks>,
+    known: RefCell<ProjectId>,
     /// What `HEAD` was at the last look, while the origin is another than the known one. The history is
     /// then all that tells the project, so it is looked at again whenever `HEAD` moves.
     renamed_at: RefCell<Option<Option<String>>>,
@@ -26,14 +27,14 @@ pub struct Binding {
 
 /// What tells a project from another that takes its place.
 #[derive(Default)]
-struct Marks {
+struct ProjectId {
     origin: Option<String>,
     commit: Option<String>,
     /// Git's own folder, which outlasts a change of origin and not a new clone.
     repository: Identity,
 }
 
-impl Marks {
+impl ProjectId {
     /// Whether this is the same clone, still on the project's history, whatever its origin is now called.
     fn is_same_clone(&self, git: &Git) -> Result<bool> {
         if Identity::of(&git.layout().common_dir) != self.repository {
@@ -95,7 +96,7 @@ impl Binding {
             };
             if is_same {
                 let repository = place.layout().map(|layout| Identity::of(&layout.common_dir));
-                *known = Marks { origin, commit: None, repository: repository.unwrap_or_default() };
+                *known = ProjectId { origin, commit: None, repository: repository.unwrap_or_default() };
                 self.renamed_at.replace(None);
             } else if git.as_ref().map_or(Ok(false), |git| known.is_same_clone(git))? {
                 self.renamed_at.replace(Some(head()?));
@@ -111,23 +112,21 @@ impl Binding {
     }
 }
 
-impl Base {
-    /// Says which project and which store an answer came from.
-    pub fn binding_receipt(&self) -> Result<BindingReceipt> {
-        let project_key = match (self.location.layout().and_then(git::Layout::origin), self.workspace.git()) {
-            (None, Some(git)) => git.root_commit()?,
-            (origin, _) => origin,
-        };
-        let instance = &ids::sha256(self.location.root.as_os_str().as_encoded_bytes())[..32];
-        Ok(BindingReceipt {
-            project_key: project_key.unwrap_or_else(|| format!("local:{instance}")),
-            canonical_root: self.location.root.to_string_lossy().into_owned(),
-            workspace_instance_id: instance.to_owned(),
-            storage_root: self.dir().to_string_lossy().into_owned(),
-            storage_path: self.location.database().to_string_lossy().into_owned(),
-            store_generation: self.is_on_disk().then(|| self.store.generation().to_owned()),
-        })
-    }
+/// Says which project and which store an answer came from.
+pub fn binding_receipt(base: &Snapshot) -> Result<BindingReceipt> {
+    let project_key = match (base.location().layout().and_then(git::Layout::origin), base.workspace().git()) {
+        (None, Some(git)) => git.root_commit()?,
+        (origin, _) => origin,
+    };
+    let instance = &ids::sha256(base.location().root.as_os_str().as_encoded_bytes())[..32];
+    Ok(BindingReceipt {
+        project_key: project_key.unwrap_or_else(|| format!("local:{instance}")),
+        canonical_root: base.location().root.to_string_lossy().into_owned(),
+        workspace_instance_id: instance.to_owned(),
+        storage_root: base.dir().to_string_lossy().into_owned(),
+        storage_path: base.location().database().to_string_lossy().into_owned(),
+        store_generation: base.base.is_on_disk().then(|| base.store().generation().to_owned()),
+    })
 }
 
 /// Which project and store a caller is talking to.

@@ -1,44 +1,19 @@
-//! Making a base, and its two choices: whose repository carries it, and how its log is laid out.
+//! Making a base, and its two choices: which repository holds it, and how its log is laid out.
 
 use std::fs;
 use std::path::Path;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::location::STORAGE_MODE;
-use super::scan::{LOG, SEGMENTS};
-use super::{Location, disk};
+use super::disk;
+use super::git_rules::missing_attributes;
+use super::location::Location;
+use super::names::{LOG_LAYOUT, LogLayout, STORAGE_MODE};
+use super::repository::page_paths;
 use crate::format::gitattributes;
 use crate::git::{self, Git, Layout};
 use crate::model::{Error, IoContext, Result, fault, offenders};
 use crate::platform::replace::rename;
 use crate::platform::sync::sync_folder;
 use crate::store::Lock;
-
-/// Marks a base whose new events are files of their own.
-pub const LOG_LAYOUT: &str = ".log-layout";
-
-/// Where new events go. Both places are always read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum LogLayout {
-    Single,
-    Segments,
-}
-
-impl LogLayout {
-    pub fn of(base: &Path) -> Self {
-        if base.join(LOG_LAYOUT).is_file() { Self::Segments } else { Self::Single }
-    }
-
-    pub(super) fn file_for(self, event_id: &str) -> String {
-        match self {
-            Self::Single => LOG.to_owned(),
-            Self::Segments => format!("{SEGMENTS}/{event_id}.jsonl"),
-        }
-    }
-}
 
 /// Makes `.local/`, hidden from git before anything is put in it.
 pub fn local_folder(location: &Location) -> Result<()> {
@@ -58,7 +33,7 @@ fn create(location: &Location) -> Result<()> {
     let _lock = Lock::take(parent, &std::env::temp_dir().join("fieldbook-create.lock"))?;
     let fill = |dir: &Path| {
         fault::point("create:fill")?;
-        disk::complete(&dir.join(".gitattributes"), |found| location.missing_attributes(found)).map(drop)
+        disk::complete(&dir.join(".gitattributes"), |found| missing_attributes(location, found)).map(drop)
     };
     let created = if location.dir.is_dir() {
         fill(&location.dir)
@@ -140,7 +115,7 @@ fn choose_layout(location: &Location, layout: LogLayout, git: &git::Settings) ->
         disk::complete(&ignore, gitattributes::missing_segment_ignores).context("write", &ignore)?;
         mark(&marker, "segments")?;
         let Some(storage) = location.storage()? else { return Ok(()) };
-        let pages = super::publish::page_paths(location, &storage);
+        let pages = page_paths(location, &storage);
         return Git::new(storage, git).untrack(&pages);
     }
     if disk::if_found(fs::remove_file(&marker)).context("remove", &marker)?.is_some()

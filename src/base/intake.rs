@@ -1,20 +1,25 @@
 //! Taking in changed text, so that the store answers as a fresh clone would. It changes no file that
 //! git sees.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 
 use super::disk::{self, if_found};
-use super::ownership::is_log_copy;
-use super::record_files::FoundFile;
-use super::scan::{Role, Suspects, role};
-use super::{Base, trust};
+use super::folder::Folder;
+use super::found_file::FoundFile;
+use super::listing::each_file;
+use super::names::{Role, is_log_copy, role};
+use super::record_files::RecordFiles;
+use super::request::Request;
+use super::scan::{ChangedFiles, is_as_known};
+use super::watch::Watch;
 use crate::format::log::{self, Line, Lines};
 use crate::model::{IoContext, Result, fault, ids};
 use crate::platform::links::no_follow;
 use crate::platform::parallel::read_ahead;
 use crate::platform::stamp::signature;
-use crate::store::Batch;
+use crate::store::{Batch, Store};
 
 /// From this much on, a second thread reads ahead.
 const MUCH_BYTES: u64 = 256 << 10;
@@ -55,77 +60,50 @@ fn next_new_line(
     Ok(None)
 }
 
-impl Base {
-    /// Brings the store up to date with the text, and starts a snapshot for the reads that follow.
-    pub fn refresh(&self) -> Result<()> {
-        self.workspace.begin_call();
-        self.store.begin_snapshot()?;
-        if let Some(suspects) = self.notice()? {
-            self.store.end_snapshot();
-            let _lock = self.lock().inspect_err(|_| self.watch.borrow_mut().lose_track())?;
-            self.take_in(suspects)?;
-            self.store.begin_snapshot()?;
-        }
-        self.check_is_checked_out()
-    }
+/// Reads changed files into a store.
+pub struct Intake<'a> {
+    pub folder: &'a Folder,
+    pub store: &'a Store,
+    pub watch: &'a RefCell<Watch>,
+    pub request: &'a Request,
+}
 
-    /// As [`Base::refresh`], for a caller that holds the writer lock.
-    pub(super) fn catch_up(&self) -> Result<()> {
-        self.store.begin_snapshot()?;
-        let suspects = self.notice();
-        self.store.end_snapshot();
-        suspects?.map_or(Ok(()), |suspects| self.take_in(suspects))?;
-        self.check_is_checked_out()
-    }
-
-    /// `None` if the store is up to date.
-    fn notice(&self) -> Result<Option<Suspects>> {
-        if !self.exists() {
-            return Ok(None);
-        }
-        let digest = self.store.files_digest()?;
-        self.guard.check(&self.location, &self.settings.git)?;
-        let suspects = self.suspects(digest).inspect_err(|_| self.watch.borrow_mut().lose_track())?;
-        Ok(Some(suspects).filter(|suspects| !suspects.is_empty() || digest.is_none()))
-    }
-
-    pub(super) fn take_in(&self, suspects: Suspects) -> Result<()> {
-        let taken = self.take_in_once(suspects);
-        self.progress("", 0, 0);
+impl Intake<'_> {
+    pub fn take_in(&self, changed_files: ChangedFiles) -> Result<()> {
+        let taken = self.take_in_once(changed_files);
+        self.request.progress("", 0, 0);
         taken.inspect_err(|_| self.watch.borrow_mut().lose_track())
     }
 
-    fn take_in_once(&self, mut suspects: Suspects) -> Result<()> {
-        let step = |name| fault::point(name).context("take in", self.dir());
-        if self.is_on_disk() {
-            let _ = std::fs::remove_file(self.location.local().join(disk::SCRATCH));
-        }
+    fn take_in_once(&self, mut changed_files: ChangedFiles) -> Result<()> {
+        let step = |name| fault::point(name).context("take in", self.folder.dir());
         let transaction = self.store.begin()?;
         if self.store.files_digest()?.is_none() {
             self.store.forget_text()?;
         }
         let mut batch = self.store.batch();
         step("intake:log")?;
-        for (done, name) in suspects.logs.iter().enumerate() {
-            self.progress("Reading the log", done as u64, suspects.logs.len() as u64);
-            if !self.is_as_known(name)? {
-                self.take_in_log(&mut batch, name, suspects.logs.len() == 1)?;
+        for (done, name) in changed_files.logs.iter().enumerate() {
+            self.request.progress("Reading the log", done as u64, changed_files.logs.len() as u64);
+            if !is_as_known(self.folder, self.store, name)? {
+                self.take_in_log(&mut batch, name, changed_files.logs.len() == 1)?;
             }
         }
         batch.settle()?;
         step("intake:files")?;
         // Whether a file is a copy depends on the record whose name it extends.
-        suspects.records.iter().try_for_each(|id| self.store.recheck_files_named_after(id))?;
-        suspects.records.extend(self.store.files_to_recheck()?);
-        self.take_in_records(&mut batch, suspects)?;
+        changed_files.records.iter().try_for_each(|id| self.store.recheck_files_named_after(id))?;
+        changed_files.records.extend(self.store.files_to_recheck()?);
+        self.take_in_records(&mut batch, changed_files)?;
         batch.finish()?;
         step("intake:commit")?;
         transaction.commit()
     }
 
-    fn take_in_records(&self, batch: &mut Batch, suspects: Suspects) -> Result<()> {
-        let Suspects { records: mut ids, unnamed_records, .. } = suspects;
-        let (dir, total, mut done) = (self.dir(), (ids.len() + unnamed_records) as u64, 0);
+    fn take_in_records(&self, batch: &mut Batch, changed_files: ChangedFiles) -> Result<()> {
+        let ChangedFiles { records: mut ids, unnamed_records, .. } = changed_files;
+        let (dir, total, mut done) = (self.folder.dir(), (ids.len() + unnamed_records) as u64, 0);
+        let record_files = RecordFiles { folder: self.folder, store: self.store, request: self.request };
         let mut take_in = |ids: BTreeSet<String>| {
             let is_much = ids.len() > MUCH_FILES;
             let files = ids.into_iter().map(|id| {
@@ -134,13 +112,13 @@ impl Base {
                 ((id, found), size)
             });
             read_ahead(is_much, files, |(id, found)| {
-                self.progress("Reading records", done.min(total), total);
+                self.request.progress("Reading records", done.min(total), total);
                 done += 1;
-                self.take_in_found_file(batch, &id, found?)
+                record_files.take_in_found_file(batch, &id, found?)
             })
         };
         if unnamed_records > 0 {
-            self.each_file(|name| {
+            each_file(dir, self.watch, |name| {
                 if let Some(Role::Record(id)) = role(&name) {
                     ids.insert(id.to_owned());
                 }
@@ -152,12 +130,12 @@ impl Base {
 
     /// Compares a log file with what it held before, line by line. Only new lines are parsed.
     fn take_in_log(&self, batch: &mut Batch, name: &str, reports_progress: bool) -> Result<()> {
-        let path = self.dir().join(name);
+        let path = self.folder.dir().join(name);
         let source = batch.source(name)?;
         if is_log_copy(name) {
             return self.take_in_log_copy(batch, name, source);
         }
-        trust::refuse_link(&path)?;
+        disk::refuse_link(&path)?;
         let mut held: HashMap<i64, i64> = self.store.held_by(source)?;
         let mut kept = HashSet::new();
         self.store.recheck_files_of_foreign_entries(source)?;
@@ -178,7 +156,7 @@ impl Base {
                 let NewLine { number, size, text, line } = new.context("read", &path)?;
                 done += size as u64;
                 if reports_progress {
-                    self.progress("Reading the log", done, about.len());
+                    self.request.progress("Reading the log", done, about.len());
                 }
                 match line {
                     Line::Blank => Ok(()),
@@ -196,7 +174,7 @@ impl Base {
 
     /// The events of a copy stay hidden, where `recover` finds those that the log lacks.
     fn take_in_log_copy(&self, batch: &mut Batch, name: &str, source: i64) -> Result<()> {
-        let path = self.dir().join(name);
+        let path = self.folder.dir().join(name);
         batch.forget_other_lines(source)?;
         let about = if_found(path.symlink_metadata()).context("read", &path)?.filter(|about| !about.is_dir());
         if about.as_ref().is_some_and(std::fs::Metadata::is_file)

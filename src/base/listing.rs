@@ -1,10 +1,12 @@
 //! Listing a base's log and record files.
 
+use std::cell::RefCell;
 use std::fs::{self, DirEntry};
+use std::path::Path;
 
-use super::Base;
 use super::disk::if_found;
-use super::scan::watched_role;
+use super::names::watched_role;
+use super::watch::Watch;
 use crate::model::{IoContext, Result, ids};
 use crate::platform::parallel;
 use crate::platform::stamp::signature;
@@ -19,52 +21,59 @@ pub struct Signed {
     pub signature: i64,
 }
 
-impl Base {
-    /// Visits the name of every file, and keeps none.
-    pub(super) fn each_file(&self, mut visit: impl FnMut(String) -> Result<()>) -> Result<()> {
-        self.walk("", &mut |files| {
-            for file in files {
-                visit(file?.0)?;
-            }
-            Ok(())
-        })
-    }
+/// Visits the name of every file, and keeps none.
+pub fn each_file(
+    dir: &Path,
+    watch: &RefCell<Watch>,
+    mut visit: impl FnMut(String) -> Result<()>,
+) -> Result<()> {
+    walk(dir, watch, "", &mut |files| {
+        for file in files {
+            visit(file?.0)?;
+        }
+        Ok(())
+    })
+}
 
-    pub(super) fn signed_files(&self) -> Result<Vec<Signed>> {
-        let mut signed = Vec::new();
-        let sign = |(name, entry): (String, DirEntry)| {
-            let signature = signature(&name, &entry.metadata().ok()?);
-            Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
-        };
-        self.walk("", &mut |files| {
-            let mut failure = None;
-            let listed = files.map_while(|file| file.map_err(|error| failure = Some(error)).ok());
-            signed.append(&mut parallel::filter_map(listed, sign));
-            failure.map_or(Ok(()), Err)
-        })?;
-        Ok(signed)
-    }
+pub fn signed_files(dir: &Path, watch: &RefCell<Watch>) -> Result<Vec<Signed>> {
+    let mut signed = Vec::new();
+    let sign = |(name, entry): (String, DirEntry)| {
+        let signature = signature(&name, &entry.metadata().ok()?);
+        Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
+    };
+    walk(dir, watch, "", &mut |files| {
+        let mut failure = None;
+        let listed = files.map_while(|file| file.map_err(|error| failure = Some(error)).ok());
+        signed.append(&mut parallel::filter_map(listed, sign));
+        failure.map_or(Ok(()), Err)
+    })?;
+    Ok(signed)
+}
 
-    /// Visits the folder `prefix`, which is empty or ends in `/`, and those below it. Each is watched first.
-    fn walk(&self, prefix: &str, visit: &mut dyn FnMut(&mut Files) -> Result<()>) -> Result<()> {
-        let (path, mut folders) = (self.dir().join(prefix), Vec::new());
-        self.watch.borrow_mut().add(&path, prefix);
-        let Some(entries) = if_found(fs::read_dir(&path)).context("list", &path)? else { return Ok(()) };
-        let file = |entry: DirEntry, folders: &mut Vec<String>| {
-            let Ok(mut name) = entry.file_name().into_string() else { return Ok(None) };
-            name.insert_str(0, prefix);
-            if !entry.file_type()?.is_dir() {
-                return Ok(watched_role(&name).is_some().then_some((name, entry)));
-            }
-            name.push('/');
-            let may_hold_ours =
-                watched_role(&format!("{name}x.md")).or(watched_role(&format!("{name}x.jsonl"))).is_some();
-            folders.extend(may_hold_ours.then_some(name));
-            Ok(None)
-        };
-        visit(&mut entries.filter_map(|entry| {
-            entry.and_then(|entry| file(entry, &mut folders)).context("list", &path).transpose()
-        }))?;
-        folders.iter().try_for_each(|folder| self.walk(folder, visit))
-    }
+/// Visits the folder `prefix`, which is empty or ends in `/`, and those below it. Each is watched first.
+fn walk(
+    dir: &Path,
+    watch: &RefCell<Watch>,
+    prefix: &str,
+    visit: &mut dyn FnMut(&mut Files) -> Result<()>,
+) -> Result<()> {
+    let (path, mut folders) = (dir.join(prefix), Vec::new());
+    watch.borrow_mut().add(&path, prefix);
+    let Some(entries) = if_found(fs::read_dir(&path)).context("list", &path)? else { return Ok(()) };
+    let file = |entry: DirEntry, folders: &mut Vec<String>| {
+        let Ok(mut name) = entry.file_name().into_string() else { return Ok(None) };
+        name.insert_str(0, prefix);
+        if !entry.file_type()?.is_dir() {
+            return Ok(watched_role(&name).is_some().then_some((name, entry)));
+        }
+        name.push('/');
+        let may_hold_ours =
+            watched_role(&format!("{name}x.md")).or(watched_role(&format!("{name}x.jsonl"))).is_some();
+        folders.extend(may_hold_ours.then_some(name));
+        Ok(None)
+    };
+    visit(&mut entries.filter_map(|entry| {
+        entry.and_then(|entry| file(entry, &mut folders)).context("list", &path).transpose()
+    }))?;
+    folders.iter().try_for_each(|folder| walk(dir, watch, folder, visit))
 }

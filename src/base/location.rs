@@ -3,18 +3,16 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::trust;
-use crate::git::{self, Layout};
+use super::disk::refuse_link;
+use super::names::{LOCAL, LogLayout, STORAGE_MODE};
+use crate::git::Layout;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
 use crate::platform::permissions::is_world_writable;
-use crate::store::{self, MigrationStep};
+use crate::store;
 
 pub const DEFAULT_FOLDER: &str = ".fieldbook";
 pub const STRAUSS_FOLDER: &str = ".strauss/kb";
-pub const LOCAL: &str = ".local";
-/// Marks a base that is a repository of its own.
-pub const STORAGE_MODE: &str = ".storage-mode";
 
 /// A directory that someone works in, and the project around it.
 #[derive(Clone, Debug)]
@@ -66,7 +64,7 @@ impl Place {
     pub fn discover(&self, new_folder: &str) -> Result<Location> {
         let mut folders = self.dir.ancestors().take_while(|folder| folder.starts_with(&self.root));
         let dir = folders.find_map(base_in).unwrap_or_else(|| self.root.join(new_folder));
-        dir.ancestors().take_while(|folder| *folder != self.root).try_for_each(trust::refuse_link)?;
+        dir.ancestors().take_while(|folder| *folder != self.root).try_for_each(refuse_link)?;
         Ok(Location { dir, root: self.root.clone(), repository: self.repository.clone(), is_named: false })
     }
 
@@ -125,10 +123,14 @@ impl Location {
         if self.is_independent() { "independent" } else { "in-project" }
     }
 
-    /// How the database stands to each migration. This changes nothing.
-    pub fn migration_steps(&self, settings: &git::Settings) -> Result<Vec<MigrationStep>> {
-        trust::Guard::default().check(self, settings)?;
-        store::migration_steps(&self.database())
+    /// Why this base would be better off with segments, if it would.
+    pub fn layout_advice(&self) -> Option<String> {
+        let origin = self.storage().ok()??.origin()?;
+        (!origin.starts_with('/') && LogLayout::of(&self.dir) == LogLayout::Single).then(|| {
+            format!(
+                "{origin} is a hosted remote, and a merge made there ignores the log's `merge=union` rule"
+            )
+        })
     }
 
     pub(super) fn is_same(&self, other: &Location) -> bool {

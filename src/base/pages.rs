@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
-use super::export::{INDEX, SURVEY};
-use super::{Base, disk};
+use super::disk;
+use super::folder::Folder;
+use super::names::{FINDINGS, INDEX, SURVEY, finding_path};
 use crate::format::index_page;
 use crate::format::pages::{self, Survey, is_same_page};
 use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION, claim_state};
@@ -12,12 +13,6 @@ use crate::model::vocabulary::ClaimState;
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 use crate::store::survey::View;
-
-pub const FINDINGS: &str = "findings";
-
-pub fn finding_path(id: &str) -> String {
-    format!("{FINDINGS}/{id}.md")
-}
 
 /// The findings whose files must be written again after these entities changed.
 pub fn findings_affected(store: &Store, changed: &[Key]) -> Result<Vec<String>> {
@@ -73,6 +68,17 @@ pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
     Ok(pages::render(&survey).into_iter().map(|(path, text)| (format!("{SURVEY}/{path}"), text)).collect())
 }
 
+/// What `INDEX.md` should say.
+pub fn index_text(store: &Store) -> Result<String> {
+    let mut text = index_page::HEADING.to_owned();
+    store.each_record(|record| {
+        text.push_str(index_page::line(&(&record).into()).trim_end_matches('\n'));
+        text.push('\n');
+        Ok(())
+    })?;
+    Ok(text)
+}
+
 /// The generated files that do not say what the events say, each by its path from the base's folder.
 #[derive(Default)]
 pub struct StalePages {
@@ -84,33 +90,30 @@ pub struct StalePages {
     pub summaries: Vec<String>,
 }
 
-impl Base {
-    /// Formatting is no difference, and a page that is absent is not stale.
-    pub fn stale_pages(&self) -> Result<StalePages> {
-        let read = |name: &str| disk::read(&self.dir().join(name), 0).ok();
-        let mut stale = StalePages::default();
-        let entries = fs::read_dir(self.dir().join(FINDINGS)).into_iter().flatten().flatten();
-        let files: BTreeSet<String> =
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        for id in files.iter().filter_map(|file| file.strip_suffix(".md")) {
-            let name = finding_path(id);
-            let Some(found) = read(&name) else { continue };
-            match finding_file(&self.store, id)? {
-                Some(text) if !is_same_page(&found, &text) => stale.findings.push(name),
-                None if pages::is_page_of_finding(&found, id) => stale.orphans.push(name),
-                _ => {}
-            }
+/// Formatting is no difference, and a page that is absent is not stale.
+pub fn stale_pages(base: &Folder, store: &Store) -> Result<StalePages> {
+    let read = |name: &str| disk::read(&base.dir().join(name), 0).ok();
+    let mut stale = StalePages::default();
+    let entries = fs::read_dir(base.dir().join(FINDINGS)).into_iter().flatten().flatten();
+    let files: BTreeSet<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    for id in files.iter().filter_map(|file| file.strip_suffix(".md")) {
+        let name = finding_path(id);
+        let Some(found) = read(&name) else { continue };
+        match finding_file(store, id)? {
+            Some(text) if !is_same_page(&found, &text) => stale.findings.push(name),
+            None if pages::is_page_of_finding(&found, id) => stale.orphans.push(name),
+            _ => {}
         }
-        if let Some(found) = read(INDEX).filter(|found| index_page::is_index(found))
-            && !is_same_page(&found, &self.index_text()?)
-        {
-            stale.summaries.push(INDEX.to_owned());
-        }
-        if self.dir().join(SURVEY).is_dir() {
-            let mut pages = survey_pages(&self.store)?;
-            pages.retain(|(name, text)| read(name).is_some_and(|found| !is_same_page(&found, text)));
-            stale.summaries.extend(pages.into_iter().map(|(name, _)| name));
-        }
-        Ok(stale)
     }
+    if let Some(found) = read(INDEX).filter(|found| index_page::is_index(found))
+        && !is_same_page(&found, &index_text(store)?)
+    {
+        stale.summaries.push(INDEX.to_owned());
+    }
+    if base.dir().join(SURVEY).is_dir() {
+        let mut pages = survey_pages(store)?;
+        pages.retain(|(name, text)| read(name).is_some_and(|found| !is_same_page(&found, text)));
+        stale.summaries.extend(pages.into_iter().map(|(name, _)| name));
+    }
+    Ok(stale)
 }

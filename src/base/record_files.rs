@@ -3,18 +3,20 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fs::Metadata;
-use std::path::Path;
 
 use serde_json::Value;
 
-use super::Base;
-use super::disk::{self, Durability, if_found};
+use super::folder::{Durability, Folder};
+use super::foreign::is_foreign_write;
+use super::found_file::FoundFile;
+use super::names::file_name;
+use super::ownership::why_a_copy;
+use super::request::Request;
 use crate::format::record_file;
-use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BODY, FileState, NO_DECISION, same_in_file};
-use crate::model::{Fields, History, IoContext, Kind, Result, Side};
+use crate::model::{Fields, History, Kind, Result, Side};
 use crate::platform::stamp::{is_fresh, signature};
-use crate::store::{Batch, FileFault, FileRow, KnownFile};
+use crate::store::{Batch, FileFault, FileRow, KnownFile, Store};
 
 /// No formatter makes a body this many times as long, even by padding a table.
 const MOST_PADDING: usize = 32;
@@ -48,10 +50,6 @@ impl Verdict {
             KnownFile { signature: signature(name, about), state: self.state, recheck: is_fresh(about) };
         FileRow { known, fault: self.fault, working: self.working }
     }
-}
-
-pub fn file_name(id: &str) -> String {
-    format!("{id}.md")
 }
 
 /// Whether a file that parses to `in_file` says what the state `logged` says, formatting aside.
@@ -95,54 +93,22 @@ fn may_be_a_union(bytes: &[u8], history: &History) -> bool {
         })
 }
 
-/// A record's file as it is on disk.
-pub struct FoundFile {
-    about: Metadata,
-    /// Its bytes, or why they cannot be read.
-    content: Result<Vec<u8>, String>,
+/// The record files of one base, beside what its store knows of them.
+pub struct RecordFiles<'a> {
+    pub folder: &'a Folder,
+    pub store: &'a Store,
+    pub request: &'a Request,
 }
 
-impl FoundFile {
-    /// `None` if the base at `dir` has no such file, or only through a linked folder.
-    pub fn read(dir: &Path, id: &str) -> Result<Option<Self>> {
-        let path = dir.join(file_name(id));
-        if path.ancestors().skip(1).take(id.matches('/').count()).any(Path::is_symlink) {
-            return Ok(None);
-        }
-        let about = if_found(path.symlink_metadata()).context("read", &path)?;
-        let Some(about) = about.filter(|about| !about.is_dir()) else { return Ok(None) };
-        let content = if !about.is_file() {
-            Err("it is a symbolic link or a special file, which is never followed".into())
-        } else if about.len() > MAX_INPUT_BYTES as u64 {
-            Err("it is larger than the limit of 4 MiB".into())
-        } else {
-            disk::read(&path, about.len()).map_err(|cause| cause.to_string())
-        };
-        Ok(Some(Self { about, content }))
-    }
-
-    pub fn bytes(&self) -> Option<&[u8]> {
-        self.content.as_deref().ok()
-    }
-
-    pub fn size(&self) -> usize {
-        self.content.as_ref().map_or(0, Vec::len)
-    }
-}
-
-impl Base {
+impl RecordFiles<'_> {
     fn take_in_record_file(&self, batch: &mut Batch, id: &str) -> Result<()> {
-        self.take_in_found_file(batch, id, FoundFile::read(self.dir(), id)?)
+        self.take_in_found_file(batch, id, FoundFile::read(self.folder.dir(), id)?)
     }
 
-    pub(super) fn take_in_found_file(
-        &self,
-        batch: &mut Batch,
-        id: &str,
-        found: Option<FoundFile>,
-    ) -> Result<()> {
+    pub fn take_in_found_file(&self, batch: &mut Batch, id: &str, found: Option<FoundFile>) -> Result<()> {
         let (name, before) = (file_name(id), self.store.known_file(id)?);
-        let Some(FoundFile { about, content }) = found.filter(|_| !self.is_untracked_record(id)) else {
+        let Some(FoundFile { about, content }) = found.filter(|_| !self.folder.is_untracked_record(id))
+        else {
             return batch.set_file(id, before, None);
         };
         if before.is_some_and(|before| !before.recheck && before.signature == signature(&name, &about)) {
@@ -171,13 +137,15 @@ impl Base {
             return Ok(Verdict::plain(FileState::Clean));
         }
         if logged.is_none()
-            && let Some(reason) = self.why_a_copy(id, parsed.as_ref().ok())?
+            && let Some(reason) = why_a_copy(self.folder, self.store, id, parsed.as_ref().ok())?
         {
             return Ok(Verdict::at_fault(FileState::Conflicted, 1, reason));
         }
         let history = self.store.history(Kind::Record, id)?;
         let may_be_stale = match &parsed {
-            Ok(in_file) => logged.is_some() && !self.is_foreign_write(id, in_file, &history)?,
+            Ok(in_file) => {
+                logged.is_some() && !is_foreign_write(self.folder, self.store, id, in_file, &history)?
+            }
             Err(_) => logged.is_some(),
         };
         // Git merges this one file by union, and what that makes of it is nobody's edit.
@@ -208,14 +176,20 @@ impl Base {
 
     /// The file of an untracked record is never taken in, so what another tool wrote there is kept aside.
     fn save_foreign_write(&self, id: &str, logged: &Fields) -> Result<()> {
-        let found = FoundFile::read(self.dir(), id)?;
+        let found = FoundFile::read(self.folder.dir(), id)?;
         if let Some(bytes) = found.as_ref().and_then(FoundFile::bytes)
             && let Ok(in_file) = record_file::parse(bytes)
             && !is_same(&in_file, logged)
-            && self.is_foreign_write(id, &in_file, &self.store.history(Kind::Record, id)?)?
+            && is_foreign_write(
+                self.folder,
+                self.store,
+                id,
+                &in_file,
+                &self.store.history(Kind::Record, id)?,
+            )?
         {
-            let (name, copy) = (file_name(id), self.save_copy(&file_name(id), bytes)?);
-            self.note(format!(
+            let (name, copy) = (file_name(id), self.folder.save_copy(&file_name(id), bytes)?);
+            self.request.note(format!(
                 "Another tool wrote {name}, which the segments layout does not take in; that text is in {}.",
                 copy.display()
             ));
@@ -225,19 +199,19 @@ impl Base {
 
     /// Makes a record's file say what the log says. A working copy is left alone, and so is a file that
     /// has changed since it was last read.
-    pub(super) fn rewrite_record_file(&self, batch: &mut Batch, id: &str) -> Result<Rewritten> {
+    pub fn rewrite_record_file(&self, batch: &mut Batch, id: &str) -> Result<Rewritten> {
         let Some(entity) = self.store.entity(Kind::Record, id)? else { return Ok(Rewritten::No) };
         let (name, before) = (file_name(id), self.store.known_file(id)?);
         let text = record_file::render(&entity.fields);
-        if self.is_untracked_record(id) {
+        if self.folder.is_untracked_record(id) {
             self.save_foreign_write(id, &entity.fields)?;
-            return Ok(if self.ensure_text(&name, &text)? { Rewritten::Yes } else { Rewritten::No });
+            return Ok(if self.folder.ensure_text(&name, &text)? { Rewritten::Yes } else { Rewritten::No });
         }
         let mut rewritten = Rewritten::Yes;
-        if let Some(FoundFile { about, content: found }) = FoundFile::read(self.dir(), id)? {
+        if let Some(FoundFile { about, content: found }) = FoundFile::read(self.folder.dir(), id)? {
             let known = before.filter(|before| before.signature == signature(&name, &about));
             let Some(state) = known.map(|known| known.state) else {
-                self.note(format!("{name} was edited during this write, and is left as it is."));
+                self.request.note(format!("{name} was edited during this write, and is left as it is."));
                 return self.take_in_record_file(batch, id).map(|()| Rewritten::No);
             };
             let verdict = match &found {
@@ -260,15 +234,15 @@ impl Base {
             if let Ok(bytes) = &found
                 && state != FileState::Clean
             {
-                let copy = self.save_copy(&name, bytes)?;
-                self.note(format!(
+                let copy = self.folder.save_copy(&name, bytes)?;
+                self.request.note(format!(
                     "{name} was written afresh from the log; what it held is in {}.",
                     copy.display()
                 ));
                 rewritten = Rewritten::WithCopy;
             }
         }
-        let about = self.replace(&name, text.as_bytes(), Durability::Restorable)?;
+        let about = self.folder.replace(&name, text.as_bytes(), Durability::Restorable)?;
         batch.set_file(id, before, Some(Verdict::plain(FileState::Clean).into_row(&name, &about)))?;
         Ok(rewritten)
     }

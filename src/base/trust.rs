@@ -1,25 +1,13 @@
 //! A cloned repository is not trusted: it may have planted a database, or a link out of the base.
 
 use std::cell::Cell;
-use std::path::Path;
 
-use super::Location;
-use super::location::LOCAL;
-use super::scan::{LOG, SEGMENTS};
+use super::disk::refuse_link;
+use super::location::Location;
+use super::names::{LOCAL, LOG, SEGMENTS};
 use crate::git::{self, Git, Layout};
 use crate::model::{Code, Error, Result, offenders};
 use crate::platform::stamp::signature_of;
-
-pub fn refuse_link(path: &Path) -> Result<()> {
-    if !path.is_symlink() {
-        return Ok(());
-    }
-    Err(Error::new(
-        Code::Untrusted,
-        format!("{} is a symbolic link, and no link in or to a base is followed", path.display()),
-        "Replace the link with the file or folder itself. To use a base that is elsewhere, pass `--bundle`.",
-    ))
-}
 
 /// Remembers the state of git's index in which `.local/` was last found untracked.
 #[derive(Default)]

@@ -3,18 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use super::checkout::{name_in, path_in};
-use super::pages::{FINDINGS, finding_file, finding_path};
-use super::scan::{Role, role};
-use super::{Base, LogLayout, disk};
+use super::disk;
+use super::folder::Folder;
+use super::names::{FINDINGS, LogLayout, Role, finding_path, role};
+use super::pages::{finding_file, findings_affected};
+use super::repository::{name_in, path_in};
 use crate::format::log::{self, EventLine, Line, Lines};
 use crate::format::pages::{is_page_of_finding, is_same_page};
 use crate::format::record_file;
 use crate::git::Git;
 use crate::model::record::NO_DECISION;
 use crate::model::{Code, Error, IoContext, Key, Kind, Result, ids};
+use crate::store::Store;
 
-/// A base's folder in the repository that carries it. A commit of `None` is the working tree.
+/// A base's folder in the repository that holds it. A commit of `None` is the working tree.
 pub struct Versions {
     pub(super) git: Git,
     pub(super) folder: String,
@@ -46,27 +48,27 @@ pub enum PageState {
     Orphan,
 }
 
-impl Base {
-    /// `None` if the base is in no repository.
-    pub fn versions(&self) -> Result<Option<Versions>> {
-        Ok(self.location.storage()?.map(|layout| Versions {
-            folder: self.location.path_from(&layout.root).unwrap_or_default(),
-            git: Git::new(layout, &self.settings.git),
-            dir: self.dir().to_owned(),
-        }))
-    }
-
-    /// How `page` stands to what this base has of the finding `id`.
-    pub fn page_state(&self, id: &str, page: &[u8]) -> Result<PageState> {
-        Ok(match finding_file(&self.store, id)? {
-            Some(text) if !is_same_page(page, &text) => PageState::Stale,
-            None if is_page_of_finding(page, id) => PageState::Orphan,
-            _ => PageState::Sound,
+impl PageState {
+    /// How `page` stands to what `store` has of the finding `id`.
+    pub(super) fn of(store: &Store, id: &str, page: &[u8]) -> Result<Self> {
+        Ok(match finding_file(store, id)? {
+            Some(text) if !is_same_page(page, &text) => Self::Stale,
+            None if is_page_of_finding(page, id) => Self::Orphan,
+            _ => Self::Sound,
         })
     }
 }
 
 impl Versions {
+    /// `None` if the base is in no repository.
+    pub(super) fn of(base: &Folder) -> Result<Option<Self>> {
+        Ok(base.location().storage()?.map(|layout| Self {
+            folder: base.location().path_from(&layout.root).unwrap_or_default(),
+            git: Git::new(layout, base.git_settings()),
+            dir: base.dir().to_owned(),
+        }))
+    }
+
     pub fn git(&self) -> &Git {
         &self.git
     }
@@ -192,12 +194,12 @@ impl BaseDiff {
     }
 
     /// The findings whose pages show something that the added events change.
-    pub fn findings_changed(&self, now: &Base) -> Result<Vec<String>> {
-        super::pages::findings_affected(&now.store, &Vec::from_iter(self.changed()))
+    pub fn findings_changed(&self, now: &Store) -> Result<Vec<String>> {
+        findings_affected(now, &Vec::from_iter(self.changed()))
     }
 
     /// What `now`, the later version, has of these kinds and the earlier one did not.
-    pub fn new_entities(&self, now: &Base, kinds: &[Kind]) -> Result<BTreeSet<Key>> {
+    pub fn new_entities(&self, now: &Store, kinds: &[Kind]) -> Result<BTreeSet<Key>> {
         let created = |lines: &[EventLine]| -> BTreeSet<Key> {
             let changes = lines.iter().flat_map(|line| &line.event).flat_map(|event| &event.data.changes);
             changes.filter(|change| change.create).map(|change| change.key()).collect()
@@ -213,12 +215,12 @@ impl BaseDiff {
                 Kind::Record => {
                     let had_file = self.records.get(&key.id).copied();
                     // A file that does not differ was there before, unless git does not carry it.
-                    let is_unchanged = had_file.is_none() && now.store.known_file(&key.id)?.is_some();
-                    had_file != Some(true) && !is_unchanged && now.store.record(&key.id)?.is_some()
+                    let is_unchanged = had_file.is_none() && now.known_file(&key.id)?.is_some();
+                    had_file != Some(true) && !is_unchanged && now.record(&key.id)?.is_some()
                 }
-                kind => now.store.entity(kind, &key.id)?.is_some(),
+                kind => now.entity(kind, &key.id)?.is_some(),
             };
-            let history = now.store.history(key.kind, &key.id)?;
+            let history = now.history(key.kind, &key.id)?;
             let mut creations = history.steps().iter().filter(|step| step.change.create);
             if is_new && creations.all(|step| new_events.contains(&step.event_id)) {
                 new.insert(key);

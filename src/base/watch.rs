@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::names::{LOG_LAYOUT, SEGMENTS};
 use crate::model::fault;
 use crate::platform::stamp::signature_of;
 use crate::platform::watch::FolderWatcher;
@@ -50,9 +51,7 @@ impl Watch {
     pub fn changes(&mut self) -> Changes {
         let names = match (self.scanned, &mut self.queue) {
             (None, _) => None,
-            (Some(_), Some(queue)) => {
-                queue.drain().filter(|names| !names.contains(super::create::LOG_LAYOUT))
-            }
+            (Some(_), Some(queue)) => queue.drain().filter(|names| !names.contains(LOG_LAYOUT)),
             (Some(scanned), None) => {
                 let has_same_segments = signature_of(&self.segments.0) == self.segments.1;
                 (scanned.elapsed() < POLL_INTERVAL && has_same_segments).then(BTreeSet::new)
@@ -80,7 +79,7 @@ impl Watch {
     /// Called as a look at every file begins.
     pub fn restart(&mut self, base: &Path) {
         if self.is_wanted {
-            let segments = base.join(super::scan::SEGMENTS);
+            let segments = base.join(SEGMENTS);
             self.segments = (segments.clone(), signature_of(&segments));
             self.scanned = Some(Instant::now());
             self.queue =

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use serde_json::Value;
 
-use crate::commands::{self, Definition, Effect, Fieldbook, Form, Options, Surface};
+use crate::commands::{self, Caller, Definition, Effect, Fieldbook, Form, Options};
 use crate::model::{Code, Error, Result};
 
 /// Runs the `fieldbook` command with the arguments and the environment of this process.
@@ -77,15 +77,13 @@ fn call(definition: &Definition, matches: &ArgMatches, mut options: Options) -> 
     if is_terminal && definition.spec.effect == Effect::WritesEvents && environment::actor().is_none() {
         options.actor = environment::person(&options);
     }
-    let surface = if is_terminal { Surface::Terminal } else { Surface::Program };
-    let reply = open(options, surface, false)?.call(definition.spec.tool, Value::Object(arguments))?;
+    let caller = if is_terminal { Caller::person } else { Caller::program }(options.actor.clone());
+    let reply = open(options, false)?.call_as(caller, definition.spec.tool, Value::Object(arguments))?;
     output::reply(&definition.spec, &reply, matches.get_flag("json"))?;
     Ok(ExitCode::from(u8::from(reply.has_failed())))
 }
 
 /// The project around the working directory, with a progress bar for long work.
-fn open(options: Options, surface: Surface, is_long_lived: bool) -> Result<Fieldbook> {
-    let directory = options.directory.clone();
-    let fieldbook = Fieldbook::unbound(options, surface, is_long_lived, progress::bar());
-    fieldbook.bind(&directory).map(|()| fieldbook)
+fn open(options: Options, is_long_lived: bool) -> Result<Fieldbook> {
+    Fieldbook::bound(options, is_long_lived, progress::bar())
 }

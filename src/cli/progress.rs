@@ -1,7 +1,7 @@
 //! A progress bar on stderr, for work that turns out to be long.
 
-use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,18 +12,16 @@ const QUIET_TIME: Duration = Duration::from_millis(120);
 
 /// `None` unless someone is watching.
 pub fn bar() -> Option<Progress> {
-    let (started, shown) = (Cell::new(None), RefCell::new(None::<ProgressBar>));
+    let state = Mutex::new((None::<Instant>, None::<ProgressBar>));
     let report = move |work: &str, done, total| {
+        let (started, shown) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         if work.is_empty() {
-            started.set(None);
+            *started = None;
             return shown.take().into_iter().for_each(|bar| bar.finish_and_clear());
         }
-        let since = started.get().unwrap_or_else(Instant::now);
-        started.set(Some(since));
-        if since.elapsed() < QUIET_TIME {
+        if started.get_or_insert_with(Instant::now).elapsed() < QUIET_TIME {
             return;
         }
-        let mut shown = shown.borrow_mut();
         let bar = shown.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{msg:24} {bar:32} {percent:>3}%");
             ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
@@ -34,5 +32,5 @@ pub fn bar() -> Option<Progress> {
         }
         bar.set_position(done);
     };
-    io::stderr().is_terminal().then(|| Box::new(report) as Progress)
+    io::stderr().is_terminal().then(|| Arc::new(report) as Progress)
 }

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::extras::Extra;
 use super::output;
-use crate::commands::{Group, Options, Surface};
+use crate::base::Snapshot;
+use crate::commands::{Fieldbook, Group, Options};
 use crate::model::Result;
 use crate::view::{self, Server};
 
@@ -40,11 +41,9 @@ fn flags(command: clap::Command) -> clap::Command {
 
 fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
     let out = matches.get_one::<PathBuf>("out").map(|dir| options.directory.join(dir));
-    let fieldbook = super::open(options, Surface::Program, out.is_none())?;
-    let show_notes = || fieldbook.take_notes().iter().for_each(|note| output::diagnostic("note", note));
+    let fieldbook = super::open(options, out.is_none())?;
     if let Some(dir) = out {
-        let (index, pages) = fieldbook.with_context(None, |cx| view::export(&*cx.base()?, &dir))?;
-        show_notes();
+        let (index, pages) = with_base(&fieldbook, |base| view::export(base, &dir))?;
         let index = index.display().to_string();
         announce(
             &format!("Wrote {pages} pages. Open {index}"),
@@ -53,19 +52,27 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     // A base that cannot be opened is an error now, not on the first page.
-    fieldbook.with_context(None, |cx| cx.base())?;
+    let (opened, notes) = fieldbook.with_context(|cx| cx.base().map(drop));
+    opened?;
     let server = Server::bind(matches.get_one::<u16>("port").copied())?;
     announce(
         &format!("Serving {} (Ctrl-C stops it)", server.url()),
         json!({"ok": true, "url": server.url()}),
     )?;
-    show_notes();
-    server.run(|page| {
-        let reply = fieldbook.with_context(None, |cx| page(&*cx.base()?));
-        show_notes();
-        reply
-    });
+    show(&notes);
+    server.run(|page| with_base(&fieldbook, page));
     Ok(ExitCode::SUCCESS)
+}
+
+/// Runs `read` on the base as it is now, and shows the notes.
+fn with_base<T>(fieldbook: &Fieldbook, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+    let (outcome, notes) = fieldbook.with_context(|cx| read(&*cx.base()?));
+    show(&notes);
+    outcome
+}
+
+fn show(notes: &[String]) {
+    notes.iter().for_each(|note| output::diagnostic("note", note));
 }
 
 /// One line, so that a program that starts the server can read it and go on.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Context, Surface};
+use super::{Context, Reach};
 use crate::base::{self, Location, Place};
 use crate::git::{Git, Layout};
 use crate::model::{Code, Error, Result};
@@ -82,7 +82,9 @@ pub fn locate_pinned(cx: &Context, pin: &Pin) -> Result<Location> {
         place.layout().is_some_and(|layout| tracked(layout).is_ok_and(|paths| paths.is_empty()))
     };
     match check_reach(cx, Some(place), &location) {
-        Err(_) if pin.file.layer == Layer::Local && cx.surface() != Surface::Mcp && is_untracked() => {
+        Err(_)
+            if pin.file.layer == Layer::Local && cx.caller().reach == Reach::Anywhere && is_untracked() =>
+        {
             Ok(location)
         }
         reach => reach.map(|()| location),

@@ -1,56 +1,84 @@
 //! What a command is given: its base, to read or to write, and the place that it was called from.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::{Budget, Fieldbook, Options, Surface, access};
-use crate::base::{self, Base, Location, Place, Settings, Tx};
+use super::open_bases::{KeptBases, OpenBases};
+use super::project::Project;
+use super::{Budget, Caller, Options, Reach, access};
+use crate::base::{self, Location, Place, Request, Settings, Snapshot, Tx, Writer};
 use crate::model::{Code, Error, Result};
 
 /// One call.
 pub struct Context<'a> {
-    host: &'a Fieldbook,
+    project: &'a Project,
+    caller: Caller,
+    request: Rc<Request>,
+    bases: RefCell<OpenBases>,
+    /// The base that the call or the options name.
     bundle: Option<PathBuf>,
     place: OnceCell<Place>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(host: &'a Fieldbook, bundle: Option<PathBuf>) -> Self {
-        Self { host, bundle, place: OnceCell::new() }
+    pub(super) fn new(
+        project: &'a Project,
+        bases: KeptBases,
+        caller: Caller,
+        bundle: Option<PathBuf>,
+        allows_secrets: bool,
+    ) -> Self {
+        Self {
+            project,
+            request: Rc::new(Request::new(project.settings.clone(), caller.actor.clone(), allows_secrets)),
+            caller,
+            bases: RefCell::new(OpenBases::new(bases)),
+            bundle: bundle.or_else(|| project.options.bundle.clone()),
+            place: OnceCell::new(),
+        }
+    }
+
+    /// Ends the call. Gives the bases to keep, and the notes for the reply.
+    pub(super) fn finish(self) -> (KeptBases, Vec<String>) {
+        (self.bases.into_inner().finish(), self.request.take_notes())
     }
 
     pub fn options(&self) -> &Options {
-        &self.host.options
+        &self.project.options
     }
 
-    pub fn settings(&self) -> &Rc<Settings> {
-        &self.host.settings
+    pub fn settings(&self) -> &Settings {
+        &self.project.settings
     }
 
-    pub fn surface(&self) -> Surface {
-        self.host.surface
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    pub fn request(&self) -> &Rc<Request> {
+        &self.request
     }
 
     /// How much the reply may hold.
     pub fn budget(&self) -> Budget {
-        self.host.budget.get()
+        self.caller.budget
     }
 
     pub fn now(&self) -> Timestamp {
-        (self.settings().clock)()
+        self.request.now()
     }
 
     /// Adds a diagnostic to the reply.
     pub fn note(&self, note: impl Into<String>) {
-        self.settings().notes.borrow_mut().push(note.into());
+        self.request.note(note);
     }
 
     /// Binds a server that was started outside any project.
     pub fn bind(&self, directory: &Path) -> Result<()> {
-        self.host.bind(directory)
+        self.project.bind(directory)
     }
 
     /// The bound project, derived again for this call.
@@ -58,14 +86,14 @@ impl<'a> Context<'a> {
         if let Some(place) = self.place.get() {
             return Ok(place);
         }
-        self.host.place().map(|place| self.place.get_or_init(|| place))
+        self.project.place().map(|place| self.place.get_or_init(|| place))
     }
 
     /// Where this call's base is, or would be. One that git has and the disk lacks is refused.
     pub fn location(&self) -> Result<Location> {
         let location = self.find_location()?;
         if let Ok(place) = self.place() {
-            place.check_none_is_left_out(&location, &self.settings().git)?;
+            base::check_none_is_left_out(place, &location, &self.settings().git)?;
         }
         Ok(location)
     }
@@ -80,14 +108,14 @@ impl<'a> Context<'a> {
             Some(place) => place.bundle(path)?,
             None => Place::around(path)?.bundle(path)?,
         };
-        if self.surface() == Surface::Mcp {
+        if self.caller.reach == Reach::Project {
             access::check_reach(self, place, &location)?;
         }
         Ok(location)
     }
 
     /// This call's base, up to date, for reading. Where there is none it reads as empty.
-    pub fn base(&self) -> Result<Rc<Base>> {
+    pub fn base(&self) -> Result<Rc<Snapshot>> {
         let location = self.location()?;
         if location.is_named && !location.exists() {
             let message = format!("there is no base at {}", location.dir.display());
@@ -101,46 +129,53 @@ impl<'a> Context<'a> {
     }
 
     /// Any base, up to date, for reading. The caller has checked that it may be reached.
-    pub fn base_at(&self, location: &Location) -> Result<Rc<Base>> {
-        let base = self.host.read_base(location)?;
-        self.host.warn_of(&base)?;
-        Ok(base)
+    pub fn base_at(&self, location: &Location) -> Result<Rc<Snapshot>> {
+        let mut bases = self.bases.borrow_mut();
+        let base = bases.read(location, &self.request)?;
+        bases.warn(location, base::warnings(&base)?, &self.request);
+        Ok(Rc::new(Snapshot::new(base, self.request.clone())))
     }
 
-    /// This call's base, for work that takes the writer lock itself. It may not exist.
-    pub fn base_to_change(&self) -> Result<Rc<Base>> {
+    /// This call's base, for changing. It may not exist.
+    pub fn writer(&self) -> Result<Writer> {
         let location = self.location()?;
         access::check_not_frozen(self, &location)?;
-        let base = self.host.open_base(&location)?;
+        self.writer_at(&location)
+    }
+
+    fn writer_at(&self, location: &Location) -> Result<Writer> {
+        let mut bases = self.bases.borrow_mut();
+        let mut base = bases.open(location, &self.request)?;
         if base.exists() && !base.is_on_disk() {
-            self.host.forget_base(&location);
-            return self.host.open_base(&location);
+            bases.remove(location);
+            base = bases.open(location, &self.request)?;
         }
-        Ok(base)
+        Ok(Writer::new(base, self.request.clone()))
     }
 
     /// Runs `rules` under the writer lock, and makes what they emit durable. The first write makes the
-    /// base, after a rehearsal has shown that it will not be refused.
+    /// base, after a dry run has shown that it will not be refused.
     pub fn write<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<T> {
-        let mut base = self.base_to_change()?;
-        if !base.exists() {
-            let (outcome, writes) = base.rehearse(&rules)?;
+        let mut writer = self.writer()?;
+        if !writer.exists() {
+            let (outcome, writes) = writer.dry_run(&rules)?;
             if !writes {
                 return Ok(outcome);
             }
-            self.host.take_notes();
-            base::init(base.location(), false, None, &self.settings().git)?;
-            base = self.host.open_base(base.location())?;
+            self.request.take_notes();
+            base::init(writer.location(), false, None, &self.settings().git)?;
+            writer = self.writer_at(writer.location())?;
         }
-        let outcome = base.write(rules)?;
+        let outcome = writer.write(rules)?;
         // The write stands whatever this finds.
-        let _ = base.store().begin_snapshot().and_then(|()| self.host.warn_of(&base));
-        base.store().end_snapshot();
+        if let Ok(warnings) = writer.warnings() {
+            self.bases.borrow_mut().warn(writer.location(), warnings, &self.request);
+        }
         Ok(outcome)
     }
 
     /// Closes the base, so that its database can be moved.
     pub fn close(&self, location: &Location) {
-        self.host.forget_base(location);
+        self.bases.borrow_mut().remove(location);
     }
 }

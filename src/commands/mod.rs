@@ -6,6 +6,7 @@
 mod access;
 mod arguments;
 mod budget;
+mod caller;
 mod context;
 mod doctor;
 mod drift;
@@ -13,7 +14,9 @@ mod host;
 mod import;
 mod listing;
 mod meanings;
+mod open_bases;
 mod options;
+mod project;
 #[cfg(test)]
 mod published;
 mod records;
@@ -31,8 +34,9 @@ use serde_json::{Map, Value};
 
 pub use arguments::check as check_arguments;
 pub use budget::{Budget, HostLimit};
+pub use caller::{Caller, Reach};
 pub use context::Context;
-pub use host::{Fieldbook, Surface};
+pub use host::Fieldbook;
 pub use listing::Paging;
 pub use meanings::meaning;
 pub use options::Options;

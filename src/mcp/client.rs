@@ -19,6 +19,11 @@ pub struct Client {
 }
 
 impl Client {
+    /// The name under which this client writes, through the server `session_id`.
+    pub fn actor(&self, session_id: &str) -> String {
+        format!("mcp:{}/{session_id}", self.name.as_deref().unwrap_or("unknown"))
+    }
+
     pub fn budget(&self) -> Budget {
         let bytes = self.name.as_deref().and_then(|name| match name {
             "claude-code" => Some(CLAUDE_CODE_BYTES),

@@ -18,7 +18,7 @@ use super::worker::{Call, Worker};
 use crate::setup::guide;
 
 /// A client that offers roots and does not give them must not hold up the call.
-const ROOTS_PATIENCE: Duration = Duration::from_secs(2);
+const ROOTS_TIMEOUT: Duration = Duration::from_secs(2);
 
 type Request = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
@@ -95,12 +95,9 @@ async fn roots(request: &Request) -> Vec<PathBuf> {
     if request.client_capabilities().is_none_or(|client| client.roots.is_none()) {
         return Vec::new();
     }
-    let Ok(Ok(listed)) = tokio::time::timeout(ROOTS_PATIENCE, request.peer.list_roots()).await else {
+    let Ok(Ok(listed)) = tokio::time::timeout(ROOTS_TIMEOUT, request.peer.list_roots()).await else {
         return Vec::new();
     };
-    let path = |uri: &str| {
-        let path = uri.strip_prefix("file://")?.trim_start_matches("localhost");
-        Some(PathBuf::from(&*percent_encoding::percent_decode_str(path).decode_utf8().ok()?))
-    };
+    let path = |uri: &str| url::Url::parse(uri).ok()?.to_file_path().ok();
     listed.roots.iter().filter_map(|root| path(&root.uri)).collect()
 }

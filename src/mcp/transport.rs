@@ -20,7 +20,7 @@ use crate::git;
 use crate::model::{Code, Error};
 
 /// How long one call may wait for git after stdin has closed.
-const LAST_GIT_PATIENCE: Duration = Duration::from_secs(2);
+const GIT_TIMEOUT_AFTER_CLOSE: Duration = Duration::from_secs(2);
 
 const REQUEST: &str = "the request";
 
@@ -51,7 +51,7 @@ fn stop_hung_gits(pending: &Pending) -> ! {
     let closed = Instant::now();
     loop {
         std::thread::sleep(Duration::from_millis(50));
-        if closed.elapsed().min(pending.since_last_finished()) > LAST_GIT_PATIENCE {
+        if closed.elapsed().min(pending.since_last_finished()) > GIT_TIMEOUT_AFTER_CLOSE {
             git::stop_all();
         }
     }

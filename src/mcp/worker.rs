@@ -16,15 +16,15 @@ use super::parts::{Answer, Parts};
 use super::pending::Pending;
 use super::{Launch, folded};
 use crate::base::Place;
-use crate::commands::{self, Fieldbook, Offer, Options, Reply, Surface};
+use crate::commands::{self, Caller, Fieldbook, Offer, Options, Reply};
 use crate::model::{Code, Error, Result};
 
 /// A host lists the tools within this time, and its model takes far longer to call one. In between, the
 /// base is opened and every file is looked at, so that the first call need not wait for that.
-const QUIET_START: Duration = Duration::from_millis(30);
+const WARM_UP_DELAY: Duration = Duration::from_millis(30);
 
 /// How long after a call the next one is expected. A server that has waited longer does nothing at all.
-const ATTENTION: Duration = Duration::from_secs(120);
+const IDLE_AFTER: Duration = Duration::from_secs(120);
 
 pub struct Call {
     pub id: RequestId,
@@ -66,31 +66,32 @@ pub fn start(launch: Launch, pending: Pending) -> io::Result<(Worker, mpsc::Rece
     let worker = Worker { calls, is_bound: is_bound.clone() };
     let work = move || {
         let _running = running;
-        let fieldbook = Fieldbook::unbound(options.clone(), Surface::Mcp, true, None);
-        if let Some(error) = workspace.and_then(|workspace| fieldbook.bind(&workspace).err()) {
+        let fieldbook = Fieldbook::unbound(options.clone(), true, None);
+        if let Some(error) = workspace.and_then(|workspace| fieldbook.project.bind(&workspace).err()) {
             is_bound.store(false, Ordering::Relaxed);
             let _ = io::Write::write_all(&mut io::stderr(), format!("fieldbook: {error}\n").as_bytes());
         }
-        let first = queue.recv_timeout(QUIET_START);
+        let first = queue.recv_timeout(WARM_UP_DELAY);
         if matches!(first, Err(mpsc::RecvTimeoutError::Timeout)) {
-            let _ = guarded(&fieldbook, || fieldbook.warm_up());
+            let _ = guarded(|| fieldbook.warm_up());
         }
         let mut parts = Parts::default();
         for (call, reply) in first.into_iter().chain(std::iter::from_fn(|| next_job(&queue, &fieldbook))) {
             if !pending.begin(&call.id) {
                 continue;
             }
-            if !has_named_actor {
-                fieldbook.act_for_client(call.client.name.as_deref().unwrap_or("unknown"));
-            }
+            let actor = match has_named_actor {
+                true => options.actor.clone(),
+                false => call.client.actor(&fieldbook.project.settings.session_id),
+            };
             let budget = call.client.budget();
-            fieldbook.set_budget(budget);
-            let answer = guarded(&fieldbook, || {
+            let caller = Caller::agent(actor, budget);
+            let answer = guarded(|| {
                 let kept = parts.fetch(&call.arguments).filter(|_| budget.host.is_some());
-                kept.unwrap_or_else(|| parts.fit(&run(&fieldbook, call, &options), budget.host))
+                kept.unwrap_or_else(|| parts.fit(&run(&fieldbook, caller, call, &options), budget.host))
             });
             let answer = answer.unwrap_or_else(|panic| Answer::whole(&Err(panic)));
-            is_bound.store(fieldbook.is_bound(), Ordering::Relaxed);
+            is_bound.store(fieldbook.project.is_bound(), Ordering::Relaxed);
             let _ = reply.send(answer);
         }
     };
@@ -99,24 +100,21 @@ pub fn start(launch: Launch, pending: Pending) -> io::Result<(Worker, mpsc::Rece
     Ok((worker, stopped))
 }
 
-/// Waits for a call, and meanwhile keeps an eye on the files that the kernel does not report on.
+/// Waits for a call, and meanwhile scans the files that the kernel does not report on.
 fn next_job(queue: &mpsc::Receiver<Job>, fieldbook: &Fieldbook) -> Option<Job> {
     let (began, mut wait) = (Instant::now(), Some(Duration::ZERO));
-    while let Some(timeout) = wait.filter(|_| began.elapsed() < ATTENTION) {
+    while let Some(timeout) = wait.filter(|_| began.elapsed() < IDLE_AFTER) {
         match queue.recv_timeout(timeout) {
-            Err(mpsc::RecvTimeoutError::Timeout) => {
-                wait = guarded(fieldbook, || fieldbook.look_ahead()).unwrap_or(None)
-            }
+            Err(mpsc::RecvTimeoutError::Timeout) => wait = guarded(|| fieldbook.look_ahead()).unwrap_or(None),
             received => return received.ok(),
         }
     }
     queue.recv().ok()
 }
 
-/// Survives a panic in `work`, which may have left a base in the middle of something.
-fn guarded<T>(fieldbook: &Fieldbook, work: impl FnOnce() -> T) -> Result<T> {
+/// Survives a panic in `work`.
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
-        fieldbook.close_bases();
         Error::internal("the call panicked").with_hint(
             "If it was a write, read what it wrote before you repeat it. Report this with the call that caused it.",
         )
@@ -135,9 +133,9 @@ fn is_too_wide(root: &Path, options: &Options) -> bool {
     root.parent().is_none() || Some(root) == options.home.as_deref()
 }
 
-fn run(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Reply> {
-    let entry = commands::find(&call.tool)?;
-    let spec = &entry.spec;
+fn run(fieldbook: &Fieldbook, caller: Caller, call: Call, options: &Options) -> Result<Reply> {
+    let definition = commands::find(&call.tool)?;
+    let spec = &definition.spec;
     if spec.offer == Offer::Never {
         let message = format!("{} is not offered over MCP", call.tool);
         return Err(Error::new(
@@ -146,14 +144,14 @@ fn run(fieldbook: &Fieldbook, call: Call, options: &Options) -> Result<Reply> {
             format!("Ask the user to run `fieldbook {}`.", spec.verb),
         ));
     }
-    folded::check(entry, &call.arguments)?;
+    folded::check(definition, &call.arguments)?;
     let names_workspace = call.arguments["workspace"].as_str().is_some_and(|path| !path.is_empty());
-    if !fieldbook.is_bound() && !names_workspace {
+    if !fieldbook.project.is_bound() && !names_workspace {
         let usable = || call.roots.iter().filter(|root| root.is_dir() && !is_too_wide(root, options));
         let root = usable().find(|root| is_project(root, options)).or_else(|| usable().next());
-        root.map_or(Ok(()), |root| fieldbook.bind(root))?;
+        root.map_or(Ok(()), |root| fieldbook.project.bind(root))?;
     }
-    fieldbook.call(&call.tool, call.arguments)
+    fieldbook.call_as(caller, &call.tool, call.arguments)
 }
 
 #[cfg(test)]
@@ -164,9 +162,9 @@ mod tests {
     fn a_panic_becomes_a_refusal_and_the_next_call_runs() {
         let folder = tempfile::tempdir().unwrap();
         let fieldbook = Fieldbook::open(Options::new(folder.path())).unwrap();
-        let panicked = guarded(&fieldbook, || {
-            fieldbook.with_context::<()>(None, |cx| {
-                let _base = cx.base()?;
+        let panicked = guarded(|| {
+            fieldbook.with_context::<()>(|cx| {
+                let _base = cx.base().unwrap();
                 panic!("a defect")
             })
         });

@@ -141,16 +141,6 @@ impl Store {
 }
 
 impl Transaction<'_> {
-    /// Does what it can of a commit's work, and commits nothing.
-    pub fn prepare(&self) -> Result<()> {
-        self.0.check_in_transaction()?;
-        search_index::flush(self.0)?;
-        // FTS5 writes out what it holds at a savepoint.
-        self.0.run("SAVEPOINT prepared", [])?;
-        self.0.run("RELEASE prepared", [])?;
-        Ok(self.0.conn.cache_flush()?)
-    }
-
     pub fn commit(self) -> Result<()> {
         self.0.check_in_transaction()?;
         search_index::flush(self.0)?;

@@ -116,15 +116,8 @@ fn replacement() -> Value {
     json!({"slug": "new", "title": "New", "why": "It replaces the old one.", "supersedes": ["fact.old"]})
 }
 
-const WRITE_POINTS: &[&str] = &[
-    "write:append",
-    "write:sync",
-    "write:prepare",
-    "replace:write",
-    "replace:rename",
-    "write:commit",
-    "write:confirm",
-];
+const WRITE_POINTS: &[&str] =
+    &["write:append", "write:sync", "replace:write", "replace:rename", "write:commit", "write:confirm"];
 const CREATE_POINTS: &[&str] = &["create:fill", "create:rename", "migrate:identity", "draft:rename"];
 const EXPORT_POINTS: &[&str] =
     &["sync:checkpoint", "export:records", "export:findings", "export:pages", "commit:git"];

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Command, Context, Definition, Effect, Group, Spec, access};
-use crate::base::{self, Base, Severity};
+use crate::base::{self, OpenBase as Base, Severity, Snapshot};
 use crate::model::{Code, Result};
 use crate::render::doctor::Diagnosis;
 
@@ -46,24 +46,22 @@ impl Command for Doctor {
             access::check_not_frozen(cx, &location)?;
         }
         cx.close(&location);
-        let mut problems = base::check_store(&location, cx.settings(), self.fix)?;
+        let mut problems = base::check_store(&location, cx.request(), self.fix)?;
         problems.extend(git::check(&location, cx.settings()));
         problems.extend(hosts::check(cx, self.fix)?);
         problems.sort_by_key(|problem| (problem.fixed, problem.severity));
 
         let base = match cx.base() {
             Err(error) if matches!(error.code(), Code::StoreDamaged | Code::SchemaTooNew) => {
-                let base = Base::open_in_memory(location, cx.settings().clone())?;
-                base.refresh()?;
-                base.into()
+                Snapshot::new(Base::read_into_memory(&location, cx.request())?, cx.request().clone()).into()
             }
             Err(error) if error.code() == Code::Untrusted => {
-                Base::empty(location, cx.settings().clone())?.into()
+                Snapshot::new(Base::empty(&location, cx.request())?, cx.request().clone()).into()
             }
             base => base?,
         };
         // The report says the same, with repairs.
-        cx.settings().notes.take();
+        cx.request().take_notes();
         let records = records::check(&base, &self.thresholds, cx.budget().shortens_lists)?;
         let is_damaged =
             problems.iter().any(|problem| problem.severity == Severity::Damage && !problem.fixed);

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::base;
 use crate::commands::{Command, Context, Effect, Form, Paging, Spec};
 use crate::format::index_page;
 use crate::model::{Code, Result};
@@ -27,14 +28,14 @@ impl Command for Index {
 
     fn run(self, cx: &Context) -> Result<Markdown> {
         let base = cx.base()?;
-        let written = base.exists().then(|| cx.base_to_change()?.write_index());
+        let written = base.exists().then(|| base::write_index(&cx.writer()?));
         let text = match written {
             Some(Err(error)) if matches!(error.code(), Code::Frozen | Code::ReadOnly | Code::Io) => {
                 cx.note(format!("INDEX.md is left as it is: {error}."));
-                base.index_text()?
+                base::index_text(base.store())?
             }
             Some(written) => written?,
-            None => base.index_text()?,
+            None => base::index_text(base.store())?,
         };
         let lines: Vec<&str> =
             text.strip_prefix(index_page::HEADING).unwrap_or(&text).split_inclusive('\n').collect();

@@ -3,17 +3,14 @@
 mod everything;
 mod records;
 
-use super::{Context, Definition, Paging, Surface};
+use super::{Context, Definition, Paging};
 use crate::search::Hits;
 
 pub const COMMANDS: &[Definition] =
     &[Definition::of::<everything::Search>(), Definition::of::<records::Query>()];
 
-/// How many hits a person or an agent gets without asking for more.
-const BEST: usize = 20;
-
 fn limit(cx: &Context, paging: &Paging) -> usize {
-    paging.limit.unwrap_or(if cx.surface() == Surface::Program { usize::MAX } else { BEST })
+    paging.limit.or(cx.caller().queries.limit).unwrap_or(usize::MAX)
 }
 
 fn note_if_partial(cx: &Context, hits: &Hits) {

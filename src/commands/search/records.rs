@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Surface};
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
 use crate::knowledge::records::load;
 use crate::knowledge::records::query::{self, FoundRecord};
 use crate::model::{Kind, Result};
@@ -56,7 +56,7 @@ impl Command for Query {
 
         let (skipped, limit) = (self.paging.skip()?, super::limit(cx, &self.paging));
         let wanted = skipped.saturating_add(limit);
-        let (ids, total) = if cx.surface() == Surface::Mcp && !self.include_non_current {
+        let (ids, total) = if cx.caller().queries.only_current && !self.include_non_current {
             query::without_replaced(store, &standings, &hits, wanted)?
         } else {
             (hits.page(0, wanted)?.into_iter().map(|key| key.id).collect(), hits.total())

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{BindingReceipt, LogLayout};
+use crate::base::{self, BindingReceipt, LogLayout};
 use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::{Kind, Result};
 use crate::render::Output;
@@ -35,7 +35,7 @@ impl Command for Info {
             cx.bind(workspace)?;
         }
         let base = cx.base()?;
-        let (store, receipt) = (base.store(), base.binding_receipt()?);
+        let (store, receipt) = (base.store(), base::binding_receipt(&base)?);
         Ok(ProjectInfo {
             version: env!("CARGO_PKG_VERSION"),
             base_exists: base.exists(),

@@ -36,7 +36,7 @@ impl Command for Init {
         let created = !location.exists();
         base::init(&location, self.independent, self.log, &cx.settings().git)?;
         let base = cx.base()?;
-        if let Some(advice) = base.layout_advice().filter(|_| self.log.is_none()) {
+        if let Some(advice) = location.layout_advice().filter(|_| self.log.is_none()) {
             cx.note(format!("{advice}. `fieldbook init --log segments` makes such merges safe."));
         }
         Ok(Initialised {

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base;
 use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::model::Result;
 use crate::render::Output;
@@ -30,11 +31,11 @@ impl Command for Migrate {
 
     fn run(self, cx: &Context) -> Result<Migrations> {
         let location = cx.location()?;
-        let before = location.migration_steps(&cx.settings().git)?;
+        let before = base::migration_steps(&location, &cx.settings().git)?;
         if !self.check {
             cx.base()?;
         }
-        let steps = location.migration_steps(&cx.settings().git)?;
+        let steps = base::migration_steps(&location, &cx.settings().git)?;
         let changed = before.iter().zip(&steps).filter(|(before, now)| before.state != now.state);
         let applied_now: Vec<&str> = changed.map(|(step, _)| step.name).collect();
         // Where there is no base there is nothing to migrate.

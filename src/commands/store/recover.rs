@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{self, Base};
+use crate::base::{self, OpenBase as Base, Snapshot};
 use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
 use crate::model::{Code, Error, Result};
 use crate::render::{Output, Page};
@@ -43,19 +43,20 @@ impl Command for Recover {
         let location = cx.location()?;
         let is_leftover = !location.exists() && location.database().exists();
         let base = if is_leftover {
-            Base::open_on_disk(location.clone(), cx.settings().clone())?.into()
+            let leftover = Base::open_on_disk(&location, cx.request())?;
+            leftover.refresh(cx.request())?;
+            Snapshot::new(leftover, cx.request().clone()).into()
         } else {
             cx.base()?
         };
-        base.refresh()?;
         if !self.all && self.ids.is_empty() {
             return cx.page(&self.paging, base.store().hidden_events()?, Ok).map(Recovery::Listed);
         }
-        if is_leftover && !base.hidden_among(&self.ids)?.is_empty() {
+        if is_leftover && !base::hidden_among(&base, &self.ids)?.is_empty() {
             base::init(&location, false, None, &cx.settings().git)?;
         }
         drop(base);
-        let recovered = cx.write(|tx| tx.recover(&self.ids))?;
+        let recovered = cx.write(|tx| base::recover(tx, &self.ids))?;
         Ok(Recovery::Recovered { ok: true, recovered })
     }
 }

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base;
 use crate::commands::{Command, Context, Group, Spec};
 use crate::model::{Kind, Result};
 use crate::render::Output;
@@ -29,7 +30,7 @@ impl Command for Resolve {
     };
 
     fn run(self, cx: &Context) -> Result<Resolved> {
-        let key = cx.write(|tx| tx.resolve(&self.concept_id, &self.side))?;
+        let key = cx.write(|tx| base::resolve_contest(tx, &self.concept_id, &self.side))?;
         Ok(Resolved { ok: true, concept_id: key.id, kind: key.kind, side: self.side })
     }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Synced;
+use crate::base::{self, Synced};
 use crate::commands::{Command, Context, Group, Spec};
 use crate::model::Result;
 use crate::render::Output;
@@ -23,8 +23,8 @@ impl Command for Sync {
     };
 
     fn run(self, cx: &Context) -> Result<SyncReport> {
-        let base = cx.base_to_change()?;
-        let synced = if base.exists() { base.sync()?.0 } else { Synced::default() };
+        let writer = cx.writer()?;
+        let synced = if writer.exists() { base::sync(&writer)?.0 } else { Synced::default() };
         // Warns of whatever is still wrong, and refuses a named base that is not there.
         cx.base()?;
         Ok(SyncReport { ok: true, synced })

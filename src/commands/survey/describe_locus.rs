@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin, Surface};
+use crate::commands::{Command, Context, Group, Offer, Paging, Reach, Reply, Spec, Stdin};
 use crate::model::Result;
 use crate::platform::links::RealPath;
 use crate::survey::why;
@@ -19,7 +19,7 @@ pub struct DescribeLocus {
 impl DescribeLocus {
     /// A path that was typed in a subfolder means what it would to the shell, if it names something there.
     fn as_seen_from_root(&self, cx: &Context) -> Option<String> {
-        let directory = Some(&cx.options().directory).filter(|_| cx.surface() != Surface::Mcp)?;
+        let directory = Some(&cx.options().directory).filter(|_| cx.caller().reach == Reach::Anywhere)?;
         let (path, part) = self.locus.split_at(self.locus.find(':').unwrap_or(self.locus.len()));
         let root = &cx.location().ok()?.root;
         let found =

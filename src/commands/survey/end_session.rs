@@ -42,7 +42,7 @@ impl Command for EndSession {
             if self.commit || cx.location()?.is_independent() {
                 return commit(cx, &label(&self.outcome));
             }
-            cx.base_to_change()?.sync().map(|_| json!({"committed": false}))
+            crate::base::sync(&cx.writer()?).map(|_| json!({"committed": false}))
         };
         let mut reply = publish().map_err(|error| {
             let hint = format!("The session has ended, and its writes are safe. {}", error.hint());

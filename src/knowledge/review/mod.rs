@@ -48,7 +48,7 @@ pub fn review(base: &Base, range: Option<&str>, fail_on: &[FailOn]) -> Result<Re
     let before = range.from.as_ref().map(|from| base.workspace().at(Some(from)));
     let changed = changed_code(git, &range, before.as_ref(), after)?;
     let added = match files.as_ref().filter(|files| files.is_in_range) {
-        Some(files) => files.diff.new_entities(reviewed, &LISTED_KINDS)?,
+        Some(files) => files.diff.new_entities(reviewed.store(), &LISTED_KINDS)?,
         None => BTreeSet::new(),
     };
     let diff =

@@ -16,7 +16,7 @@ impl Diff<'_> {
     pub(super) fn pages(&self, files: &BaseFiles, fail_on: &[FailOn]) -> Result<Vec<Unchecked>> {
         let (versions, to) = (&files.versions, files.to.as_deref());
         let mut suspects = files.diff.pages.clone();
-        suspects.extend(files.diff.findings_changed(self.base)?);
+        suspects.extend(files.diff.findings_changed(self.base.store())?);
         let compares_all = self.range.to.is_none() && fail_on.contains(&FailOn::Unsynced);
         let known: HashSet<String> = self.base.store().ids(Kind::Finding)?.into_iter().collect();
         let mut pages = versions.findings_with_pages(to)?;
@@ -53,7 +53,7 @@ impl Diff<'_> {
         let is_at_head = files.is_in_range && files.to.is_none() && !files.diff.pages.is_empty();
         let Some(head) = self.range.to.as_deref().filter(|_| is_at_head) else { return Ok(Vec::new()) };
         let uncommitted = files.versions.diff(Some(head), None)?;
-        let mut ids = uncommitted.findings_changed(self.base)?;
+        let mut ids = uncommitted.findings_changed(self.base.store())?;
         ids.retain(|id| files.diff.pages.contains(id) && !uncommitted.pages.contains(id));
         Ok(ids)
     }

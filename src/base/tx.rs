@@ -1,14 +1,4 @@
-//! The one write path.
-//!
-//! 1. Take the writer lock, wait for git to leave the index, and take in changed text.
-//! 2. In one transaction: check the rules, insert the events, update the derived tables, append the
-//!    lines to the log and sync it. From here the write stands: should the rest be lost to a crash,
-//!    the next command takes the lines in. During that sync the database's pages are written out,
-//!    uncommitted.
-//! 3. Replace the record and finding files, and commit. Their new signatures go in the same
-//!    transaction, which saves a second sync.
-//! 4. Confirm that the lines are in the file that is now at the log's path, and say if git will not
-//!    carry them.
+//! What a rule that writes is given.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -18,26 +8,24 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::append::Pending;
-use super::carriage::Written;
-use super::record_files::{Rewritten, file_name};
-use super::{Base, LogLayout, pages};
+use super::names::{LogLayout, file_name};
+use super::snapshot::Snapshot;
 use crate::format::log::{self, EventLine};
 use crate::format::{json, record_file};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
 use crate::model::secrets;
-use crate::model::{
-    Change, Code, Draft, Error, Event, Fields, IoContext, Key, Kind, Operation, Result, fault, ids, time,
-};
-use crate::store::{FileRow, KnownFile, Lock};
+use crate::model::{Change, Code, Draft, Error, Event, Fields, Key, Kind, Operation, Result, ids, time};
+use crate::store::{FileRow, KnownFile};
 
 /// A file is never this many times as long as its fields are in JSON. At worst two bytes of that
 /// become a line that is indented by two for each of the levels that an event may have.
 const MOST_GROWTH_IN_FILE: usize = 256;
 
-/// A write under way. What it emits is visible at once, and is dropped if the write fails.
+/// A write under way. What it emits is visible at once, and is dropped if the write fails. It reads as a
+/// [`Snapshot`] does.
 pub struct Tx<'a> {
-    base: &'a Base,
+    snapshot: &'a Snapshot,
     now: Timestamp,
     at: String,
     layout: LogLayout,
@@ -46,90 +34,33 @@ pub struct Tx<'a> {
 }
 
 impl Deref for Tx<'_> {
-    type Target = Base;
+    type Target = Snapshot;
 
-    fn deref(&self) -> &Base {
-        self.base
-    }
-}
-
-impl Base {
-    /// Runs `rules`, and makes the events that they emit durable. On an error nothing is written.
-    pub fn write<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<T> {
-        let _lock = self.lock_for_writing()?;
-        self.write_locked(rules)
-    }
-
-    /// Whether `rules` would write anything. A refused write thus makes no new base.
-    pub fn rehearse<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<(T, bool)> {
-        self.workspace.begin_call();
-        let _discarded = self.store.begin()?;
-        let tx = Tx::new(self);
-        Ok((rules(&tx)?, !tx.lines.borrow().is_empty()))
-    }
-
-    pub(super) fn lock_for_writing(&self) -> Result<Lock> {
-        self.store.end_snapshot();
-        let lock = self.lock_between_commits()?.ok_or_else(|| {
-            let message = format!("the base {} cannot be written", self.dir().display());
-            Error::new(Code::ReadOnly, message, "Check its permissions and the free space on its disk.")
-        })?;
-        self.wait_for_git()?;
-        self.workspace.begin_call();
-        self.catch_up()?;
-        self.check_log_is_present()?;
-        Ok(lock)
-    }
-
-    pub(super) fn write_locked<T>(&self, rules: impl Fn(&Tx) -> Result<T>) -> Result<T> {
-        let mut transaction = self.store.begin()?;
-        let mut tx = Tx::new(self);
-        let mut outcome = rules(&tx)?;
-        if self.watch.borrow().is_polling() && !tx.saw_present_files()? {
-            drop(transaction);
-            self.watch.borrow_mut().lose_track();
-            self.catch_up()?;
-            (transaction, tx) = (self.store.begin()?, Tx::new(self));
-            outcome = rules(&tx)?;
-        }
-        let lines = tx.lines.take();
-        if lines.is_empty() {
-            return Ok(outcome);
-        }
-        let step = |name| fault::point(name).context("commit", &self.location.database());
-        let mut prepared = Ok(());
-        let appended =
-            self.append(&lines, || prepared = step("write:prepare").and_then(|()| transaction.prepare()))?;
-
-        let logs = appended.signatures.iter().map(|(name, _)| name.clone()).collect();
-        let mut written = Written { logs, files: Vec::new(), has_changed_a_file: false };
-        // After a failure SQLite may have rolled back, and would commit the signatures on their own.
-        let completed = prepared.and_then(|()| {
-            let files = tx.rewrite_files(&appended.signatures, &mut written);
-            step("write:commit").and_then(|()| transaction.commit()).and(files)
-        });
-        if let Err(error) = completed {
-            self.watch.borrow_mut().lose_track();
-            self.note(format!(
-                "The write is safe in the log, but: {error}. Run `fieldbook sync` to complete it."
-            ));
-        }
-        self.confirm(&appended)?;
-        self.note_what_git_leaves_out(&written);
-        Ok(outcome)
+    fn deref(&self) -> &Snapshot {
+        self.snapshot
     }
 }
 
 impl<'a> Tx<'a> {
-    fn new(base: &'a Base) -> Self {
-        let (now, layout) = (base.now(), LogLayout::of(base.dir()));
+    pub(super) fn new(snapshot: &'a Snapshot) -> Self {
+        let (now, layout) = (snapshot.now(), LogLayout::of(snapshot.dir()));
         let (lines, touched) = Default::default();
-        Self { base, now, at: time::format(now), layout, lines, touched }
+        Self { snapshot, now, at: time::format(now), layout, lines, touched }
     }
 
     /// The time of this write's events.
     pub fn at(&self) -> &str {
         &self.at
+    }
+
+    /// Names this process or server, for as long as it lives.
+    pub fn session_id(&self) -> &str {
+        &self.request.settings.session_id
+    }
+
+    /// Whether the host is a server, which makes many calls.
+    pub fn is_long_lived(&self) -> bool {
+        self.request.settings.is_long_lived
     }
 
     /// Writes an event. A working copy of a record that it changes becomes an event first.
@@ -143,10 +74,10 @@ impl<'a> Tx<'a> {
 
     /// Events that each fit on a line can add up to a file that nobody could read back.
     fn check_size(&self, id: &str) -> Result<()> {
-        if self.store.stored_bytes(&Key::record(id))? <= MAX_INPUT_BYTES / MOST_GROWTH_IN_FILE {
+        if self.store().stored_bytes(&Key::record(id))? <= MAX_INPUT_BYTES / MOST_GROWTH_IN_FILE {
             return Ok(());
         }
-        let text = self.store.entity(Kind::Record, id)?.map(|entity| record_file::render(&entity.fields));
+        let text = self.store().entity(Kind::Record, id)?.map(|entity| record_file::render(&entity.fields));
         if text.is_some_and(|text| text.len() > MAX_INPUT_BYTES) {
             return Err(json::too_large(&format!("with this write, {}", file_name(id))));
         }
@@ -155,9 +86,9 @@ impl<'a> Tx<'a> {
 
     /// Turns a record's working copy, if it has one, into an event.
     pub(super) fn adopt(&self, id: &str) -> Result<()> {
-        let known = self.store.known_file(id)?;
+        let known = self.store().known_file(id)?;
         let state = known.map(|file| file.state);
-        let logged = || self.store.entity(Kind::Record, id);
+        let logged = || self.store().entity(Kind::Record, id);
         if matches!(state, Some(FileState::Unreadable | FileState::Conflicted)) && logged()?.is_none() {
             return Err(Error::new(
                 Code::IdTaken,
@@ -168,7 +99,7 @@ impl<'a> Tx<'a> {
         if state != Some(FileState::Working) {
             return Ok(());
         }
-        let Some(working) = self.store.record(id)? else { return Ok(()) };
+        let Some(working) = self.store().record(id)? else { return Ok(()) };
         match logged()? {
             Some(logged) => {
                 let change = difference(Change::update(Kind::Record, id), &logged.fields, &working.fields);
@@ -179,12 +110,12 @@ impl<'a> Tx<'a> {
                     difference(Change::create(Kind::Record, id), &Fields::default(), &working.fields);
                 // The log may hold changes to the record without its creation, as after a cherry-pick.
                 // The file has them already, so the adoption must come after them.
-                let derived = self.store.heads(&Key::record(id))?.is_empty();
+                let derived = self.store().heads(&Key::record(id))?.is_empty();
                 self.emit_as(Draft { derived, ..Draft::new(Operation::Adopt, change) }, Some(&working))?;
             }
         }
         // From here the log's version is the one to serve, so that later events show.
-        let mut batch = self.store.batch();
+        let mut batch = self.store().batch();
         let clean = known.map(|known| FileRow {
             known: KnownFile { state: FileState::Clean, recheck: true, ..known },
             fault: None,
@@ -207,7 +138,7 @@ impl<'a> Tx<'a> {
             at: self.at.clone(),
             by: self.actor(),
             id: ids::event_id(self.now, self.lines.borrow().len()),
-            store: Some(self.store.generation().to_owned()),
+            store: Some(self.store().generation().to_owned()),
             parents: Vec::new(),
             concept_id: subject.to_string(),
             operation,
@@ -221,14 +152,14 @@ impl<'a> Tx<'a> {
             event.by = adopted.and_then(Record::generated_by).unwrap_or("fieldbook").to_owned();
             (event.id, event.store) = (ids::derived_event_id(&content), None);
         } else {
-            let heads = keys.iter().map(|key| self.store.heads(key)).collect::<Result<Vec<_>>>()?;
+            let heads = keys.iter().map(|key| self.store().heads(key)).collect::<Result<Vec<_>>>()?;
             event.parents = heads.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect();
         }
         let line = log::write(event).map_err(Error::internal)?;
         if line.text.len() > MAX_INPUT_BYTES {
             return Err(json::too_large(&format!("the event for {subject}")));
         }
-        if let Some(secret) = secrets::find(&line.text).filter(|_| !self.settings.allows_secrets.get()) {
+        if let Some(secret) = secrets::find(&line.text).filter(|_| !self.request.allows_secrets) {
             return Err(Error::new(
                 Code::SecretDetected,
                 format!("{subject} holds what looks like {secret}, and the log is committed and permanent"),
@@ -241,61 +172,35 @@ impl<'a> Tx<'a> {
 
     /// Puts a line in the store, and in the queue for the log.
     pub(super) fn hold(&self, line: EventLine) -> Result<()> {
-        if self.store.is_visible(&line.id)? {
+        if self.store().is_visible(&line.id)? {
             return Ok(());
         }
         let pending = Pending { file: self.layout.file_for(&line.id), text: line.text.clone() };
         let changes = line.event.iter().flat_map(|event| &event.data.changes);
         self.touched.borrow_mut().extend(changes.map(Change::key));
-        let mut batch = self.store.batch();
+        let mut batch = self.store().batch();
         let source = batch.source(&pending.file)?;
         batch.hold(source, line)?;
         self.lines.borrow_mut().push(pending);
         batch.finish()
     }
 
-    fn touched_records(&self) -> Vec<String> {
+    /// The lines that it has emitted, which it gives up.
+    pub(super) fn take_lines(&self) -> Vec<Pending> {
+        self.lines.take()
+    }
+
+    pub(super) fn touched(&self) -> Vec<Key> {
+        self.touched.borrow().iter().cloned().collect()
+    }
+
+    pub(super) fn touched_records(&self) -> Vec<String> {
         self.touched
             .borrow()
             .iter()
             .filter(|key| key.kind == Kind::Record)
             .map(|key| key.id.clone())
             .collect()
-    }
-
-    fn saw_present_files(&self) -> Result<bool> {
-        self.touched_records().iter().try_fold(true, |all, id| Ok(all && self.is_as_known(&file_name(id))?))
-    }
-
-    fn rewrite_files(&self, log_signatures: &[(String, i64)], written: &mut Written) -> Result<()> {
-        let mut batch = self.store.batch();
-        let rewritten = (|| {
-            for (name, signature) in log_signatures {
-                batch.set_log_file(name, Some(*signature))?;
-            }
-            for id in self.touched_records() {
-                let was_there = self.store.known_file(&id)?.is_some();
-                if self.rewrite_record_file(&mut batch, &id)? != Rewritten::No
-                    && !self.is_untracked_record(&id)
-                {
-                    written.files.push(file_name(&id));
-                    written.has_changed_a_file |= was_there;
-                }
-            }
-            let touched: Vec<Key> = self.touched.borrow().iter().cloned().collect();
-            for id in pages::findings_affected(&self.store, &touched)? {
-                if let Some(text) = pages::finding_file(&self.store, &id)? {
-                    let name = pages::finding_path(&id);
-                    let was_there = self.has_file(&name);
-                    if self.ensure_text(&name, &text)? {
-                        written.files.push(name);
-                        written.has_changed_a_file |= was_there;
-                    }
-                }
-            }
-            Ok(())
-        })();
-        batch.finish().and(rewritten)
     }
 }
 
