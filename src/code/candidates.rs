@@ -8,7 +8,7 @@ use super::languages::family;
 use super::source::Source;
 use super::word_filter::WordFilter;
 use super::workspace::Workspace;
-use crate::git::{Entry, Git};
+use crate::git::{Git, TreeEntry};
 use crate::model::Result;
 use crate::platform::parallel;
 
@@ -129,10 +129,10 @@ impl Workspace {
         let mut submodules = Vec::new();
         match among {
             None => submodules = git.submodules_at(&commit)?,
-            Some(_) if git.entry(&commit, ".gitmodules")? == Entry::Absent => {}
+            Some(_) if git.entry(&commit, ".gitmodules")? == TreeEntry::Absent => {}
             Some(paths) => {
                 for path in paths {
-                    if let Entry::Submodule { folder, commit } = git.entry(&commit, path)? {
+                    if let TreeEntry::Submodule { folder, commit } = git.entry(&commit, path)? {
                         submodules.push((folder, commit));
                     }
                 }

@@ -3,7 +3,7 @@
 use super::content::refuse_placeholder;
 use super::versions::submodule_not_checked_out;
 use super::workspace::Workspace;
-use crate::git::Entry;
+use crate::git::TreeEntry;
 use crate::model::{Code, Error, Result};
 
 impl Workspace {
@@ -28,7 +28,7 @@ impl Workspace {
             return Err(Error::new(Code::Unreadable, format!("{path} is outside the sparse checkout"), hint));
         }
         match git.head()?.map(|head| git.entry(&head, inner)).transpose()? {
-            Some(Entry::Submodule { folder, .. }) if git.submodule(&folder).is_none() => {
+            Some(TreeEntry::Submodule { folder, .. }) if git.submodule(&folder).is_none() => {
                 Err(submodule_not_checked_out(path, &path[..path.len() - inner.len() + folder.len()]))
             }
             _ => Ok(()),

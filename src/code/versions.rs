@@ -11,7 +11,7 @@ use super::content::{Content, refuse_placeholder};
 use super::filters::lfs_object;
 use super::text::with_lf;
 use super::workspace::Workspace;
-use crate::git::{BlobHasher, Entry, Git};
+use crate::git::{BlobHasher, Git, TreeEntry};
 use crate::model::limits::MAX_SOURCE_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
 
@@ -21,7 +21,7 @@ pub struct Stored {
     pub commit: String,
     /// From the root of that repository.
     pub path: String,
-    pub entry: Entry,
+    pub entry: TreeEntry,
 }
 
 impl Workspace {
@@ -31,11 +31,11 @@ impl Workspace {
         let (mut at, mut rest) = (commit.to_owned(), path);
         loop {
             let entry = match git.entry(&at, rest)? {
-                Entry::Unknown if self.is_pinned_to(commit) => git.fetching().entry(&at, rest)?,
+                TreeEntry::Unknown if self.is_pinned_to(commit) => git.fetching().entry(&at, rest)?,
                 entry => entry,
             };
             match entry {
-                Entry::Submodule { folder, commit } if folder.len() < rest.len() => {
+                TreeEntry::Submodule { folder, commit } if folder.len() < rest.len() => {
                     let name = &path[..path.len() - rest.len() + folder.len()];
                     git = git.submodule(&folder).ok_or_else(|| submodule_not_checked_out(path, name))?;
                     if git.find_commit(&commit)?.is_none() {
@@ -49,7 +49,7 @@ impl Workspace {
                     }
                     (at, rest) = (commit, &rest[folder.len() + 1..]);
                 }
-                Entry::Unknown => return Err(not_fetched(path, commit)),
+                TreeEntry::Unknown => return Err(not_fetched(path, commit)),
                 entry => return Ok(Some(Stored { git, commit: at, path: rest.to_owned(), entry })),
             }
         }
@@ -58,7 +58,7 @@ impl Workspace {
     /// The id of the blob that the commit stores, which needs none of its content.
     pub(super) fn stored_id(&self, commit: &str, path: &str) -> Result<Option<String>> {
         Ok(match self.stored(commit, path)? {
-            Some(Stored { entry: Entry::File(id), .. }) => Some(id),
+            Some(Stored { entry: TreeEntry::File(id), .. }) => Some(id),
             _ => None,
         })
     }
@@ -88,7 +88,7 @@ impl Workspace {
     }
 
     fn check_out(&self, stored: &Stored, path: &str, may_fetch: bool) -> Result<Option<(String, Content)>> {
-        let Stored { git, commit, entry: Entry::File(id), .. } = stored else { return Ok(None) };
+        let Stored { git, commit, entry: TreeEntry::File(id), .. } = stored else { return Ok(None) };
         let reader = if may_fetch { git.fetching() } else { git };
         let blob = reader.object(id, MAX_SOURCE_BYTES)?.ok_or_else(|| not_fetched(path, commit))?;
         let hasher = self.disk.hasher();

@@ -1,7 +1,8 @@
 //! Lists the files of a project that is in no repository.
 
-use std::fs;
 use std::path::Path;
+
+use ignore::{DirEntry, WalkBuilder};
 
 /// Folders that a walk outside git leaves out, where no ignore file says so.
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
@@ -9,17 +10,20 @@ const MAX_WALKED_FILES: usize = 100_000;
 
 /// The regular files under `root`, sorted.
 pub fn walk(root: &Path) -> Vec<String> {
-    let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
-    while let Some(folder) = folders.pop().filter(|_| files.len() < MAX_WALKED_FILES) {
-        for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
-            let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
-            if kind.is_file() {
-                files.push(format!("{folder}{name}"));
-            } else if kind.is_dir() && !name.starts_with('.') && !BUILD_FOLDERS.contains(&name.as_str()) {
-                folders.push(format!("{folder}{name}/"));
-            }
-        }
-    }
+    let is_left_out = |entry: &DirEntry| {
+        let is_listed = |name: &str| name.starts_with('.') || BUILD_FOLDERS.contains(&name);
+        entry.file_type().is_some_and(|kind| kind.is_dir())
+            && entry.file_name().to_str().is_none_or(is_listed)
+    };
+    let from_root = |entry: DirEntry| {
+        entry.file_type().filter(|kind| kind.is_file())?;
+        let parts: Option<Vec<&str>> =
+            entry.path().strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+        Some(parts?.join("/"))
+    };
+    let entries =
+        WalkBuilder::new(root).standard_filters(false).filter_entry(move |entry| !is_left_out(entry)).build();
+    let mut files: Vec<String> = entries.flatten().filter_map(from_root).take(MAX_WALKED_FILES).collect();
     files.sort_unstable();
     files
 }

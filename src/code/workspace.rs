@@ -10,7 +10,7 @@ use super::content::{Content, refuse_placeholder};
 use super::disk::Disk;
 use super::source::Source;
 use super::walk::walk;
-use crate::git::{BlobHasher, Entry, Git};
+use crate::git::{BlobHasher, Git, TreeEntry};
 use crate::model::Result;
 
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
@@ -99,7 +99,7 @@ impl Workspace {
     pub fn is_folder(&self, path: &str) -> bool {
         match &self.pinned {
             Some(commit) => (self.stored(commit, path).ok().flatten())
-                .is_some_and(|found| matches!(found.entry, Entry::Folder | Entry::Submodule { .. })),
+                .is_some_and(|found| matches!(found.entry, TreeEntry::Folder | TreeEntry::Submodule { .. })),
             None => self.root.join(path).is_dir(),
         }
     }

@@ -1,15 +1,15 @@
 //! The only place that runs git: with deadlines, a closed stdin and one kept `cat-file` process.
 
 mod attributes;
-mod carriage;
 mod commit;
 mod diff;
-mod entries;
 mod hasher;
 mod layout;
 mod objects;
 mod queries;
 mod submodules;
+mod tracking;
+mod trees;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
@@ -20,10 +20,10 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use commit::{Commit, Committed};
-pub use entries::Entry;
 pub use hasher::BlobHasher;
 pub use layout::Layout;
 pub use objects::Object;
+pub use trees::TreeEntry;
 
 pub use crate::platform::child::{Output, stop_all};
 
@@ -64,7 +64,7 @@ pub struct Git {
     objects: Mutex<Option<Dialogue>>,
     /// Whether a read may make a partial clone download what it lacks.
     may_fetch: bool,
-    /// In a partial clone, its twin that may.
+    /// In a partial clone, a second handle that may.
     fetching: OnceLock<Option<Box<Git>>>,
     seen: Mutex<Seen>,
 }
@@ -72,7 +72,7 @@ pub struct Git {
 /// What is taken to hold for the length of one call.
 #[derive(Default)]
 struct Seen {
-    trees: HashMap<String, Option<Arc<entries::Tree>>>,
+    trees: HashMap<String, Option<Arc<trees::Tree>>>,
     submodules: HashMap<String, Option<Arc<Git>>>,
     left_out: Option<BTreeSet<String>>,
     /// A running `check-attr` for each commit, and under `None` for the working tree.
@@ -102,13 +102,13 @@ impl Git {
 
     /// This worktree, for reads of a revision that the user has named. Only those make a partial clone fetch.
     pub fn fetching(&self) -> &Git {
-        let twin = || {
+        let with_fetching = || {
             let config = std::fs::read(self.layout.config_path()).ok()?.to_ascii_lowercase();
             let has = |word: &str| memchr::memmem::find(&config, word.as_bytes()).is_some();
             (!self.may_fetch && (has("promisor") || has("partialclone")))
                 .then(|| Box::new(Self { may_fetch: true, ..Self::new(self.layout.clone(), &self.settings) }))
         };
-        self.fetching.get_or_init(twin).as_deref().unwrap_or(self)
+        self.fetching.get_or_init(with_fetching).as_deref().unwrap_or(self)
     }
 
     /// The worktree that holds the canonical path `dir`. This starts no process.
@@ -248,11 +248,11 @@ fn process_error(verb: &str, error: &io::Error, timeout: Duration) -> Error {
 /// The error for a git that ran and failed.
 pub fn failure(args: &[impl AsRef<OsStr>], output: &Output) -> Error {
     let stdout = String::from_utf8_lossy(&output.stdout);
-    let said = if output.stderr.is_empty() { stdout.trim() } else { &output.stderr };
-    let said: String = said.chars().take(2000).collect();
+    let message = if output.stderr.is_empty() { stdout.trim() } else { &output.stderr };
+    let message: String = message.chars().take(2000).collect();
     Error::new(
         Code::GitFailed,
-        format!("`git {}` failed: {said}", verb(args)),
+        format!("`git {}` failed: {message}", verb(args)),
         "Mend what git reports, then try again.",
     )
 }

@@ -8,7 +8,7 @@ use crate::model::Result;
 
 /// What stands at a path of a commit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum TreeEntry {
     /// With its blob id.
     File(String),
     Folder,
@@ -34,29 +34,29 @@ pub(super) enum Mode {
 
 impl Git {
     /// `commit` is a full id, and `path` is empty for the root.
-    pub fn entry(&self, commit: &str, path: &str) -> Result<Entry> {
+    pub fn entry(&self, commit: &str, path: &str) -> Result<TreeEntry> {
         let (mut name, mut walked) = (format!("{commit}^{{tree}}"), 0);
         for part in path.split('/').filter(|part| !part.is_empty()) {
-            let Some(tree) = self.parsed_tree(&name)? else { return Ok(Entry::Unknown) };
+            let Some(tree) = self.parsed_tree(&name)? else { return Ok(TreeEntry::Unknown) };
             walked += part.len() + 1;
             match tree.get(part.as_bytes()) {
                 Some((Mode::Folder, id)) => name.clone_from(id),
                 Some((Mode::Submodule, id)) => {
-                    return Ok(Entry::Submodule {
+                    return Ok(TreeEntry::Submodule {
                         folder: path[..walked - 1].to_owned(),
                         commit: id.clone(),
                     });
                 }
-                Some((Mode::File, id)) if walked > path.len() => return Ok(Entry::File(id.clone())),
-                _ => return Ok(Entry::Absent),
+                Some((Mode::File, id)) if walked > path.len() => return Ok(TreeEntry::File(id.clone())),
+                _ => return Ok(TreeEntry::Absent),
             }
         }
-        Ok(Entry::Folder)
+        Ok(TreeEntry::Folder)
     }
 
     /// The folders of a commit's submodules, each with the commit that it stands at.
     pub fn submodules_at(&self, commit: &str) -> Result<Vec<(String, String)>> {
-        if self.entry(commit, ".gitmodules")? == Entry::Absent {
+        if self.entry(commit, ".gitmodules")? == TreeEntry::Absent {
             return Ok(Vec::new());
         }
         let listing = self.fetching().run(&["ls-tree", "-r", "-d", "-z", "--end-of-options", commit])?;
