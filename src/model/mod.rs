@@ -1,6 +1,5 @@
 //! Ids, vocabularies, events, and the pure folds from events to state. No I/O.
 
-pub mod ahead;
 pub mod cited;
 pub mod encoding;
 pub mod entities;
