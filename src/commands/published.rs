@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
 use super::schema::{ALLOW_SECRETS, BUNDLE_PATH};
@@ -30,7 +33,15 @@ fn generated_tool_schemas() {
 
 #[test]
 fn generated_output_schemas() {
-    let mut generator = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    // A later release may add keys to any object, even one whose type refuses unknown keys as input.
+    let open = RecursiveTransform(|schema: &mut Schema| {
+        for keyword in ["additionalProperties", "unevaluatedProperties"] {
+            if schema.get(keyword).is_some_and(|rule| rule == false) {
+                schema.remove(keyword);
+            }
+        }
+    });
+    let mut generator = SchemaSettings::default().for_serialize().with_transform(open).into_generator();
     let outputs: Map<_, _> = table()
         .map(|definition| (definition.spec.tool.to_owned(), definition.output_schema(&mut generator).into()))
         .collect();
@@ -45,7 +56,7 @@ fn generated_output_schemas() {
 
 #[test]
 fn generated_event_schema() {
-    let schema = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    let schema = SchemaSettings::default().for_serialize().into_generator();
     assert_generated(
         "contracts/event.schema.json",
         &pretty(schema.into_root_schema_for::<crate::format::log::Written>().as_value()),

@@ -16,15 +16,15 @@ use crate::model::record::{
 #[serde(rename_all = "camelCase")]
 pub struct RecordSchemas {
     record_frontmatter: Value,
-    compose_input: Value,
-    log_entry: Value,
+    compose_input: Schema,
+    log_entry: Schema,
 }
 
 pub fn schemas() -> RecordSchemas {
     RecordSchemas {
         record_frontmatter: frontmatter(),
-        compose_input: of::<RecordInput>().into(),
-        log_entry: of::<log::Entry>().into(),
+        compose_input: of::<RecordInput>(),
+        log_entry: of::<log::Entry>(),
     }
 }
 

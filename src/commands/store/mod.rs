@@ -10,11 +10,7 @@ mod resolve;
 mod sql;
 mod sync;
 
-pub use commit::{Committed, commit as commit_base};
-
-pub fn commit(cx: &super::Context, label: &str) -> crate::model::Result<serde_json::Value> {
-    commit_base(cx, label).map(|done| serde_json::json!(done))
-}
+pub use commit::{Committed, commit};
 
 use super::Definition;
 

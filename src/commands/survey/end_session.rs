@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::done;
-use crate::commands::store::commit;
-use crate::commands::{Command, Context, Group, Reply, Spec, Stdin};
+use crate::commands::store::{Committed, commit};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::format::escape::one_line;
-use crate::model::Result;
+use crate::model::entities::Session;
+use crate::model::{Id, Result};
+use crate::render::Output;
 use crate::survey::sessions;
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ fn label(outcome: &str) -> String {
 }
 
 impl Command for EndSession {
-    type Output = Reply;
+    type Output = SessionEnded;
 
     const SPEC: Spec = Spec {
         tool: "end_session",
@@ -36,19 +36,34 @@ impl Command for EndSession {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<SessionEnded> {
         let session_id = cx.write(|tx| sessions::end(tx, &self.outcome, self.ref_sha.as_deref()))?;
         let publish = || {
             if self.commit || cx.location()?.is_independent() {
-                return commit(cx, &label(&self.outcome));
+                return commit(cx, &label(&self.outcome)).map(Published::Commit);
             }
-            crate::base::sync(&cx.writer()?).map(|_| json!({"committed": false}))
+            crate::base::sync(&cx.writer()?).map(|_| Published::Synced { ok: true, committed: false })
         };
-        let mut reply = publish().map_err(|error| {
+        let published = publish().map_err(|error| {
             let hint = format!("The session has ended, and its writes are safe. {}", error.hint());
             error.with_hint(hint)
         })?;
-        reply["session_id"] = json!(session_id);
-        done(reply)
+        Ok(SessionEnded { published, session_id })
     }
 }
+
+#[derive(Serialize, JsonSchema)]
+pub struct SessionEnded {
+    #[serde(flatten)]
+    published: Published,
+    session_id: Id<Session>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Published {
+    Commit(Committed),
+    Synced { ok: bool, committed: bool },
+}
+
+impl Output for SessionEnded {}

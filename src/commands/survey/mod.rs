@@ -35,12 +35,7 @@ mod upsert_seam;
 mod upsert_subsystem;
 mod verify_finding_fix;
 
-use serde::Serialize;
-use serde_json::json;
-
-use super::{Definition, Reply};
-use crate::model::Result;
-use crate::survey::reader::merge;
+use super::Definition;
 use crate::survey::{
     brief, carrying, challenges, claims, concerns, contradictions, findings, ledger, notes, seams,
     subsystems, terms,
@@ -81,10 +76,3 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<carrying::CarryFindings>(),
     Definition::of::<carrying::RecordCarriedOutcome>(),
 ];
-
-/// The reply to a write: `{ok: true}` and the keys of `outcome`.
-fn done(outcome: impl Serialize) -> Result<Reply> {
-    let mut reply = json!({"ok": true});
-    merge(&mut reply, json!(outcome));
-    Ok(Reply::of_json(reply))
-}

@@ -27,7 +27,6 @@ pub struct ShownRecord {
     superseded_by: Vec<String>,
     pub supersedes: Vec<String>,
     pub warnings: Vec<Warning>,
-    #[schemars(with = "Vec<Value>")]
     pub anchors: Vec<AnchorDrift>,
     pub frontmatter: Map<String, Value>,
     body: String,
