@@ -1,18 +1,15 @@
 //! The survey as markdown: which files there are, and what they say. It depends on the events alone.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::disk;
 use super::folder::Folder;
 use super::names::{FINDINGS, INDEX, SURVEY, finding_path};
 use crate::format::index_page;
-use crate::format::pages::{self, Survey, is_same_page};
-use crate::model::survey::{EVIDENCE_FIELDS, RECONCILIATION, claim_state};
-use crate::model::vocabulary::ClaimState;
+use crate::format::pages::{self, is_same_page};
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
-use crate::store::survey::View;
 
 /// The findings whose files must be written again after these entities changed.
 pub fn findings_affected(store: &Store, changed: &[Key]) -> Result<Vec<String>> {
@@ -27,44 +24,9 @@ pub fn findings_affected(store: &Store, changed: &[Key]) -> Result<Vec<String>> 
     Ok(ids.into_iter().collect())
 }
 
-/// The text of a finding's file; `None` if there is no such finding.
-pub fn finding_file(store: &Store, id: &str) -> Result<Option<String>> {
-    let Some(finding) = store.entity(Kind::Finding, id)? else { return Ok(None) };
-    let mut evidence = HashMap::new();
-    for id in EVIDENCE_FIELDS.iter().flat_map(|list| finding.fields.texts(list)) {
-        evidence.extend(store.entity(Kind::Evidence, id)?.map(|found| (found.id, found.fields)));
-    }
-    Ok(Some(pages::finding_file(&finding, &evidence)))
-}
-
 /// Each page's path from the base's folder (`survey/...`) and its text. Empty if there is no survey.
 pub fn survey_pages(store: &Store) -> Result<Vec<(String, String)>> {
-    let shown = [Kind::Subsystem, Kind::Claim, Kind::Finding, Kind::Term, Kind::Note, Kind::Carried];
-    if shown.iter().map(|kind| store.total(*kind)).sum::<Result<usize>>()? == 0 {
-        return Ok(Vec::new());
-    }
-    let subsystems = store.entities(Kind::Subsystem)?.into_iter();
-    let concerns = store.entities(Kind::Concern)?.into_iter();
-    let mut closed_claims = store.entities(Kind::Claim)?;
-    closed_claims.retain(|claim| claim_state(&claim.fields) != ClaimState::Current);
-    let survey = Survey {
-        closed_claims,
-        subsystems: subsystems.map(|subsystem| (subsystem.id.clone(), subsystem)).collect(),
-        narratives: store.entities(Kind::Narrative)?,
-        seams: store.entities(Kind::Seam)?,
-        terms: store.entities(Kind::Term)?,
-        notes: store.entities(Kind::Note)?,
-        contradictions: store.entities(Kind::Contradiction)?,
-        carried: store.entities(Kind::Carried)?,
-        retired_concerns: concerns.filter(|concern| concern.fields.flag("retired")).collect(),
-        reconciliation: store.entity(Kind::Reconciliation, RECONCILIATION)?,
-        contested: store.contested()?.into_iter().collect(),
-        findings: store.view_rows(View::Findings)?,
-        files: store.view_rows(View::Files)?,
-        claims: store.view_rows(View::Claims)?,
-        coverage: store.view_rows(View::Coverage)?,
-        evidence: store.cited_places()?,
-    };
+    let Some(survey) = store.survey_for_pages()? else { return Ok(Vec::new()) };
     Ok(pages::render(&survey).into_iter().map(|(path, text)| (format!("{SURVEY}/{path}"), text)).collect())
 }
 
@@ -99,7 +61,7 @@ pub fn stale_pages(base: &Folder, store: &Store) -> Result<StalePages> {
     for id in files.iter().filter_map(|file| file.strip_suffix(".md")) {
         let name = finding_path(id);
         let Some(found) = read(&name) else { continue };
-        match finding_file(store, id)? {
+        match store.finding_page(id)? {
             Some(text) if !is_same_page(&found, &text) => stale.findings.push(name),
             None if pages::is_page_of_finding(&found, id) => stale.orphans.push(name),
             _ => {}

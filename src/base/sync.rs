@@ -99,7 +99,7 @@ fn export_records(writer: &Writer, synced: &mut Synced) -> Result<()> {
 fn export_findings(writer: &Writer, synced: &mut Synced) -> Result<()> {
     let Base { folder, store, .. } = &*writer.base;
     for id in store.ids(Kind::Finding)? {
-        let (name, Some(text)) = (finding_path(&id), pages::finding_file(store, &id)?) else {
+        let (name, Some(text)) = (finding_path(&id), store.finding_page(&id)?) else {
             continue;
         };
         match disk::read(&folder.dir().join(&name), text.len() as u64) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::disk;
 use super::folder::Folder;
 use super::names::{FINDINGS, LogLayout, Role, finding_path, role};
-use super::pages::{finding_file, findings_affected};
+use super::pages::findings_affected;
 use super::repository::{name_in, path_in};
 use crate::format::log::{self, EventLine, Line, Lines};
 use crate::format::pages::{is_page_of_finding, is_same_page};
@@ -51,7 +51,7 @@ pub enum PageState {
 impl PageState {
     /// How `page` stands to what `store` has of the finding `id`.
     pub(super) fn of(store: &Store, id: &str, page: &[u8]) -> Result<Self> {
-        Ok(match finding_file(store, id)? {
+        Ok(match store.finding_page(id)? {
             Some(text) if !is_same_page(page, &text) => Self::Stale,
             None if is_page_of_finding(page, id) => Self::Orphan,
             _ => Self::Sound,

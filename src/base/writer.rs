@@ -171,7 +171,7 @@ impl Writer {
                 }
             }
             for id in pages::findings_affected(store, &tx.touched())? {
-                if let Some(text) = pages::finding_file(store, &id)? {
+                if let Some(text) = store.finding_page(&id)? {
                     let name = finding_path(&id);
                     let was_there = folder.has_file(&name);
                     if folder.ensure_text(&name, &text)? {

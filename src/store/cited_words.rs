@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use super::Store;
 use crate::code::{Cited, FileWords, cited_words};
@@ -16,18 +16,18 @@ pub struct CitedWords {
     words: String,
 }
 
-pub fn of(kind: Kind, fields: &Fields) -> Vec<CitedWords> {
-    let citations: Vec<&Value> = match kind {
-        Kind::Evidence => vec![fields.value("cited")],
-        Kind::Record => fields.value(BASELINES).as_object().into_iter().flat_map(Map::values).collect(),
-        _ => Vec::new(),
-    };
-    let row = |cited: &Value| {
-        let cited = Cited::deserialize(cited).ok()?;
-        let (longest, words) = cited_words(&cited)?;
-        Some(CitedWords { longest, file_path: cited.file_path, words })
+pub fn of<'a>(citations: impl IntoIterator<Item = &'a Cited>) -> Vec<CitedWords> {
+    let row = |cited: &Cited| {
+        let (longest, words) = cited_words(cited)?;
+        Some(CitedWords { longest, file_path: cited.file_path.clone(), words })
     };
     citations.into_iter().filter_map(row).collect()
+}
+
+/// Those of a record's anchors.
+pub fn of_baselines(record: &Fields) -> Vec<CitedWords> {
+    let baselines = record.value(BASELINES).as_object().into_iter().flat_map(Map::values);
+    of(&baselines.filter_map(|cited| Cited::deserialize(cited).ok()).collect::<Vec<_>>())
 }
 
 impl Store {

@@ -7,8 +7,9 @@ use super::cited_words::{self, CitedWords};
 use super::records::RecordRows;
 use super::search_index::{self, Columns};
 use super::{Store, survey};
+use crate::model::entities::SurveyEntity;
 use crate::model::record::Record;
-use crate::model::{Entity, Key, Kind, Result};
+use crate::model::{Entity, Id, Key, Kind, Result};
 
 /// An entity's row in `entities`.
 #[derive(Clone, Copy)]
@@ -39,22 +40,24 @@ impl Projection {
     pub fn new(slot: Slot, key: Key, entity: Option<Entity>) -> Self {
         let state = entity.as_ref();
         let sides = state.map(|entity| &entity.sides).filter(|sides| !sides.is_empty());
+        let typed = state.and_then(|entity| SurveyEntity::read(key.kind, entity));
         Self {
             slot,
-            subsystem_id: state
-                .filter(|_| key.kind != Kind::Record)
-                .and_then(|entity| entity.fields.text("subsystem_id"))
-                .map(str::to_owned),
+            subsystem_id: typed.as_ref().and_then(SurveyEntity::subsystem_id).map(Id::to_string),
             heads: state.map(|entity| entity.heads.join(" ")),
             sides: sides.and_then(|sides| serde_json::to_string(sides).ok()),
             fields: state.map(|entity| entity.fields.to_json()),
-            citations: state.map(|entity| cited_words::of(key.kind, &entity.fields)).unwrap_or_default(),
+            citations: match (&typed, state) {
+                (Some(SurveyEntity::Evidence(evidence)), _) => cited_words::of(&evidence.cited),
+                (None, Some(record)) => cited_words::of_baselines(&record.fields),
+                _ => Vec::new(),
+            },
             rows: match key.kind {
                 Kind::Record => Rows::Record(
                     entity.map(|entity| RecordRows::new(Record::new(&key.id, entity.fields)).into()),
                 ),
                 kind => Rows::Survey(
-                    state.map(|entity| survey::insertions(kind, entity)).unwrap_or_default(),
+                    typed.map(|entity| survey::insertions(&key, entity)).unwrap_or_default(),
                     state.and_then(|entity| search_index::columns(kind, &key.id, &entity.fields)),
                 ),
             },

@@ -1,20 +1,20 @@
 //! The survey's tables: how an entity becomes their rows, and the questions that they answer.
 
 mod listing;
+mod pages;
 mod queries;
 mod rows;
 #[cfg(test)]
 mod tests;
 mod typed;
-mod views;
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
 
-use crate::model::{Entity, Kind, Result};
+use crate::model::entities::SurveyEntity;
+use crate::model::{Key, Kind, Result};
 pub use listing::Filter;
 pub use queries::{Anchored, LedgerRow, Mention};
-pub use views::View;
 
 /// The tables that [`insert`] fills.
 pub const TABLES: &[&str] = &[
@@ -55,7 +55,7 @@ pub struct Insertion {
 }
 
 /// The rows of an entity. They depend on it alone, so entities can be entered in any order.
-pub fn insertions(kind: Kind, entity: &Entity) -> Vec<Insertion> {
+pub fn insertions(key: &Key, entity: SurveyEntity) -> Vec<Insertion> {
     let insertion = |row: rows::Row| {
         let (table, columns, slots) =
             (row.table, row.columns.join(", "), ", ?".repeat(row.columns.len() - 1));
@@ -63,7 +63,7 @@ pub fn insertions(kind: Kind, entity: &Entity) -> Vec<Insertion> {
         let sql = format!("INSERT INTO {table} ({columns}) VALUES (?{slots}) ON CONFLICT DO NOTHING");
         Insertion { sql, values: row.values }
     };
-    rows::of(kind, entity).into_iter().map(insertion).collect()
+    rows::of(key.kind, &key.id, entity).into_iter().map(insertion).collect()
 }
 
 /// Enters the rows of an entity that has none.

@@ -1,10 +1,11 @@
 //! The pages that list one kind of thing across all subsystems.
 
 use super::markdown::{Page, code, inline};
-use super::{Survey, explained, marked, number, state, worst_first};
+use super::{Survey, explained, marked, word};
 use crate::format::escape::link_target;
+use crate::model::Id;
+use crate::model::entities::{CarriedFinding, Finding, Seam, Subsystem, SurveyItem, Term};
 use crate::model::vocabulary::ResolutionState;
-use crate::model::{Entity, Fields, Kind};
 
 pub fn open_findings(survey: &Survey) -> String {
     let mut page = findings_page(survey, "Open findings", false);
@@ -20,8 +21,8 @@ pub fn resolved_findings(survey: &Survey) -> String {
 
 fn findings_page(survey: &Survey, title: &str, closed: bool) -> Page {
     let mut page = Page::new(title);
-    let findings = worst_first(&survey.findings);
-    let listed = findings.iter().filter(|finding| state(finding).is_closed() == closed).count();
+    let findings = survey.findings_worst_first();
+    let listed = findings.iter().filter(|finding| finding.is_closed() == closed).count();
     page.block(format!(
         "{listed} of {} findings. The mark \"provisional\" means that a finding has no subsystem, or one below \
          `concerns`. [Overview](overview.md)",
@@ -30,44 +31,53 @@ fn findings_page(survey: &Survey, title: &str, closed: bool) -> Page {
     for wanted in ResolutionState::ALL.iter().filter(|state| state.is_closed() == closed) {
         page.section(wanted.label());
         page.block(explained(wanted.word()));
-        let row = |finding: &&Fields| {
+        let row = |finding: &&Finding| {
             [
-                finding_link("../", finding),
-                finding.str("severity").to_owned(),
-                survey.subsystem_link("subsystems/", finding.str("subsystem_id")),
-                inline(finding.str("symptom")),
-                survey.places(Kind::Finding, finding.str("finding_id")),
+                finding_link(survey, "../", finding),
+                word(finding.severity),
+                finding
+                    .subsystem_id
+                    .as_ref()
+                    .map(|id| survey.subsystem_link("subsystems/", id))
+                    .unwrap_or_default(),
+                inline(&finding.symptom),
+                survey.places_of(*finding),
             ]
         };
-        let rows = findings.iter().filter(|finding| state(finding) == *wanted).map(row);
+        let rows = findings.iter().filter(|finding| finding.state == *wanted).map(row);
         page.table(["Finding", "Severity", "Subsystem", "Symptom", "Where"], rows, "None.");
     }
     page
 }
 
 /// A link to a finding's file from the folder that reaches the base by `prefix`, with its marks.
-pub fn finding_link(prefix: &str, finding: &Fields) -> String {
-    let id = finding.str("finding_id");
+pub fn finding_link(survey: &Survey, prefix: &str, finding: &Finding) -> String {
+    let id = &finding.id;
     let marks = [
-        (number(finding, "provisional") > 0, "provisional"),
-        (number(finding, "regressions") > 0, "regression"),
-        (finding.text("duplicate_of").is_some(), "duplicate"),
-        (number(finding, "contested") > 0, "contested"),
+        (finding.is_provisional(|id| survey.status_of(id)), "provisional"),
+        (finding.is_regression(), "regression"),
+        (finding.duplicate_of.is_some(), "duplicate"),
+        (finding.is_contested, "contested"),
     ];
     marked(format!("[{}]({prefix}findings/{}.md)", inline(id), link_target(id)), &marks)
 }
 
 fn carried_table(page: &mut Page, survey: &Survey, heading: &str, decided: bool) {
-    let row = |carried: &Entity| {
-        let text = |key| inline(carried.fields.str(key));
-        let outcome = match (carried.fields.text("outcome"), carried.fields.text("successor_id")) {
-            (_, Some(successor)) => format!("{}: {}", text("outcome"), code(successor)),
-            (Some(_), None) => text("outcome"),
+    let row = |carried: &CarriedFinding| {
+        let outcome = match (carried.outcome, &carried.successor_id) {
+            (outcome, Some(successor)) => format!("{}: {}", word(outcome), code(successor)),
+            (Some(outcome), None) => outcome.to_string(),
             (None, None) => "none yet".to_owned(),
         };
-        [code(&carried.id), text("severity"), text("symptom"), text("source_state"), outcome]
+        [
+            code(&carried.id),
+            word(carried.severity),
+            inline(&carried.symptom),
+            word(carried.source_state),
+            outcome,
+        ]
     };
-    let wanted = survey.carried.iter().filter(|carried| carried.fields.text("outcome").is_some() == decided);
+    let wanted = survey.carried.iter().filter(|carried| carried.is_closed() == decided);
     let rows: Vec<[String; 5]> = wanted.map(row).collect();
     if !rows.is_empty() {
         page.section(heading);
@@ -77,7 +87,7 @@ fn carried_table(page: &mut Page, survey: &Survey, heading: &str, decided: bool)
 
 pub fn seams(survey: &Survey) -> String {
     let mut page = Page::new("Seams");
-    let assessable = survey.seams.iter().filter(|seam| survey.is_assessable(&seam.fields)).count();
+    let assessable = survey.seams.iter().filter(|seam| survey.is_assessable(seam)).count();
     page.block(format!(
         "A seam is something that two subsystems share. {assessable} of {} can be assessed, which \
          takes both parties being mapped. [Overview](overview.md)",
@@ -85,42 +95,43 @@ pub fn seams(survey: &Survey) -> String {
     ));
     for seam in &survey.seams {
         page.section(&inline(&seam.id));
-        seam_contract(&mut page, survey, seam, "subsystems/", ["a", "b"]);
+        seam_contract(&mut page, survey, seam, "subsystems/", &seam.party_a);
     }
     page.finish()
 }
 
-/// What each of `sides` does with the shared object, in that order.
-pub fn seam_contract(page: &mut Page, survey: &Survey, seam: &Entity, prefix: &str, sides: [&str; 2]) {
-    let text = |key: &str| seam.fields.text(key).map_or("not recorded".to_owned(), inline);
-    let row = |side: &str| {
-        let party = survey.subsystem_link(prefix, seam.fields.str(&format!("party_{side}")));
-        [party, text(&format!("{side}_reads")), text(&format!("{side}_writes"))]
-    };
-    let assessable = if survey.is_assessable(&seam.fields) { "yes" } else { "not until both are mapped" };
+/// What each party does with the shared object, beginning with `first`.
+pub fn seam_contract(page: &mut Page, survey: &Survey, seam: &Seam, prefix: &str, first: &Id<Subsystem>) {
+    let text = |text: &Option<String>| text.as_deref().map_or("not recorded".to_owned(), inline);
+    let mut sides =
+        [(&seam.party_a, &seam.a_reads, &seam.a_writes), (&seam.party_b, &seam.b_reads, &seam.b_writes)];
+    sides.sort_by_key(|(party, ..)| *party != first);
+    let sides =
+        sides.map(|(party, reads, writes)| [survey.subsystem_link(prefix, party), text(reads), text(writes)]);
+    let assessable = if survey.is_assessable(seam) { "yes" } else { "not until both are mapped" };
     let facts = [
-        marked(format!("Shared: {}", text("shared_object")), &[(!seam.sides.is_empty(), "contested")]),
-        format!("Ordering assumed: {}", text("ordering_assumption")),
+        marked(format!("Shared: {}", text(&seam.shared_object)), &[(seam.is_contested, "contested")]),
+        format!("Ordering assumed: {}", text(&seam.ordering_assumption)),
         format!("Can be assessed: {assessable}"),
     ];
-    let notes = seam.fields.text("notes").map(|notes| format!("Notes: {}", inline(notes)));
+    let notes = seam.notes.as_ref().map(|notes| format!("Notes: {}", inline(notes)));
     page.list(facts.into_iter().chain(notes), "");
-    page.table(["Party", "Reads", "Writes"], sides.map(row), "");
+    page.table(["Party", "Reads", "Writes"], sides, "");
 }
 
 pub fn vocabulary(survey: &Survey) -> String {
     let mut page = Page::new("Vocabulary");
     page.block("The words that this codebase uses in its own way. [Overview](overview.md)");
-    let row = |term: &Entity| {
-        let owners = term.fields.texts("subsystem_ids").into_iter();
+    let row = |term: &Term| {
+        let owners = term.subsystem_ids.iter();
         let owners: Vec<String> = owners.map(|id| survey.subsystem_link("subsystems/", id)).collect();
         let [name, gloss, places] = term_cells(survey, term);
         [name, gloss, owners.join(", "), places]
     };
     let header = ["Term", "Meaning", "Subsystems", "Where"];
     page.table(header, survey.terms.iter().map(row), "No term has been defined.");
-    let declined = |subsystem: &Entity| {
-        let reason = inline(subsystem.fields.text("vocabulary_declined")?);
+    let declined = |subsystem: &Subsystem| {
+        let reason = inline(subsystem.vocabulary_declined.as_ref()?);
         Some(format!("{}: {reason}", survey.subsystem_link("subsystems/", &subsystem.id)))
     };
     page.section("Subsystems that declined to define terms");
@@ -128,7 +139,7 @@ pub fn vocabulary(survey: &Survey) -> String {
     page.finish()
 }
 
-pub fn term_cells(survey: &Survey, term: &Entity) -> [String; 3] {
-    let name = marked(inline(&term.id), &[(!term.sides.is_empty(), "contested")]);
-    [name, inline(term.fields.str("gloss")), survey.places(Kind::Term, &term.id)]
+pub fn term_cells(survey: &Survey, term: &Term) -> [String; 3] {
+    let name = marked(inline(&term.id), &[(term.is_contested, "contested")]);
+    [name, inline(&term.gloss), survey.places_of(term)]
 }

@@ -8,48 +8,59 @@ mod markdown;
 mod overview;
 mod subsystem;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::format::escape::link_target;
-use crate::model::survey::{Reconciliation, scoped_id, subsystem_status};
-use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus, Word};
-use crate::model::{Entity, Fields, Key, Kind};
+use crate::model::cited::Location;
+use crate::model::entities::{
+    CarriedFinding, Claim, Concern, Contradiction, Finding, LedgerFile, Narrative, Note, Reconciliation,
+    Seam, Subsystem, SurveyItem, Term, Verdict,
+};
+use crate::model::vocabulary::{FileStanding, SubsystemStatus, Word};
+use crate::model::{Id, Key};
 pub use finding::{finding_file, is_page_of_finding};
 pub use formatting::{has_title, is_same_page};
 use markdown::{code, inline};
 
-/// All that the pages are made from. The `Fields` are rows of the public views.
-#[derive(Default)]
+/// All that the pages are made from. Each list is in the order of its ids.
 pub struct Survey {
-    pub subsystems: BTreeMap<String, Entity>,
-    pub narratives: Vec<Entity>,
-    pub seams: Vec<Entity>,
-    pub terms: Vec<Entity>,
-    pub notes: Vec<Entity>,
-    pub contradictions: Vec<Entity>,
-    pub carried: Vec<Entity>,
-    pub closed_claims: Vec<Entity>,
-    pub retired_concerns: Vec<Entity>,
-    pub reconciliation: Option<Entity>,
-    pub contested: HashSet<Key>,
-    pub findings: Vec<Fields>,
-    pub files: Vec<Fields>,
-    pub claims: Vec<Fields>,
-    pub coverage: Vec<Fields>,
-    /// The rows of `evidence_current` on which each entity now rests.
-    pub evidence: HashMap<Key, Vec<Fields>>,
+    pub subsystems: BTreeMap<Id<Subsystem>, Subsystem>,
+    pub files: Vec<LedgerFile>,
+    /// How each ledger row stood at the last reconciliation.
+    pub standings: HashMap<Id<LedgerFile>, FileStanding>,
+    pub concerns: Vec<Concern>,
+    pub verdicts: Vec<Verdict>,
+    pub claims: Vec<Claim>,
+    pub findings: Vec<Finding>,
+    pub narratives: Vec<Narrative>,
+    pub seams: Vec<Seam>,
+    pub terms: Vec<Term>,
+    pub notes: Vec<Note>,
+    pub contradictions: Vec<Contradiction>,
+    pub carried: Vec<CarriedFinding>,
+    pub reconciliation: Option<Reconciliation>,
+    /// The places of the evidence on which each entity now rests.
+    pub places: HashMap<Key, Vec<Location>>,
 }
 
 /// One subsystem's share of the survey.
 struct Part<'a> {
-    subsystem: &'a Entity,
-    findings: Vec<&'a Fields>,
-    files: Vec<&'a Fields>,
-    claims: Vec<&'a Fields>,
-    closed_claims: Vec<&'a Fields>,
-    coverage: Vec<&'a Fields>,
-    narratives: Vec<&'a Fields>,
-    terms: Vec<&'a Entity>,
+    subsystem: &'a Subsystem,
+    findings: Vec<&'a Finding>,
+    files: Vec<FileRow<'a>>,
+    claims: Vec<&'a Claim>,
+    closed_claims: Vec<&'a Claim>,
+    /// Each active concern, with its verdict here.
+    coverage: Vec<(&'a Concern, Option<&'a Verdict>)>,
+    narratives: Vec<&'a Narrative>,
+    terms: Vec<&'a Term>,
+}
+
+struct FileRow<'a> {
+    file: &'a LedgerFile,
+    standing: FileStanding,
+    /// Another subsystem lists the file too.
+    is_shared: bool,
 }
 
 /// Every page, by its path inside `survey/`.
@@ -69,34 +80,63 @@ pub fn render(survey: &Survey) -> Vec<(String, String)> {
 
 impl Survey {
     fn parts(&self) -> Vec<Part<'_>> {
-        let mut findings = by_subsystem(worst_first(&self.findings));
+        let mut findings = by_subsystem(self.findings_worst_first());
         let mut files = by_subsystem(&self.files);
-        let mut claims = by_subsystem(&self.claims);
-        let mut closed_claims = by_subsystem(self.closed_claims.iter().map(|claim| &claim.fields));
-        let mut coverage = by_subsystem(&self.coverage);
-        let mut narratives = by_subsystem(self.narratives.iter().map(|narrative| &narrative.fields));
-        let mut terms: HashMap<&str, Vec<&Entity>> = HashMap::new();
+        let mut claims = by_subsystem(self.current_claims());
+        let mut closed_claims = by_subsystem(self.claims.iter().filter(|claim| claim.is_closed()));
+        let mut narratives = by_subsystem(&self.narratives);
+        let verdicts: HashMap<_, _> = self
+            .verdicts
+            .iter()
+            .map(|verdict| ((&verdict.subsystem_id, &verdict.concern_code), verdict))
+            .collect();
+        let mut terms: HashMap<&Id<Subsystem>, Vec<&Term>> = HashMap::new();
         for term in &self.terms {
-            for id in term.fields.texts("subsystem_ids") {
-                terms.entry(id).or_default().push(term);
-            }
+            term.subsystem_ids.iter().for_each(|id| terms.entry(id).or_default().push(term));
         }
+        let mut owners: HashMap<&str, usize> = HashMap::new();
+        self.files.iter().for_each(|file| *owners.entry(&file.file_path).or_default() += 1);
         (self.subsystems.iter())
             .map(|(id, subsystem)| Part {
                 subsystem,
-                findings: findings.remove(id.as_str()).unwrap_or_default(),
-                files: files.remove(id.as_str()).unwrap_or_default(),
-                claims: claims.remove(id.as_str()).unwrap_or_default(),
-                closed_claims: closed_claims.remove(id.as_str()).unwrap_or_default(),
-                coverage: coverage.remove(id.as_str()).unwrap_or_default(),
-                narratives: narratives.remove(id.as_str()).unwrap_or_default(),
-                terms: terms.remove(id.as_str()).unwrap_or_default(),
+                findings: findings.remove(id).unwrap_or_default(),
+                files: (files.remove(id).into_iter().flatten())
+                    .map(|file| FileRow {
+                        file,
+                        standing: self.standing(file),
+                        is_shared: owners[&*file.file_path] > 1,
+                    })
+                    .collect(),
+                claims: claims.remove(id).unwrap_or_default(),
+                closed_claims: closed_claims.remove(id).unwrap_or_default(),
+                coverage: (self.concerns.iter().filter(|concern| !concern.retired))
+                    .map(|concern| (concern, verdicts.get(&(id, &concern.id)).copied()))
+                    .collect(),
+                narratives: narratives.remove(id).unwrap_or_default(),
+                terms: terms.remove(id).unwrap_or_default(),
             })
             .collect()
     }
 
-    fn report(&self) -> Option<Reconciliation> {
-        Reconciliation::read(&self.reconciliation.as_ref()?.fields)
+    fn findings_worst_first(&self) -> Vec<&Finding> {
+        let mut sorted: Vec<&Finding> = self.findings.iter().collect();
+        sorted.sort_by_key(|finding| finding.severity);
+        sorted
+    }
+
+    /// By key.
+    fn current_claims(&self) -> Vec<&Claim> {
+        let mut current: Vec<&Claim> = self.claims.iter().filter(|claim| !claim.is_closed()).collect();
+        current.sort_by_key(|claim| claim.key());
+        current
+    }
+
+    fn standing(&self, file: &LedgerFile) -> FileStanding {
+        self.standings.get(&file.id).copied().unwrap_or(FileStanding::Unknown)
+    }
+
+    fn status_of(&self, id: &Id<Subsystem>) -> Option<SubsystemStatus> {
+        self.subsystems.get(id).map(|subsystem| subsystem.status)
     }
 
     /// Says how old the page's picture of the code is.
@@ -105,37 +145,30 @@ impl Survey {
             return "The ledger has never been reconciled with the tree, so no file is known to be unchanged."
                 .to_owned();
         };
-        let day: String = reconciliation.fields.str("recorded_at").chars().take(10).collect();
-        let revision = reconciliation.fields.text("ref_sha").map(|sha| format!(" at {}", revision(sha)));
+        let revision = reconciliation.recorded.ref_sha.as_ref().map(|sha| format!(" at {}", revision(sha)));
         format!(
             "The ledger was last reconciled with the tree on {}{}. Later changes are not shown here; \
              `fieldbook view` has the live state.",
-            inline(&day),
+            day(text(&reconciliation.recorded.at)),
             revision.unwrap_or_default()
         )
     }
 
-    /// Whether two branches disagree about a subsystem's ledger row or narrative.
-    fn is_contested(&self, kind: Kind, part: &Part, name: &str) -> bool {
-        self.contested.contains(&Key::new(kind, scoped_id(&part.subsystem.id, name)))
-    }
-
-    fn is_assessable(&self, seam: &Fields) -> bool {
-        let status = |party| self.subsystems.get(seam.str(party)).map(|s| subsystem_status(&s.fields));
-        ["party_a", "party_b"].into_iter().all(|party| status(party) == Some(SubsystemStatus::Mapped))
+    fn is_assessable(&self, seam: &Seam) -> bool {
+        seam.is_assessable(|id| self.status_of(id))
     }
 
     /// The places that an entity cites.
-    fn places(&self, kind: Kind, id: &str) -> String {
-        let evidence = self.evidence.get(&Key::new(kind, id)).into_iter().flatten();
-        let mut places: Vec<String> = evidence.map(place).collect();
+    fn places_of(&self, item: &impl SurveyItem) -> String {
+        let cited = self.places.get(&item.id().key()).into_iter().flatten();
+        let mut places: Vec<String> = cited.map(|place| code(&place.to_string())).collect();
         places.sort();
         places.dedup();
         places.join(", ")
     }
 
     /// A link to a subsystem's page from the folder that reaches those pages by `prefix`.
-    fn subsystem_link(&self, prefix: &str, id: &str) -> String {
+    fn subsystem_link(&self, prefix: &str, id: &Id<Subsystem>) -> String {
         match self.subsystems.get(id) {
             Some(_) => format!("[{}]({prefix}{}.md)", inline(id), link_target(id)),
             None => inline(id),
@@ -144,55 +177,50 @@ impl Survey {
 }
 
 impl Part<'_> {
-    fn status(&self) -> SubsystemStatus {
-        subsystem_status(&self.subsystem.fields)
+    /// How many of its files have one of these standings.
+    fn files_standing(&self, standings: &[FileStanding]) -> usize {
+        self.files.iter().filter(|row| standings.contains(&row.standing)).count()
     }
 
-    /// How many of its files have one of these standings.
-    fn files_standing(&self, standings: &[&str]) -> usize {
-        self.files.iter().filter(|file| standings.contains(&file.str("standing"))).count()
+    fn unanswered_concerns(&self) -> impl Iterator<Item = &Concern> {
+        let is_open =
+            |verdict: &Option<&Verdict>| verdict.is_none_or(|verdict| verdict.classification.is_none());
+        self.coverage.iter().filter(move |(_, verdict)| is_open(verdict)).map(|(concern, _)| *concern)
     }
 
     fn concerns_answered(&self) -> usize {
-        self.coverage.iter().filter(|concern| concern.text("classification").is_some()).count()
+        self.coverage.len() - self.unanswered_concerns().count()
     }
 }
 
-fn by_subsystem<'a>(rows: impl IntoIterator<Item = &'a Fields>) -> HashMap<&'a str, Vec<&'a Fields>> {
-    let mut groups: HashMap<&str, Vec<&Fields>> = HashMap::new();
-    for row in rows {
-        groups.entry(row.str("subsystem_id")).or_default().push(row);
+fn by_subsystem<'a, E: SurveyItem>(
+    items: impl IntoIterator<Item = &'a E>,
+) -> HashMap<&'a Id<Subsystem>, Vec<&'a E>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    for item in items {
+        if let Some(id) = item.subsystem_id() {
+            groups.entry(id).or_default().push(item);
+        }
     }
     groups
 }
 
-fn worst_first(findings: &[Fields]) -> Vec<&Fields> {
-    let mut sorted: Vec<&Fields> = findings.iter().collect();
-    sorted.sort_by_cached_key(|row| (row.word::<Severity>("severity"), row.str("finding_id").to_owned()));
-    sorted
+/// A text that may be absent, for a cell that is then empty.
+fn text(optional: &Option<String>) -> &str {
+    optional.as_deref().unwrap_or_default()
 }
 
-fn state(finding: &Fields) -> ResolutionState {
-    finding.word("resolution_state").unwrap_or(ResolutionState::Open)
+/// As [`text`], for a word of the vocabulary.
+fn word(optional: Option<impl ToString>) -> String {
+    optional.map(|word| word.to_string()).unwrap_or_default()
 }
 
-/// A count or a flag of a view.
-fn number(row: &Fields, column: &str) -> u64 {
-    row.value(column).as_u64().unwrap_or(0)
+fn day(at: &str) -> String {
+    inline(&at.chars().take(10).collect::<String>())
 }
 
 fn revision(sha: &str) -> String {
     code(&sha.chars().take(10).collect::<String>())
-}
-
-/// A row of `evidence_current` as `path:lines`.
-fn place(evidence: &Fields) -> String {
-    let path = evidence.str("file_path");
-    code(&match (number(evidence, "start_line"), number(evidence, "end_line")) {
-        (0, _) => path.to_owned(),
-        (start, end) if end <= start => format!("{path}:{start}"),
-        (start, end) => format!("{path}:{start}-{end}"),
-    })
 }
 
 /// What a status or a state means, and what it cannot justify.

@@ -1,13 +1,14 @@
 //! The pages about the survey as a whole: what it covers, and what it does not.
 
 use super::markdown::{Page, code, inline};
-use super::{Part, Survey, marked, state};
+use super::{Part, Survey, marked, text};
+use crate::model::entities::{Contradiction, Finding, LedgerFile, Note, Reconciliation, SurveyItem};
+use crate::model::vocabulary::FileStanding::{Absent, Examined, ExaminedStale, Excluded};
 use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus};
-use crate::model::{Entity, Fields};
 
 pub fn overview(survey: &Survey, parts: &[Part]) -> String {
     let mut page = Page::new("Survey");
-    let mapped = parts.iter().filter(|part| part.status() == SubsystemStatus::Mapped).count();
+    let mapped = parts.iter().filter(|part| part.subsystem.status == SubsystemStatus::Mapped).count();
     page.block(format!("{mapped} of {} subsystems are mapped. {}", parts.len(), survey.freshness()));
     page.block(
         "[Open findings](open-findings.md) · [Resolved findings](resolved-findings.md) · [Seams](seams.md) · \
@@ -17,14 +18,14 @@ pub fn overview(survey: &Survey, parts: &[Part]) -> String {
     page.section("Subsystems");
     let row = |part: &Part| {
         let (changed, excluded) =
-            (part.files_standing(&["examined-stale", "absent"]), part.files_standing(&["excluded"]));
-        let open = part.findings.iter().filter(|finding| !state(finding).is_closed()).count();
+            (part.files_standing(&[ExaminedStale, Absent]), part.files_standing(&[Excluded]));
+        let open = part.findings.iter().filter(|finding| !finding.is_closed()).count();
         [
             survey.subsystem_link("subsystems/", &part.subsystem.id),
-            inline(part.subsystem.fields.str("name")),
-            marked(part.status().to_string(), &[(!part.subsystem.sides.is_empty(), "contested")]),
+            inline(text(&part.subsystem.name)),
+            marked(part.subsystem.status.to_string(), &[(part.subsystem.is_contested, "contested")]),
             marked(
-                format!("{} of {}", part.files_standing(&["examined"]), part.files.len()),
+                format!("{} of {}", part.files_standing(&[Examined]), part.files.len()),
                 &[
                     (changed > 0, &format!("{changed} changed since")),
                     (excluded > 0, &format!("{excluded} excluded")),
@@ -42,7 +43,7 @@ pub fn overview(survey: &Survey, parts: &[Part]) -> String {
     page.section("Findings");
     let row = |wanted: &ResolutionState| {
         let count = |severity| {
-            let matches = |row: &&Fields| state(row) == *wanted && row.word("severity") == Some(severity);
+            let matches = |finding: &&Finding| finding.state == *wanted && finding.severity == Some(severity);
             survey.findings.iter().filter(matches).count().to_string()
         };
         let [critical, high, medium, low] =
@@ -53,16 +54,13 @@ pub fn overview(survey: &Survey, parts: &[Part]) -> String {
     let none = "No finding has been filed. That says nothing of code that was not read.";
     page.table(["State", "Critical", "High", "Medium", "Low"], rows, none);
     if !survey.carried.is_empty() {
-        let open = survey.carried.iter().filter(|carried| carried.fields.text("outcome").is_none()).count();
+        let open = survey.carried.iter().filter(|carried| !carried.is_closed()).count();
         let all = survey.carried.len();
         page.block(format!("{open} of {all} findings carried from earlier surveys await an outcome."));
     }
 
-    let unplaced: Vec<&Fields> = survey
-        .claims
-        .iter()
-        .filter(|claim| !survey.subsystems.contains_key(claim.str("subsystem_id")))
-        .collect();
+    let mut unplaced = survey.current_claims();
+    unplaced.retain(|claim| claim.subsystem_id.as_ref().is_none_or(|id| !survey.subsystems.contains_key(id)));
     if !unplaced.is_empty() {
         page.section("Claims outside any subsystem");
         super::subsystem::claim_table(&mut page, survey, &unplaced);
@@ -73,58 +71,62 @@ pub fn overview(survey: &Survey, parts: &[Part]) -> String {
 pub fn not_yet_surveyed(survey: &Survey, parts: &[Part]) -> String {
     let mut page = Page::new("Not yet surveyed");
     page.block(survey.freshness());
-    if let Some(report) = survey.report() {
+    if let Some(report) = survey.reconciliation.as_ref().and_then(Reconciliation::whole_report) {
         page.block(format!("{} of {} tracked files are in no ledger.", report.unledgered, report.tracked));
     }
 
     page.section("Subsystems that are not mapped");
     let row = |part: &Part| {
         let link = survey.subsystem_link("subsystems/", &part.subsystem.id);
-        [link, part.status().to_string(), part.status().cannot_justify().to_owned()]
+        [link, part.subsystem.status.to_string(), part.subsystem.status.cannot_justify().to_owned()]
     };
-    let unmapped = parts.iter().filter(|part| part.status() != SubsystemStatus::Mapped).map(row);
+    let unmapped = parts.iter().filter(|part| part.subsystem.status != SubsystemStatus::Mapped).map(row);
     page.table(["Subsystem", "Status", "Cannot justify"], unmapped, "None.");
 
     page.section("Files that are unread, changed or absent");
-    let row = |file: &Fields| {
+    let row = |file: &LedgerFile| {
         [
-            code(file.str("file_path")),
-            survey.subsystem_link("subsystems/", file.str("subsystem_id")),
-            file.str("standing").to_owned(),
-            inline(file.str("reason")),
+            code(&file.file_path),
+            survey.subsystem_link("subsystems/", &file.subsystem_id),
+            survey.standing(file).to_string(),
+            inline(text(&file.reason)),
         ]
     };
-    let owed = survey.files.iter().filter(|file| !matches!(file.str("standing"), "examined" | "excluded"));
-    page.table(["File", "Subsystem", "Standing", "Reason"], owed.map(row), "None in any ledger.");
+    let mut unread: Vec<&LedgerFile> =
+        survey.files.iter().filter(|file| !matches!(survey.standing(file), Examined | Excluded)).collect();
+    unread.sort_by_key(|file| (&file.file_path, &file.subsystem_id));
+    page.table(
+        ["File", "Subsystem", "Standing", "Reason"],
+        unread.into_iter().map(row),
+        "None in any ledger.",
+    );
 
     page.section("Concerns that were never looked at");
     let unanswered = |part: &Part| {
-        let open = part.coverage.iter().filter(|concern| concern.text("classification").is_none());
-        let codes: Vec<String> = open.map(|concern| code(concern.str("concern_code"))).collect();
+        let codes: Vec<String> = part.unanswered_concerns().map(|concern| code(&concern.id)).collect();
         let link = survey.subsystem_link("subsystems/", &part.subsystem.id);
         let share = format!("{} of {}", codes.len(), part.coverage.len());
         (!codes.is_empty()).then(|| [link, share, codes.join(", ")])
     };
     page.table(["Subsystem", "Unanswered", "Concerns"], parts.iter().filter_map(unanswered), "None.");
-    if !survey.retired_concerns.is_empty() {
-        let codes: Vec<String> = survey.retired_concerns.iter().map(|concern| code(&concern.id)).collect();
+    let codes: Vec<String> =
+        survey.concerns.iter().filter(|concern| concern.retired).map(|concern| code(&concern.id)).collect();
+    if !codes.is_empty() {
         page.block(format!("Retired from the checklist, and so not asked: {}.", codes.join(", ")));
     }
 
     page.section("Leads that were not followed up");
-    let row = |note: &Entity| {
-        let [category, observation] = ["category", "observation"].map(|key| inline(note.fields.str(key)));
-        [code(&note.id), category, observation, code(note.fields.str("location"))]
+    let row = |note: &Note| {
+        [code(&note.id), inline(&note.category), inline(&note.observation), code(text(&note.location))]
     };
-    let open = survey.notes.iter().filter(|note| note.fields.text("follow_up").is_none());
+    let open = survey.notes.iter().filter(|note| !note.is_closed());
     page.table(["Note", "Category", "Observation", "Location"], open.map(row), "None.");
 
     page.section("Contradictions that are not settled");
-    let row = |conflict: &Entity| {
-        let [a, b] = ["a", "b"].map(|side| code(conflict.fields.str(side)));
-        [code(&conflict.id), a, b, inline(conflict.fields.str("conflict_type"))]
+    let row = |conflict: &Contradiction| {
+        [code(&conflict.id), code(&conflict.a), code(&conflict.b), inline(&conflict.conflict_type)]
     };
-    let open = survey.contradictions.iter().filter(|conflict| conflict.fields.text("resolution").is_none());
+    let open = survey.contradictions.iter().filter(|conflict| !conflict.is_closed());
     page.table(["Contradiction", "A", "B", "Conflict"], open.map(row), "None.");
     page.finish()
 }

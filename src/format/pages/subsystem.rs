@@ -2,29 +2,29 @@
 
 use super::lists::{finding_link, seam_contract, term_cells};
 use super::markdown::{Page, code, inline, prose};
-use super::{Part, Survey, explained, marked, number, revision, state};
-use crate::model::survey::scoped_id;
-use crate::model::vocabulary::{Disposition, NarrativeSection, ResolutionState};
-use crate::model::{Entity, Fields, Kind};
+use super::{FileRow, Part, Survey, explained, marked, revision, text, word};
+use crate::model::entities::{Claim, Concern, Finding, Seam, Subsystem, SurveyItem, Verdict};
+use crate::model::vocabulary::FileStanding::{self, Absent, Examined, ExaminedStale, Excluded, ScopedUnread};
+use crate::model::vocabulary::{ChallengeOutcome, Disposition, NarrativeSection, ResolutionState};
 
 pub fn page(survey: &Survey, part: &Part) -> String {
-    let Entity { id, fields, .. } = part.subsystem;
-    let is_party = |seam: &&Entity| ["party_a", "party_b"].iter().any(|party| seam.fields.str(party) == id);
-    let seams: Vec<&Entity> = survey.seams.iter().filter(is_party).collect();
-    let mut page = Page::new(&inline(fields.text("name").unwrap_or(id)));
-    introduction(&mut page, part);
+    let subsystem = part.subsystem;
+    let seams: Vec<&Seam> =
+        survey.seams.iter().filter(|seam| seam.parties().contains(&&subsystem.id)).collect();
+    let mut page = Page::new(&inline(subsystem.title()));
+    introduction(&mut page, subsystem);
 
     page.section("Claims");
     claim_table(&mut page, survey, &part.claims);
 
-    let closed = |claim: &&Fields| ["claim_key", "state", "closed_reason"].map(|key| inline(claim.str(key)));
+    let closed = |claim: &&Claim| [claim.key(), claim.state.as_str(), text(&claim.closed_reason)].map(inline);
     if !part.closed_claims.is_empty() {
         page.subsection("Claims that no longer stand");
         page.table(["Key", "State", "Why"], part.closed_claims.iter().map(closed), "");
     }
 
     page.section("Vocabulary");
-    let no_terms = match fields.text("vocabulary_declined") {
+    let no_terms = match &subsystem.vocabulary_declined {
         Some(reason) => format!("Declined: {}", inline(reason)),
         None => "No term has been defined, and none was declined.".to_owned(),
     };
@@ -33,52 +33,56 @@ pub fn page(survey: &Survey, part: &Part) -> String {
 
     defects(&mut page, survey, part);
     standing(&mut page, survey, part, &seams);
-    ledger(&mut page, survey, part);
+    ledger(&mut page, part);
     concerns(&mut page, survey, part);
 
     for section in NarrativeSection::ALL {
-        if let Some(narrative) = part.narratives.iter().find(|n| n.word("section") == Some(*section)) {
-            let is_contested = survey.is_contested(Kind::Narrative, part, section.as_str());
-            page.section(&marked(section.label().to_owned(), &[(is_contested, "contested")]));
-            page.block(prose(narrative.str("body")));
+        if let Some(narrative) = part.narratives.iter().find(|n| n.section == Some(*section)) {
+            page.section(&marked(section.label().to_owned(), &[(narrative.is_contested, "contested")]));
+            page.block(prose(&narrative.body));
         }
     }
     page.section("Seams");
     page.block(if seams.is_empty() { "No seam is recorded." } else { "" });
     for seam in seams {
         page.subsection(&inline(&seam.id));
-        let sides = if seam.fields.str("party_a") == id { ["a", "b"] } else { ["b", "a"] };
-        seam_contract(&mut page, survey, seam, "", sides);
+        seam_contract(&mut page, survey, seam, "", &subsystem.id);
     }
     page.finish()
 }
 
-fn introduction(page: &mut Page, part: &Part) {
-    let Entity { id, fields, sides, .. } = part.subsystem;
-    let status = marked(format!("**{}**", part.status()), &[(!sides.is_empty(), "contested")]);
-    let layer = fields.text("layer").map(|layer| format!(" · layer: {}", inline(layer))).unwrap_or_default();
-    page.block(format!("{} · {status}{layer} · [overview](../overview.md)", code(id)));
-    let line =
-        |(label, key)| format!("{label}: {}", fields.text(key).map_or("none is recorded".into(), inline));
-    let about = [("Scope", "scope"), ("Purpose", "purpose"), ("Where to start reading", "jump_in_reading")];
-    page.list(about.into_iter().chain(fields.text("notes").map(|_| ("Notes", "notes"))).map(line), "");
+fn introduction(page: &mut Page, subsystem: &Subsystem) {
+    let status = marked(format!("**{}**", subsystem.status), &[(subsystem.is_contested, "contested")]);
+    let layer =
+        subsystem.layer.as_ref().map(|layer| format!(" · layer: {}", inline(layer))).unwrap_or_default();
+    page.block(format!("{} · {status}{layer} · [overview](../overview.md)", code(&subsystem.id)));
+    let line = |(label, text): (&str, &Option<String>)| {
+        format!("{label}: {}", text.as_deref().map_or("none is recorded".into(), inline))
+    };
+    let about = [
+        ("Scope", &subsystem.scope),
+        ("Purpose", &subsystem.purpose),
+        ("Where to start reading", &subsystem.jump_in_reading),
+    ];
+    let notes = subsystem.notes.is_some().then_some(("Notes", &subsystem.notes));
+    page.list(about.into_iter().chain(notes).map(line), "");
 }
 
-pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Fields]) {
-    let row = |claim: &&Fields| {
+pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Claim]) {
+    let row = |claim: &&Claim| {
         let marks = [
-            (number(claim, "challenges") == 0, "unchallenged"),
-            (claim.str("last_challenge") == "survived", "survived a challenge"),
-            (claim.str("last_challenge") == "superseded", "awaits a better statement"),
-            (number(claim, "contested") > 0, "contested"),
+            (claim.challenges.is_empty(), "unchallenged"),
+            (claim.last_challenge() == Some(ChallengeOutcome::Survived), "survived a challenge"),
+            (claim.last_challenge() == Some(ChallengeOutcome::Superseded), "awaits a better statement"),
+            (claim.is_contested, "contested"),
         ];
         [
-            code(claim.str("claim_key")),
-            inline(&format!("{} {}", claim.str("subject_type"), claim.str("subject_id"))),
-            inline(claim.str("statement")),
-            marked(claim.str("epistemic_kind").to_owned(), &marks),
-            survey.places(Kind::Claim, claim.str("claim_id")),
-            revision(claim.str("ref_sha")),
+            code(claim.key()),
+            inline(&format!("{} {}", text(&claim.subject_type), text(&claim.subject_id))),
+            inline(&claim.statement),
+            marked(word(claim.epistemic_kind), &marks),
+            survey.places_of(*claim),
+            revision(text(&claim.recorded.ref_sha)),
         ]
     };
     let header = ["Key", "Subject", "Statement", "Kind", "Evidence", "Revision"];
@@ -87,51 +91,51 @@ pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Fields]) {
 
 fn defects(page: &mut Page, survey: &Survey, part: &Part) {
     page.section("Known defects");
-    let is_gone = |finding: &&&Fields| {
-        matches!(state(finding), ResolutionState::RuledOut | ResolutionState::VerifiedFixed)
-    };
-    let row = |finding: &&Fields| {
+    let row = |finding: &&Finding| {
         [
-            finding_link("../../", finding),
-            finding.str("severity").to_owned(),
-            state(finding).to_string(),
-            inline(finding.str("symptom")),
-            survey.places(Kind::Finding, finding.str("finding_id")),
+            finding_link(survey, "../../", finding),
+            word(finding.severity),
+            finding.state.to_string(),
+            inline(&finding.symptom),
+            survey.places_of(*finding),
         ]
     };
-    let known = part.findings.iter().filter(|finding| !is_gone(finding)).map(row);
+    let known = part.findings.iter().filter(|finding| !finding.state.is_gone()).map(row);
     page.table(["Finding", "Severity", "State", "Symptom", "Where"], known, "None is on record.");
-    let resolved = part.findings.iter().filter(|finding| state(finding).is_closed()).count();
+    let resolved = part.findings.iter().filter(|finding| finding.is_closed()).count();
     page.block(format!(
         "{resolved} of {} findings are [resolved](../resolved-findings.md): accepted, ruled out or verified as fixed.",
         part.findings.len()
     ));
 }
 
-fn standing(page: &mut Page, survey: &Survey, part: &Part, seams: &[&Entity]) {
+fn standing(page: &mut Page, survey: &Survey, part: &Part, seams: &[&Seam]) {
     page.section("Standing");
-    let status = part.status();
+    let status = part.subsystem.status;
     page.block(format!("**{}.** {}", status.label(), explained(status.word())));
     page.block(survey.freshness());
-    let files = |label: &str, standings: &[&str]| {
+    let files = |label: &str, standings: &[FileStanding]| {
         format!("Files {label}: {} of {}", part.files_standing(standings), part.files.len())
     };
     let verdicts = Disposition::ALL.iter().map(|verdict| {
         (
             verdict.as_str(),
-            part.coverage.iter().filter(|c| c.word("classification") == Some(*verdict)).count(),
+            part.coverage
+                .iter()
+                .filter(|(_, given)| given.is_some_and(|given| given.classification == Some(*verdict)))
+                .count(),
         )
     });
     let states = ResolutionState::ALL.iter().map(|wanted| {
-        (wanted.as_str(), part.findings.iter().filter(|finding| state(finding) == *wanted).count())
+        (wanted.as_str(), part.findings.iter().filter(|finding| finding.state == *wanted).count())
     });
-    let assessable = seams.iter().filter(|seam| survey.is_assessable(&seam.fields)).count();
+    let assessable = seams.iter().filter(|seam| survey.is_assessable(seam)).count();
     let (answered, concerns) = (part.concerns_answered(), part.coverage.len());
     let lines = [
-        files("read", &["examined"]),
-        files("unread", &["scoped-unread"]),
-        files("excluded", &["excluded"]),
-        files("changed since they were read, or absent", &["examined-stale", "absent"]),
+        files("read", &[Examined]),
+        files("unread", &[ScopedUnread]),
+        files("excluded", &[Excluded]),
+        files("changed since they were read, or absent", &[ExaminedStale, Absent]),
         format!("Concerns answered: {answered} of {concerns}{}", breakdown(verdicts)),
         format!("Findings: {}{}", part.findings.len(), breakdown(states)),
         format!("Seams that can be assessed: {assessable} of {}", seams.len()),
@@ -146,22 +150,22 @@ fn breakdown<'a>(counts: impl Iterator<Item = (&'a str, usize)>) -> String {
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
-fn ledger(page: &mut Page, survey: &Survey, part: &Part) {
+fn ledger(page: &mut Page, part: &Part) {
     page.section("File ledger");
-    let row = |file: &&Fields| {
+    let row = |FileRow { file, standing, is_shared }: &FileRow| {
         let marks = [
-            (file.str("standing") == "examined-stale", "changed since"),
-            (file.str("standing") == "absent", "absent"),
-            (number(file, "owner_count") > 1, "shared"),
-            (survey.is_contested(Kind::File, part, file.str("file_path")), "contested"),
+            (*standing == ExaminedStale, "changed since"),
+            (*standing == Absent, "absent"),
+            (*is_shared, "shared"),
+            (file.is_contested, "contested"),
         ];
-        let mut why: Vec<&str> = ["why_in_scope", "reason"].iter().filter_map(|key| file.text(key)).collect();
+        let mut why: Vec<&str> = file.why_in_scope.iter().chain(&file.reason).map(String::as_str).collect();
         why.dedup();
         [
-            code(file.str("file_path")),
-            marked(file.str("classification").to_owned(), &marks),
+            code(&file.file_path),
+            marked(file.classification.to_string(), &marks),
             inline(&why.join(" · ")),
-            revision(file.str("examined_sha")),
+            revision(text(&file.examined_sha)),
         ]
     };
     let header = ["File", "Classification", "Why it is in scope", "Examined at"];
@@ -170,15 +174,16 @@ fn ledger(page: &mut Page, survey: &Survey, part: &Part) {
 
 fn concerns(page: &mut Page, survey: &Survey, part: &Part) {
     page.section("Concerns");
-    let row = |concern: &&Fields| {
-        let verdict = concern.text("classification").unwrap_or("never looked at").to_owned();
+    let row = |(concern, verdict): &(&Concern, Option<&Verdict>)| {
+        let answer =
+            verdict.and_then(|verdict| verdict.classification).map_or("never looked at", Disposition::as_str);
         [
-            code(concern.str("concern_code")),
-            marked(verdict, &[(number(concern, "contested") > 0, "contested")]),
-            concern.str("evidence_quality").to_owned(),
-            if number(concern, "linchpin_dependent") > 0 { "yes" } else { "" }.to_owned(),
-            inline(concern.str("rationale")),
-            survey.places(Kind::Disposition, &scoped_id(&part.subsystem.id, concern.str("concern_code"))),
+            code(&concern.id),
+            marked(answer.to_owned(), &[(verdict.is_some_and(|verdict| verdict.is_contested), "contested")]),
+            word(verdict.and_then(|verdict| verdict.evidence_quality)),
+            if verdict.is_some_and(|verdict| verdict.linchpin_dependent) { "yes" } else { "" }.to_owned(),
+            inline(verdict.map_or("", |verdict| text(&verdict.rationale))),
+            verdict.map(|verdict| survey.places_of(verdict)).unwrap_or_default(),
         ]
     };
     let header = ["Concern", "Verdict", "Evidence", "Linchpin", "Rationale", "Where"];

@@ -9,6 +9,8 @@ use crate::model::{Change, Entity, Kind};
 /// The typed form of one kind of entity. [`entity!`] implements it.
 pub trait EntityType: Sized {
     const KIND: Kind;
+    #[cfg(test)]
+    const FIELDS: &[&str];
 
     /// Never fails. Fields that this release does not know stay in the [`Entity`].
     fn read(entity: &Entity) -> Self;
@@ -98,6 +100,8 @@ macro_rules! entity {
 
         impl $crate::model::EntityType for $name {
             const KIND: $crate::model::Kind = $crate::model::Kind::$kind;
+            #[cfg(test)]
+            const FIELDS: &[&str] = &[$(stringify!($field),)*];
 
             fn read(entity: &$crate::model::Entity) -> Self {
                 Self {

@@ -94,6 +94,10 @@ macro_rules! survey_entity {
         }
 
         impl SurveyEntity {
+            /// The declared fields of every kind.
+            #[cfg(test)]
+            pub const FIELDS: &[&[&str]] = &[$($type::FIELDS,)*];
+
             /// `None` for a record.
             pub fn read(kind: Kind, entity: &Entity) -> Option<Self> {
                 match kind {

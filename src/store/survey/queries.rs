@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::Row;
 
-use crate::model::vocabulary::{FileClassification, Severity};
+use crate::model::vocabulary::{ClaimState, FileClassification, ResolutionState, Severity};
 use crate::model::{Key, Kind, Result};
 use crate::store::Store;
 
@@ -79,7 +79,7 @@ fn read_ledger_row(row: &Row) -> rusqlite::Result<LedgerRow> {
     })
 }
 
-fn read_key(row: &Row) -> rusqlite::Result<Key> {
+pub(super) fn read_key(row: &Row) -> rusqlite::Result<Key> {
     let kind = Kind::parse(row.get_ref(0)?.as_str()?).ok_or(rusqlite::Error::InvalidQuery)?;
     Ok(Key::new(kind, row.get::<_, String>(1)?))
 }
@@ -89,7 +89,8 @@ fn read_mention(row: &Row) -> rusqlite::Result<Mention> {
     Ok(Mention {
         key: read_key(row)?,
         evidence_id: row.get(2)?,
-        is_history: matches!(state, "superseded" | "invalidated" | "ruled-out" | "verified-fixed"),
+        is_history: state.parse().is_ok_and(ResolutionState::is_gone)
+            || state.parse().is_ok_and(|state: ClaimState| state != ClaimState::Current),
         severity: row.get_ref(4)?.as_str_or_null()?.and_then(|severity| severity.parse().ok()),
     })
 }

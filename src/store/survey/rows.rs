@@ -1,28 +1,21 @@
-//! The rows that stand for one entity. A value that a CHECK would refuse becomes NULL, or the
-//! state that promises least.
+//! The rows that stand for one entity. They are made from its typed form, so no CHECK refuses them.
 
 use std::fmt::Display;
-use std::str::FromStr;
 
 use rusqlite::types::Value;
 
-use crate::model::cited::Cited;
-use crate::model::survey::{self, EVIDENCE_FIELDS, LedgerRef, Reconciliation};
-use crate::model::vocabulary::{
-    CarriedOutcome, ContradictionResolution, Disposition, EpistemicKind, EvidenceKind, Pass, Severity,
-};
-use crate::model::{Entity, Fields, Kind};
+use crate::model::entities::{Evidence, LedgerRef, Provenance, Reconciliation, SurveyEntity};
+use crate::model::{Id, Kind};
 
-pub struct Row<'a> {
+pub struct Row {
     pub table: &'static str,
     pub columns: Vec<&'static str>,
     pub values: Vec<Value>,
-    fields: &'a Fields,
 }
 
-impl<'a> Row<'a> {
-    fn new(table: &'static str, entity: &'a Entity) -> Self {
-        Self { table, columns: vec!["id"], values: vec![entity.id.clone().into()], fields: &entity.fields }
+impl Row {
+    fn new(table: &'static str, id: &str) -> Self {
+        Self { table, columns: vec!["id"], values: vec![id.to_owned().into()] }
     }
 
     fn with(mut self, column: &'static str, value: impl Into<Value>) -> Self {
@@ -39,21 +32,10 @@ impl<'a> Row<'a> {
         self.with(column, count.and_then(|count| i64::try_from(count).ok()))
     }
 
-    /// Copies text fields to the columns of the same names.
-    fn copy(self, columns: &[&'static str]) -> Self {
-        let fields = self.fields;
-        columns.iter().fold(self, |row, column| row.text(column, fields.text(column)))
-    }
-
-    /// As [`Row::copy`], for columns that cannot be NULL.
-    fn need(self, columns: &[&'static str]) -> Self {
-        let fields = self.fields;
-        columns.iter().fold(self, |row, column| row.text(column, Some(fields.str(column))))
-    }
-
-    fn word<T: FromStr + Display>(self, column: &'static str) -> Self {
-        let word = self.fields.word::<T>(column);
-        self.text(column, word)
+    fn recorded(self, recorded: Provenance) -> Self {
+        self.with("ref_sha", recorded.ref_sha)
+            .with("recorded_at", recorded.at)
+            .with("recorded_by", recorded.by)
     }
 }
 
@@ -83,118 +65,138 @@ pub fn cites_evidence(kind: Kind) -> bool {
     matches!(kind, Disposition | Claim | Finding | Term | Note | Contradiction | Carried)
 }
 
-pub fn of(kind: Kind, entity: &Entity) -> Vec<Row<'_>> {
-    let mut rows: Vec<Row> = own_row(kind, entity).into_iter().collect();
-    if kind == Kind::Term {
-        let owner = |id| Row::new("term_subsystems", entity).text("subsystem_id", Some(id));
-        rows.extend(entity.fields.texts("subsystem_ids").into_iter().map(owner));
-    }
-    if kind == Kind::Reconciliation && entity.id == survey::RECONCILIATION {
-        rows.extend(reconciled_files(entity));
-    }
-    if cites_evidence(kind) {
-        rows.extend(evidence_links(kind, entity));
-    }
+pub fn of(kind: Kind, id: &str, entity: SurveyEntity) -> Vec<Row> {
+    let mut rows = evidence_links(kind, id, &entity);
+    let Some(table) = tables(kind).first() else { return rows };
+    let row = Row::new(table, id);
+    let own = match entity {
+        SurveyEntity::Narrative(_) => return rows,
+        SurveyEntity::Reconciliation(reconciliation) => return reconciled_files(&reconciliation),
+        SurveyEntity::Subsystem(subsystem) => row
+            .with("name", subsystem.name)
+            .with("layer", subsystem.layer)
+            .text("status", Some(subsystem.status))
+            .with("priority", subsystem.priority),
+        SurveyEntity::File(file) => row
+            .text("subsystem_id", Some(file.subsystem_id))
+            .with("file_path", file.file_path)
+            .text("classification", Some(file.classification))
+            .with("why_in_scope", file.why_in_scope)
+            .with("reason", file.reason)
+            .with("examined_blob", file.examined_blob)
+            .with("examined_sha", file.examined_sha),
+        SurveyEntity::Concern(concern) => row
+            .with("category", concern.category)
+            .with("probe", concern.probe)
+            .with("is_retired", concern.retired),
+        SurveyEntity::Disposition(verdict) => row
+            .text("subsystem_id", Some(verdict.subsystem_id))
+            .text("concern_code", Some(verdict.concern_code))
+            .text("classification", verdict.classification)
+            .text("evidence_quality", verdict.evidence_quality)
+            .text("pass_type", verdict.pass_type)
+            .with("linchpin_dependent", verdict.linchpin_dependent)
+            .with("contested", verdict.is_contested)
+            .with("rationale", verdict.rationale)
+            .with("ref_sha", verdict.recorded.ref_sha),
+        SurveyEntity::Evidence(evidence) => evidence_row(row, evidence),
+        SurveyEntity::Claim(claim) => row
+            .text("claim_key", Some(claim.key()))
+            .text("last_challenge", claim.last_challenge())
+            .count("challenges", Some(claim.challenges.len()))
+            .text("subsystem_id", claim.subsystem_id)
+            .with("subject_type", claim.subject_type)
+            .with("subject_id", claim.subject_id)
+            .with("statement", claim.statement)
+            .text("epistemic_kind", claim.epistemic_kind)
+            .text("state", Some(claim.state))
+            .with("contested", claim.is_contested)
+            .recorded(claim.recorded),
+        SurveyEntity::Finding(finding) => row
+            .count("regressions", Some(finding.regressions()))
+            .count("challenges", Some(finding.challenges.len()))
+            .text("subsystem_id", finding.subsystem_id)
+            .with("symptom", finding.symptom)
+            .with("root_cause", finding.root_cause)
+            .text("duplicate_of", finding.duplicate_of)
+            .text("severity", finding.severity)
+            .text("state", Some(finding.state))
+            .with("fix_sha", finding.fix.and_then(|fix| fix.sha))
+            .with("contested", finding.is_contested)
+            .recorded(finding.recorded),
+        SurveyEntity::Seam(seam) => row
+            .with("shared_object", seam.shared_object)
+            .text("party_a", Some(seam.party_a))
+            .text("party_b", Some(seam.party_b)),
+        SurveyEntity::Term(term) => {
+            let owner = |owner| Row::new("term_subsystems", id).text("subsystem_id", Some(owner));
+            rows.extend(term.subsystem_ids.into_iter().map(owner));
+            row.with("gloss", term.gloss)
+        }
+        SurveyEntity::Note(note) => row
+            .text("file_path", note.file_path())
+            .with("is_resolved", note.follow_up.is_some())
+            .with("category", note.category)
+            .with("observation", note.observation)
+            .with("recorded_at", note.recorded.at),
+        SurveyEntity::Contradiction(conflict) => row
+            .text("a_kind", conflict.a_kind)
+            .with("a", conflict.a)
+            .text("b_kind", conflict.b_kind)
+            .with("b", conflict.b)
+            .text("resolution", conflict.resolution)
+            .with("recorded_at", conflict.recorded.at),
+        SurveyEntity::Carried(carried) => row
+            .with("source_subsystem_id", carried.source_subsystem_id)
+            .text("severity", carried.severity)
+            .text("outcome", carried.outcome),
+        SurveyEntity::Session(session) => row
+            .with("actor", session.actor)
+            .with("holder", session.holder)
+            .with("intent", session.intent)
+            .with("started_at", session.started_at)
+            .with("ended_at", session.ended_at),
+    };
+    rows.push(own);
     rows
 }
 
-fn own_row(kind: Kind, entity: &Entity) -> Option<Row<'_>> {
-    let (row, fields) = (Row::new(tables(kind).first()?, entity), &entity.fields);
-    let contested = !entity.sides.is_empty();
-    Some(match kind {
-        Kind::Record | Kind::Narrative | Kind::Reconciliation => return None,
-        Kind::Subsystem => row
-            .copy(&["name", "layer"])
-            .text("status", Some(survey::subsystem_status(fields)))
-            .with("priority", fields.value("priority").as_i64()),
-        Kind::File => row
-            .need(&["subsystem_id", "file_path"])
-            .text("classification", Some(survey::classification(fields)))
-            .copy(&["why_in_scope", "reason", "examined_blob", "examined_sha"]),
-        Kind::Concern => row.copy(&["category", "probe"]).with("is_retired", fields.flag("retired")),
-        Kind::Disposition => row
-            .need(&["subsystem_id", "concern_code"])
-            .word::<Disposition>("classification")
-            .word::<EvidenceKind>("evidence_quality")
-            .word::<Pass>("pass_type")
-            .with("linchpin_dependent", fields.flag("linchpin_dependent"))
-            .with("contested", contested)
-            .copy(&["rationale", "ref_sha"]),
-        Kind::Evidence => evidence(row),
-        Kind::Claim => claim(row, entity).with("contested", contested),
-        Kind::Finding => finding(row).with("contested", contested),
-        Kind::Seam => row.copy(&["shared_object", "party_a", "party_b"]),
-        Kind::Term => row.copy(&["gloss"]),
-        Kind::Note => row
-            .copy(&["category", "observation", "recorded_at"])
-            .text("file_path", fields.text("location").and_then(|location| location.split(':').next()))
-            .with("is_resolved", fields.text("follow_up").is_some()),
-        Kind::Contradiction => row
-            .copy(&["a_kind", "a", "b_kind", "b", "recorded_at"])
-            .word::<ContradictionResolution>("resolution"),
-        Kind::Carried => {
-            row.copy(&["source_subsystem_id"]).word::<Severity>("severity").word::<CarriedOutcome>("outcome")
-        }
-        Kind::Session => row.copy(&["actor", "holder", "intent", "started_at", "ended_at"]),
-    })
-}
-
-fn evidence(row: Row) -> Row {
-    let cited = row.fields.typed::<Cited>("cited");
-    let (cited, lines) = (cited.as_ref(), cited.as_ref().and_then(|cited| cited.line_range));
+fn evidence_row(row: Row, evidence: Evidence) -> Row {
+    let cited = evidence.cited.as_ref();
+    let lines = cited.and_then(|cited| cited.line_range);
     row.text("file_path", cited.map(|cited| &cited.file_path))
         .text("symbol", cited.and_then(|cited| cited.symbol.as_ref()))
         .count("start_line", lines.map(|lines| lines.start))
         .count("end_line", lines.map(|lines| lines.end))
-        .text("ref_sha", cited.and_then(|cited| cited.ref_sha.as_ref()))
         .text("blob_id", cited.map(|cited| &cited.blob))
         .with("uncommitted", cited.is_some_and(|cited| cited.uncommitted))
-        .word::<EvidenceKind>("kind")
-        .copy(&["note", "recorded_at", "recorded_by"])
+        .text("kind", evidence.kind)
+        .with("note", evidence.note)
+        .recorded(Provenance { ref_sha: cited.and_then(|cited| cited.ref_sha.clone()), ..evidence.recorded })
 }
 
-fn claim<'a>(row: Row<'a>, Entity { id, fields, .. }: &Entity) -> Row<'a> {
-    let challenges = survey::challenges(fields);
-    row.text("claim_key", Some(fields.text("claim_key").unwrap_or(id)))
-        .copy(&["subsystem_id", "subject_type", "subject_id", "statement"])
-        .word::<EpistemicKind>("epistemic_kind")
-        .text("state", Some(survey::claim_state(fields)))
-        .count("challenges", Some(challenges.len()))
-        .text("last_challenge", challenges.last().map(|challenge| challenge.outcome))
-        .copy(&["ref_sha", "recorded_at", "recorded_by"])
-}
-
-fn finding(row: Row) -> Row {
-    let fields = row.fields;
-    row.copy(&["subsystem_id", "symptom", "root_cause", "duplicate_of"])
-        .word::<Severity>("severity")
-        .text("state", Some(survey::finding_state(fields)))
-        .text("fix_sha", fields.value("fix")["sha"].as_str())
-        .count("regressions", Some(survey::regressions(fields)))
-        .count("challenges", Some(survey::challenges(fields).len()))
-        .copy(&["ref_sha", "recorded_at", "recorded_by"])
-}
-
-fn reconciled_files(entity: &Entity) -> impl Iterator<Item = Row<'_>> {
-    let report = Reconciliation::read(&entity.fields).unwrap_or_default();
-    let row = move |file: LedgerRef, is_absent: bool| {
-        Row::new("reconciled_files", entity)
-            .with("ledger_id", survey::scoped_id(&file.subsystem_id, &file.file_path))
+fn reconciled_files(reconciliation: &Reconciliation) -> Vec<Row> {
+    let report = reconciliation.whole_report().filter(|_| reconciliation.id == Reconciliation::only_id());
+    let report = report.unwrap_or_default();
+    let row = |file: LedgerRef, is_absent: bool| {
+        Row::new("reconciled_files", &reconciliation.id)
+            .text("ledger_id", Some(file.subsystem_id.file(&file.file_path)))
             .with("is_absent", is_absent)
             .with("examined_blob", file.examined_blob)
     };
-    let changed = report.changed.into_iter().map(move |file| row(file, false));
-    report.absent.into_iter().map(move |file| row(file, true)).chain(changed)
+    let changed = report.changed.into_iter().map(|file| row(file, false));
+    report.absent.into_iter().map(|file| row(file, true)).chain(changed).collect()
 }
 
 /// The judged links come first, so that they stand where one piece of evidence is listed twice.
-fn evidence_links(kind: Kind, entity: &Entity) -> impl Iterator<Item = Row<'_>> {
-    let judged = survey::judged_evidence(kind, &entity.fields).into_iter().map(|id| (id, true));
-    let all = EVIDENCE_FIELDS.iter().flat_map(|field| entity.fields.texts(field)).map(|id| (id, false));
-    judged.chain(all).map(move |(evidence_id, judged)| {
-        Row::new("evidence_links", entity)
+fn evidence_links(kind: Kind, id: &str, entity: &SurveyEntity) -> Vec<Row> {
+    let judged = entity.judged_evidence().into_iter().map(|id| (id, true));
+    let listed = entity.listed_evidence().into_iter().map(|id| (id, false));
+    let link = |(evidence_id, judged): (&Id<Evidence>, bool)| {
+        Row::new("evidence_links", id)
             .text("kind", Some(kind))
             .text("evidence_id", Some(evidence_id))
             .with("judged", judged)
-    })
+    };
+    judged.chain(listed).map(link).collect()
 }

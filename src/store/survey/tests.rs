@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::Fields;
+use crate::model::{Entity, Fields};
 use crate::store::Store;
 
 const MIGRATION: &str = include_str!("../../../migrations/V2__survey.sql");
@@ -13,7 +13,17 @@ fn put(store: &Store, kind: Kind, id: &str, fields: Value) {
     let entity =
         Entity { id: id.into(), fields: serde_json::from_value(fields).unwrap(), ..Entity::default() };
     super::remove(&store.conn, kind, id).unwrap();
-    insert(&store.conn, insertions(kind, &entity)).unwrap();
+    insert(
+        &store.conn,
+        SurveyEntity::read(kind, &entity)
+            .map(|typed| insertions(&Key::new(kind, id), typed))
+            .unwrap_or_default(),
+    )
+    .unwrap();
+}
+
+fn texts(store: &Store, sql: &str) -> Vec<String> {
+    store.all(sql, [], |row| row.get(0)).unwrap()
 }
 
 fn row_count(store: &Store) -> usize {
@@ -41,8 +51,8 @@ fn the_listed_tables_are_those_that_the_migration_makes() {
 
 #[test]
 fn any_value_in_any_field_can_be_projected_and_removed() {
-    let documented = include_str!("../../model/survey.rs").split('`').skip(1).step_by(2);
-    let names: BTreeSet<&str> = documented.map(|name| name.trim_start_matches(['~', '+'])).collect();
+    let names: BTreeSet<&str> =
+        SurveyEntity::FIELDS.concat().into_iter().chain(["recorded_at", "ref_sha"]).collect();
     assert!(names.contains("severity") && names.contains("evidence_ids"));
     let store = Store::in_memory().unwrap();
     for odd in
@@ -53,7 +63,7 @@ fn any_value_in_any_field_can_be_projected_and_removed() {
             put(&store, *kind, "ledger", json!({}));
             put(&store, *kind, "ledger", json!(fields));
         }
-        assert_eq!(store.view_rows(View::Findings).unwrap()[0].str("resolution_state"), "open");
+        assert_eq!(texts(&store, "SELECT resolution_state FROM finding_state_current"), ["open"]);
         Kind::ALL.iter().for_each(|kind| super::remove(&store.conn, *kind, "ledger").unwrap());
         assert_eq!(row_count(&store), 0);
     }
@@ -66,16 +76,12 @@ fn a_file_stands_as_the_last_reconciliation_saw_it_until_it_is_examined_again() 
         let fields = json!({"subsystem_id": owner, "file_path": "a.rs", "classification": "examined", "examined_blob": blob});
         put(&store, Kind::File, &format!("{owner}:a.rs"), fields);
     };
-    let standings = || {
-        let rows = store.view_rows(View::Files).unwrap();
-        rows.iter()
-            .map(|row| format!("{}/{}", row.str("standing"), row.str("joint_standing")))
-            .collect::<Vec<_>>()
-    };
+    let standings =
+        || texts(&store, "SELECT standing || '/' || joint_standing FROM file_standing ORDER BY subsystem_id");
     file("one", "old");
     file("two", "new");
     let changed = json!([{"subsystem_id": "one", "file_path": "a.rs", "examined_blob": "old"}]);
-    let mut report = json!(crate::model::survey::Reconciliation::default());
+    let mut report = json!(crate::model::entities::LedgerReport::default());
     report["changed"] = changed;
     put(&store, Kind::Reconciliation, "ledger", json!({"report": report}));
     assert_eq!(standings(), ["examined-stale/mixed", "examined/mixed"]);
