@@ -23,6 +23,7 @@ mod base;
 mod cli;
 mod code;
 mod commands;
+mod docs;
 mod format;
 mod git;
 mod knowledge;

@@ -11,6 +11,7 @@ pub mod json;
 pub mod links;
 pub mod log;
 pub mod managed_block;
+pub mod mentions;
 pub mod pages;
 pub mod pin_manifest;
 pub mod record_body;

@@ -4,6 +4,7 @@ mod attributes;
 mod commit;
 mod diff;
 mod hasher;
+mod history;
 mod layout;
 mod objects;
 mod queries;
@@ -21,9 +22,11 @@ use std::time::{Duration, Instant};
 
 pub use commit::{Commit, Committed};
 pub use hasher::BlobHasher;
+pub use history::{ChangeSet, FileChange, FileVersion};
 pub use layout::Layout;
 pub use objects::Object;
 pub use trees::TreeEntry;
+pub use trees::TreeItem;
 
 pub use crate::platform::child::{Output, stop_all};
 

@@ -67,6 +67,12 @@ impl Git {
         Ok(files)
     }
 
+    /// The files that git neither tracks nor ignores.
+    pub fn untracked_files(&self) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        Ok(split_entries(&listing).map(str::to_owned).collect())
+    }
+
     /// The tracked files that a sparse checkout keeps off the disk. In any other, git is not started.
     pub fn files_left_out(&self) -> Result<BTreeSet<String>> {
         if !self.layout.git_dir.join("info/sparse-checkout").exists() {

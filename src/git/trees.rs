@@ -22,6 +22,13 @@ pub enum TreeEntry {
     Unknown,
 }
 
+/// A file or a folder directly in a tree.
+pub struct TreeItem {
+    pub name: String,
+    pub id: String,
+    pub is_folder: bool,
+}
+
 /// The mode and id of each name in one tree.
 pub(super) type Tree = HashMap<Vec<u8>, (Mode, String)>;
 
@@ -67,12 +74,25 @@ impl Git {
         Ok(split_entries(&listing).filter_map(submodule).collect())
     }
 
+    /// What the tree of this name holds, but for submodules. `None` if this clone lacks it.
+    pub fn tree_items(&self, name: &str) -> Result<Option<Vec<TreeItem>>> {
+        let item = |(name, (mode, id)): (Vec<u8>, (Mode, String))| {
+            let name = String::from_utf8(name).ok().filter(|_| !matches!(mode, Mode::Submodule))?;
+            Some(TreeItem { name, id, is_folder: matches!(mode, Mode::Folder) })
+        };
+        Ok(self.read_tree(name)?.map(|tree| tree.into_iter().filter_map(item).collect()))
+    }
+
+    fn read_tree(&self, name: &str) -> Result<Option<Tree>> {
+        let object = self.object(name, u64::MAX)?.filter(|object| object.kind == "tree");
+        Ok(object.and_then(|tree| parse(&tree.bytes?, tree.id.len() / 2)))
+    }
+
     fn parsed_tree(&self, name: &str) -> Result<Option<Arc<Tree>>> {
         if let Some(known) = self.seen().trees.get(name) {
             return Ok(known.clone());
         }
-        let object = self.object(name, u64::MAX)?.filter(|object| object.kind == "tree");
-        let tree = object.and_then(|tree| parse(&tree.bytes?, tree.id.len() / 2)).map(Arc::new);
+        let tree = self.read_tree(name)?.map(Arc::new);
         self.seen().trees.insert(name.to_owned(), tree.clone());
         Ok(tree)
     }

@@ -9,6 +9,7 @@ const LAYERS: &[&str] = &[
     "git",
     "code",
     "format",
+    "docs",
     "store",
     "search",
     "base",

@@ -1,6 +1,7 @@
 //! Tests through the real binary, real git and real SQLite files.
 
 mod adr;
+mod check_docs;
 mod commit;
 mod concurrency;
 mod contests;

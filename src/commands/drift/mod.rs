@@ -1,5 +1,6 @@
 //! The commands that keep knowledge in step with the code.
 
+mod check_docs;
 mod export_sarif;
 mod import_sarif;
 mod reanchor;
@@ -14,6 +15,7 @@ use crate::model::Result;
 pub const COMMANDS: &[Definition] = &[
     Definition::of::<review::Review>(),
     Definition::of::<crate::knowledge::reanchor::Reanchor>(),
+    Definition::of::<check_docs::CheckDocs>(),
     Definition::of::<import_sarif::ImportSarif>(),
     Definition::of::<export_sarif::ExportSarif>(),
 ];

@@ -1,5 +1,6 @@
 //! Outputs laid out for a person at a terminal.
 
+pub mod docs;
 pub mod fields;
 mod import;
 pub mod markdown;

@@ -1,0 +1,22 @@
+//! Checks a project's own documents against its code. This needs git and no base.
+//!
+//! A mention is stale if it was in the code when its line was written, and is not now. The history is read
+//! only if the code lacks something that is mentioned.
+
+mod check;
+mod diff;
+mod documents;
+mod history;
+mod judge;
+mod names;
+mod paths;
+mod report;
+pub mod selection;
+mod tree;
+
+pub use check::check;
+pub use diff::made_stale;
+pub use report::{DocsReport, StaleMention, UncheckedDocs};
+
+/// Told of long work: what it is, how much is done, and how much there is.
+pub type Progress<'a> = &'a dyn Fn(&str, u64, u64);

@@ -1,0 +1,136 @@
+//! The files that documents are held against: those of a commit, or of the working tree.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
+
+use super::selection::file_name;
+use crate::git::{FileChange, FileVersion, Git, TreeEntry};
+use crate::model::Result;
+use crate::model::limits::MAX_SOURCE_BYTES;
+
+pub struct Tree<'a> {
+    pub git: &'a Git,
+    /// For the working tree, the commit that is checked out.
+    pub commit: String,
+    /// What the working tree has changed since. `None` for a commit.
+    pub uncommitted: Option<Vec<FileChange>>,
+    /// Each file with its blob, or with none if it is to be read from the disk.
+    files: BTreeMap<String, Option<String>>,
+    /// Every file and folder, under the last part of its path.
+    by_name: HashMap<String, HashSet<String>>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn of_commit(git: &'a Git, commit: &str) -> Result<Self> {
+        Self::new(git, commit, None)
+    }
+
+    /// Untracked files count, and so do those that a sparse checkout leaves out.
+    pub fn of_working_tree(git: &'a Git, head: &str) -> Result<Self> {
+        let mut changes = git.uncommitted_changes(head)?;
+        let added = |path| FileChange { before: None, after: Some(FileVersion { path, blob: None }) };
+        changes.extend(git.untracked_files()?.into_iter().map(added));
+        Self::new(git, head, Some(changes))
+    }
+
+    fn new(git: &'a Git, commit: &str, uncommitted: Option<Vec<FileChange>>) -> Result<Self> {
+        let mut files: BTreeMap<_, _> =
+            git.tree(commit, "")?.into_iter().map(|(path, blob)| (path, Some(blob))).collect();
+        let changes = || uncommitted.iter().flatten();
+        for before in changes().filter_map(|change| change.before.as_ref()) {
+            files.remove(&before.path);
+        }
+        let is_file =
+            |path: &str| git.root().join(path).symlink_metadata().is_ok_and(|about| about.is_file());
+        let present =
+            changes().filter_map(|change| change.after.as_ref()).filter(|after| is_file(&after.path));
+        files.extend(present.map(|after| (after.path.clone(), None)));
+        let by_name = index_by_name(files.keys().map(String::as_str));
+        Ok(Self { git, commit: commit.to_owned(), uncommitted, files, by_name })
+    }
+
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileVersion> {
+        self.files.iter().map(|(path, blob)| FileVersion { path: path.clone(), blob: blob.clone() })
+    }
+
+    pub fn file(&self, path: &str) -> Option<FileVersion> {
+        self.files.get(path).map(|blob| FileVersion { path: path.to_owned(), blob: blob.clone() })
+    }
+
+    /// Whether a plain file or a folder is listed at this path.
+    pub fn lists(&self, path: &str) -> bool {
+        self.by_name.get(file_name(path)).is_some_and(|paths| paths.contains(path))
+    }
+
+    /// The files and folders whose path is `tail`, or ends with it.
+    pub fn ending_with<'t>(&'t self, tail: &'t str) -> impl Iterator<Item = &'t String> {
+        self.by_name.get(file_name(tail)).into_iter().flatten().filter(move |path| ends_with(path, tail))
+    }
+
+    /// Whether the path may lead somewhere although it is not listed: through a link, into a submodule, or
+    /// to something that is built and ignored.
+    pub fn may_have_unlisted(&self, path: &str) -> Result<bool> {
+        for above in with_folders(path).filter(|above| !self.lists(above)) {
+            let is_unlisted = match self.git.entry(&self.commit, above)? {
+                TreeEntry::Submodule { .. } => true,
+                TreeEntry::File(_) => self.uncommitted.is_none(),
+                _ => false,
+            };
+            if is_unlisted {
+                return Ok(true);
+            }
+        }
+        let on_disk = self.git.root().join(path);
+        // Deleting a folder's files may leave the folder, or caches in it.
+        Ok(self.uncommitted.is_some() && (on_disk.is_file() || self.passes_a_link(path) && on_disk.exists()))
+    }
+
+    fn passes_a_link(&self, path: &str) -> bool {
+        with_folders(path).any(|above| self.git.root().join(above).is_symlink())
+    }
+}
+
+/// The content of a file of any commit, or of the working tree.
+pub enum Content {
+    Bytes(Vec<u8>),
+    TooLarge,
+    /// This clone lacks it, or the disk refuses it.
+    Missing,
+}
+
+pub fn read(git: &Git, file: &FileVersion) -> Result<Content> {
+    let Some(blob) = &file.blob else {
+        let path = git.root().join(&file.path);
+        return Ok(match path.symlink_metadata() {
+            Ok(about) if !about.is_file() => Content::Bytes(Vec::new()),
+            Ok(about) if about.len() > MAX_SOURCE_BYTES => Content::TooLarge,
+            _ => fs::read(path).map_or(Content::Missing, Content::Bytes),
+        });
+    };
+    Ok(match git.object(blob, MAX_SOURCE_BYTES)? {
+        Some(object) => object.bytes.map_or(Content::TooLarge, Content::Bytes),
+        None => Content::Missing,
+    })
+}
+
+/// These files and their folders, each under the last part of its path.
+pub fn index_by_name<'p>(files: impl Iterator<Item = &'p str>) -> HashMap<String, HashSet<String>> {
+    let mut index: HashMap<String, HashSet<String>> = HashMap::new();
+    for file in files {
+        for path in with_folders(file) {
+            if !index.entry(file_name(path).to_owned()).or_default().insert(path.to_owned()) {
+                break;
+            }
+        }
+    }
+    index
+}
+
+/// A path, then each folder above it but the root.
+pub fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.rsplit_once('/').map(|(folder, _)| folder))
+}
+
+pub fn ends_with(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}

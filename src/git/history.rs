@@ -1,0 +1,103 @@
+//! What each commit changed, file by file.
+
+use super::{Git, failure};
+use crate::model::Result;
+
+/// How many commits one git is asked about, so that each stays far within its deadline.
+const COMMITS_PER_CALL: usize = 250;
+
+/// A file as one side of a change has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileVersion {
+    pub path: String,
+    /// `None` for a file of the working tree that git has not stored.
+    pub blob: Option<String>,
+}
+
+/// A file that was added, edited, renamed or deleted.
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub before: Option<FileVersion>,
+    pub after: Option<FileVersion>,
+}
+
+/// The changes of one commit, or with no `commit` those that are not committed yet.
+#[derive(Debug)]
+pub struct ChangeSet {
+    pub commit: Option<String>,
+    pub changes: Vec<FileChange>,
+}
+
+impl Git {
+    /// The changes of `tip` and of the commits before it, each ahead of its parents. Merges have none.
+    /// `progress` is told how many commits are read, and how many there are.
+    pub fn change_sets(&self, tip: &str, progress: impl Fn(u64, u64)) -> Result<Vec<ChangeSet>> {
+        let listing = self.run(&["rev-list", "--date-order", "--no-merges", tip, "--"])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let commits: Vec<&str> = listing.lines().collect();
+        let args =
+            ["diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", self.rename_option()];
+        let mut sets = Vec::new();
+        for (index, batch) in commits.chunks(COMMITS_PER_CALL).enumerate() {
+            progress((index * COMMITS_PER_CALL) as u64, commits.len() as u64);
+            let output = self.try_run(&args, format!("{}\n", batch.join("\n")).as_bytes())?;
+            if !output.succeeded() {
+                return Err(failure(&args, &output));
+            }
+            sets.extend(parse(&output.stdout));
+        }
+        Ok(sets)
+    }
+
+    /// How the tracked files of the working tree differ from `commit`.
+    pub fn uncommitted_changes(&self, commit: &str) -> Result<Vec<FileChange>> {
+        let args = ["diff-index", "-z", "--raw", "--no-abbrev", self.rename_option(), commit, "--"];
+        Ok(parse(&self.run(&args)?).pop().map(|set| set.changes).unwrap_or_default())
+    }
+
+    /// How the commit `to` differs from the commit `from`.
+    pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<FileChange>> {
+        let args = ["diff-tree", "-r", "-z", "--raw", "--no-abbrev", from, to, "--"];
+        Ok(parse(&self.fetching().run(&args)?).pop().map(|set| set.changes).unwrap_or_default())
+    }
+
+    /// The commits whose parents a shallow clone lacks. Each seems to add every file.
+    pub fn first_commits_of_cut_history(&self) -> Vec<String> {
+        let listing = std::fs::read_to_string(self.layout.common_dir.join("shallow")).unwrap_or_default();
+        listing.lines().map(str::to_owned).collect()
+    }
+
+    /// Telling a rename with an edit takes the content of both files, which a partial clone may lack.
+    fn rename_option(&self) -> &'static str {
+        if std::ptr::eq(self.fetching(), self) { "-M" } else { "-M100%" }
+    }
+}
+
+/// Reads `--raw -z`: a commit's id, then `:<modes> <blobs> <status>` and one or two paths for each file.
+fn parse(output: &[u8]) -> Vec<ChangeSet> {
+    let mut sets: Vec<ChangeSet> = Vec::new();
+    let mut fields =
+        output.split(|byte| *byte == 0).map(String::from_utf8_lossy).filter(|field| !field.is_empty());
+    while let Some(field) = fields.next() {
+        let [_, _, old_blob, new_blob, status] = field.split(' ').collect::<Vec<_>>()[..] else {
+            sets.push(ChangeSet { commit: Some(field.into_owned()), changes: Vec::new() });
+            continue;
+        };
+        let Some(old_path) = fields.next() else { break };
+        let new_path =
+            if status.starts_with('R') { fields.next().unwrap_or_default() } else { old_path.clone() };
+        let version = |path: &str, blob: &str| FileVersion {
+            path: path.to_owned(),
+            blob: blob.contains(|digit| digit != '0').then(|| blob.to_owned()),
+        };
+        let change = FileChange {
+            before: (status != "A").then(|| version(&old_path, old_blob)),
+            after: (status != "D").then(|| version(&new_path, new_blob)),
+        };
+        match sets.last_mut() {
+            Some(set) => set.changes.push(change),
+            None => sets.push(ChangeSet { commit: None, changes: vec![change] }),
+        }
+    }
+    sets
+}
