@@ -129,7 +129,7 @@ impl Collected {
         store::read_lines(&copy, keep).map_err(|error| no_archive(path, error.message()))
     }
 
-    /// Of two lines with one id the lower digest stands, as it did in the archive.
+    /// Of two lines with one id the lower digest wins, as it did in the archive.
     fn keep(&mut self, line: EventLine) {
         match self.by_id.entry(line.id.clone()) {
             Entry::Vacant(free) => drop(free.insert(line)),

@@ -18,7 +18,7 @@ use crate::store::Checkpointed;
 const MAX_LABEL_CHARS: usize = 500;
 
 /// What a `commit` did.
-pub struct Published {
+pub struct CommitOutcome {
     pub synced: Synced,
     /// `None` if git already had everything.
     pub commit: Option<Committed>,
@@ -29,7 +29,7 @@ pub struct Published {
 }
 
 /// Our other commits and writes in this worktree wait until it is done.
-pub fn commit(writer: &Writer, label: &str) -> Result<Published> {
+pub fn commit(writer: &Writer, label: &str) -> Result<CommitOutcome> {
     let base = &writer.base;
     check_label(label)?;
     let Repository { git, folder, .. } = Repository::of(&base.folder)?;
@@ -58,8 +58,8 @@ fn commit_exported(
     git: &Git,
     folder: &str,
     label: &str,
-    (synced, _proof): (Synced, Checkpointed),
-) -> Result<Published> {
+    (synced, _checkpoint): (Synced, Checkpointed),
+) -> Result<CommitOutcome> {
     let base = &writer.base;
     fault::point("commit:git").context("commit", base.dir())?;
     // Git would commit an ignored file again for as long as `HEAD` has it and it is on disk.
@@ -72,7 +72,7 @@ fn commit_exported(
             }
         }
     }
-    let published = select(base, git, folder).and_then(|(taken, mut left_out)| {
+    let outcome = select(base, git, folder).and_then(|(taken, mut left_out)| {
         let commit = git.commit_folder(folder, &taken, &left_out, label.trim())?;
         let mut foreign = Vec::new();
         for path in commit.iter().flat_map(|commit| &commit.paths) {
@@ -81,12 +81,12 @@ fn commit_exported(
             }
         }
         left_out.retain(|path| !foreign.contains(path));
-        Ok(Published { synced, commit, foreign, left_out })
+        Ok(CommitOutcome { synced, commit, foreign, left_out })
     });
     if has_withdrawn_pages {
         sync(writer)?;
     }
-    published
+    outcome
 }
 
 /// The folder's uncommitted paths: those to take, and those to leave.
@@ -98,7 +98,7 @@ fn select(base: &Base, git: &Git, folder: &str) -> Result<(Vec<String>, Vec<Stri
     Ok((taken, left))
 }
 
-/// The removal of a stray belongs too, unless the folder was named: anyone may name `docs/`.
+/// The removal of a file that is not ours belongs too, unless the folder was named: anyone may name `docs/`.
 fn belongs_in_commit(base: &Base, folder: &str, path: &str) -> Result<bool> {
     let Some(name) = Path::new(path).strip_prefix(folder).ok().and_then(Path::to_str) else {
         return Ok(false);

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::disk::{read, refuse_link};
 use super::location::Location;
 use super::names::{LOCAL, LogLayout};
-use super::trust::Guard;
+use super::trust::TrustCheck;
 use crate::format::pages::is_same_page;
 use crate::git;
 use crate::model::record::NO_DECISION;
@@ -32,12 +32,12 @@ pub enum Durability {
 pub struct Folder {
     location: Location,
     git: git::Settings,
-    guard: Guard,
+    trust: TrustCheck,
 }
 
 impl Folder {
     pub fn new(location: Location, git: git::Settings) -> Self {
-        Self { location, git, guard: Guard::default() }
+        Self { location, git, trust: TrustCheck::default() }
     }
 
     pub fn location(&self) -> &Location {
@@ -54,7 +54,7 @@ impl Folder {
 
     /// Refuses a link or a database that may have come with a clone.
     pub fn check_trust(&self) -> Result<()> {
-        self.guard.check(&self.location, &self.git)
+        self.trust.check(&self.location, &self.git)
     }
 
     pub fn has_file(&self, name: &str) -> bool {

@@ -1,4 +1,4 @@
-//! The base's `.gitattributes` and `.gitignore`, and how they stand to the user's own rules and settings.
+//! The base's `.gitattributes` and `.gitignore`, and how they combine with the user's own rules and settings.
 
 use std::fs;
 use std::path::Path;
@@ -36,7 +36,7 @@ pub fn ensure_attributes(base: &Folder, request: &Request) -> bool {
     })
 }
 
-/// Whether git carries the base's folder, yet ignores its log.
+/// Whether git tracks the base's folder, yet ignores its log.
 pub fn is_log_ignored(base: &Folder) -> Result<bool> {
     let Ok(Repository { git, folder, .. }) = Repository::of(base) else { return Ok(false) };
     let paths = [".gitattributes", LOG, "log/event.jsonl"].map(|name| Path::new(&folder).join(name));

@@ -82,7 +82,7 @@ pub fn check_store(location: &Location, request: &Rc<Request>, fix: bool) -> Res
         return Ok(Vec::new());
     }
     let mut problems = Vec::new();
-    let mut opened = open_sound(location, request);
+    let mut opened = open_checked(location, request);
     if let Some(error) = opened.as_ref().err().filter(|error| fix && store::is_damaged(error)) {
         let _lock = location.lock()?;
         let (aside, is_whole) = store::salvage(&location.database())?;
@@ -95,7 +95,7 @@ pub fn check_store(location: &Location, request: &Rc<Request>, fix: bool) -> Res
         problems.push(Problem { repair, fixed: true, ..Problem::refusal(error) });
     }
     if !problems.is_empty() {
-        opened = open_sound(location, request);
+        opened = open_checked(location, request);
     }
     let base = match opened {
         Ok(base) => base,
@@ -120,7 +120,7 @@ pub fn check_store(location: &Location, request: &Rc<Request>, fix: bool) -> Res
     Ok(problems)
 }
 
-fn open_sound(location: &Location, request: &Rc<Request>) -> Result<Base> {
+fn open_checked(location: &Location, request: &Rc<Request>) -> Result<Base> {
     let base = Base::open_on_disk(location, request)?;
     base.store.begin_snapshot()?;
     base.store.check_integrity()?;

@@ -21,9 +21,9 @@ use crate::platform::parallel::read_ahead;
 use crate::platform::stamp::signature;
 use crate::store::{Batch, Store};
 
-/// From this much on, a second thread reads ahead.
-const MUCH_BYTES: u64 = 256 << 10;
-const MUCH_FILES: usize = 200;
+/// From this size on, a second thread reads ahead.
+const READ_AHEAD_BYTES: u64 = 256 << 10;
+const READ_AHEAD_FILES: usize = 200;
 
 /// How many names of record files a rebuild holds. Sorted, they reach the database's pages in order.
 const NAMES_AT_ONCE: usize = 8192;
@@ -72,7 +72,7 @@ impl Intake<'_> {
     pub fn take_in(&self, changed_files: ChangedFiles) -> Result<()> {
         let taken = self.take_in_once(changed_files);
         self.request.progress("", 0, 0);
-        taken.inspect_err(|_| self.watch.borrow_mut().lose_track())
+        taken.inspect_err(|_| self.watch.borrow_mut().forget_scan())
     }
 
     fn take_in_once(&self, mut changed_files: ChangedFiles) -> Result<()> {
@@ -105,13 +105,13 @@ impl Intake<'_> {
         let (dir, total, mut done) = (self.folder.dir(), (ids.len() + unnamed_records) as u64, 0);
         let record_files = RecordFiles { folder: self.folder, store: self.store, request: self.request };
         let mut take_in = |ids: BTreeSet<String>| {
-            let is_much = ids.len() > MUCH_FILES;
+            let is_large = ids.len() > READ_AHEAD_FILES;
             let files = ids.into_iter().map(|id| {
                 let found = FoundFile::read(dir, &id);
                 let size = found.as_ref().ok().and_then(Option::as_ref).map_or(0, FoundFile::size);
                 ((id, found), size)
             });
-            read_ahead(is_much, files, |(id, found)| {
+            read_ahead(is_large, files, |(id, found)| {
                 self.request.progress("Reading records", done.min(total), total);
                 done += 1;
                 record_files.take_in_found_file(batch, &id, found?)
@@ -152,7 +152,7 @@ impl Intake<'_> {
                 (new, size)
             });
             let mut done = 0;
-            read_ahead(held.is_empty() && about.len() > MUCH_BYTES, sized, |new| {
+            read_ahead(held.is_empty() && about.len() > READ_AHEAD_BYTES, sized, |new| {
                 let NewLine { number, size, text, line } = new.context("read", &path)?;
                 done += size as u64;
                 if reports_progress {

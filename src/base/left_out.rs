@@ -87,7 +87,7 @@ fn note_left_out(base: &Folder, repository: &Repository, request: &Request, writ
     {
         excluded = excluded_samples(repository)?;
     }
-    // A tracked file is carried whatever the ignore rules say, and only git knows which those are.
+    // A tracked file is committed whatever the ignore rules say, and only git knows which those are.
     let mut ignored = among(&written.files, &|file| excluded.ignored.contains(&sample_of(file)));
     if tracked.is_tracked && !ignored.is_empty() {
         ignored = git.ignored_among(&ignored.iter().map(String::as_str).collect::<Vec<_>>())?;

@@ -15,7 +15,7 @@ use crate::platform::stamp::signature;
 type Files<'a> = dyn Iterator<Item = Result<(String, DirEntry)>> + Send + 'a;
 
 /// A file in sixteen bytes, because every call of the command line holds this for all of them.
-pub struct Signed {
+pub struct FileSignature {
     /// The fingerprint of its name.
     pub name: i64,
     pub signature: i64,
@@ -35,11 +35,11 @@ pub fn each_file(
     })
 }
 
-pub fn signed_files(dir: &Path, watch: &RefCell<Watch>) -> Result<Vec<Signed>> {
+pub fn file_signatures(dir: &Path, watch: &RefCell<Watch>) -> Result<Vec<FileSignature>> {
     let mut signed = Vec::new();
     let sign = |(name, entry): (String, DirEntry)| {
         let signature = signature(&name, &entry.metadata().ok()?);
-        Some(Signed { name: ids::fingerprint(name.as_bytes()), signature })
+        Some(FileSignature { name: ids::fingerprint(name.as_bytes()), signature })
     };
     walk(dir, watch, "", &mut |files| {
         let mut failure = None;

@@ -47,13 +47,13 @@ impl Place {
 
     /// Whether a base is in this workspace, or in another worktree of its repository.
     pub fn shares_repository_with(&self, base: &Location) -> bool {
-        let is_kin =
+        let is_same_repository =
             self.layout().zip(base.layout()).is_some_and(|(ours, its)| ours.common_dir == its.common_dir);
         let is_inside = |root: &Path| {
             let rest = base.dir.strip_prefix(root);
             rest.is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
         };
-        is_inside(&self.root) || is_kin && is_inside(&base.root)
+        is_inside(&self.root) || is_same_repository && is_inside(&base.root)
     }
 
     pub fn layout(&self) -> Option<&Layout> {
@@ -137,7 +137,7 @@ impl Location {
         (&self.dir, &self.root, self.layout()) == (&other.dir, &other.root, other.layout())
     }
 
-    /// The repository that carries the base. An independent base never falls through to an outer one.
+    /// The repository that holds the base. An independent base never falls through to an outer one.
     pub fn storage(&self) -> Result<Option<Layout>> {
         match Layout::at(&self.dir)? {
             Some(own) => Ok(Some(own)),

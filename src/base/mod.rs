@@ -49,7 +49,7 @@ pub use archive::Archive;
 pub use baselines::LateBaselines;
 pub use binding::{Binding, BindingReceipt, binding_receipt};
 pub use checkout::check_none_is_left_out;
-pub use commit::{Published, commit};
+pub use commit::{CommitOutcome, commit};
 pub use create::init;
 pub use health::{Problem, Severity, check_store};
 pub use location::{DEFAULT_FOLDER, Location, Place, STRAUSS_FOLDER, resolve};

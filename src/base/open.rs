@@ -10,7 +10,7 @@ use super::intake::Intake;
 use super::location::Location;
 use super::request::Request;
 use super::scan::{ChangedFiles, Scan};
-use super::trust::Guard;
+use super::trust::TrustCheck;
 use super::watch::Watch;
 use super::{checkout, create};
 use crate::code::Workspace;
@@ -94,7 +94,7 @@ impl Base {
         Self { folder, store, workspace, watch, store_kind }
     }
 
-    /// Whether this value still stands for what is at `location`. If not, open the base again.
+    /// Whether this value is still the base that is at `location`. If not, open the base again.
     pub fn is_still(&self, location: &Location) -> bool {
         location.is_same(self.folder.location())
             && match self.store_kind {
@@ -177,7 +177,7 @@ impl Base {
 
     /// Makes the next call look at every file, because changes that were reported were not taken in.
     pub(super) fn forget_scan(&self) {
-        self.watch.borrow_mut().lose_track();
+        self.watch.borrow_mut().forget_scan();
     }
 
     fn check_is_checked_out(&self) -> Result<()> {
@@ -198,9 +198,9 @@ fn folder_at(location: &Location, request: &Request) -> Folder {
     Folder::new(location.clone(), request.settings.git)
 }
 
-/// How the database at `location` stands to each migration. This changes nothing.
+/// The state of each migration in the database at `location`. This changes nothing.
 pub fn migration_steps(location: &Location, git: &git::Settings) -> Result<Vec<MigrationStep>> {
-    Guard::default().check(location, git)?;
+    TrustCheck::default().check(location, git)?;
     store::migration_steps(&location.database())
 }
 

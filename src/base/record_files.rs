@@ -1,4 +1,4 @@
-//! How a record's file stands to the log, and writing it so that nobody's edit is lost.
+//! Comparing a record's file with the log, and writing it so that nobody's edit is lost.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -30,13 +30,13 @@ pub enum Rewritten {
     WithCopy,
 }
 
-struct Verdict {
+struct FileStatus {
     state: FileState,
     fault: Option<FileFault>,
     working: Option<Fields>,
 }
 
-impl Verdict {
+impl FileStatus {
     fn plain(state: FileState) -> Self {
         Self { state, fault: None, working: None }
     }
@@ -114,32 +114,32 @@ impl RecordFiles<'_> {
         if before.is_some_and(|before| !before.recheck && before.signature == signature(&name, &about)) {
             return Ok(());
         }
-        let verdict = match content {
-            Ok(bytes) => self.judge(id, &bytes)?,
-            Err(reason) => Verdict::at_fault(FileState::Unreadable, 1, reason),
+        let status = match content {
+            Ok(bytes) => self.compare(id, &bytes)?,
+            Err(reason) => FileStatus::at_fault(FileState::Unreadable, 1, reason),
         };
-        batch.set_file(id, before, Some(verdict.into_row(&name, &about)))
+        batch.set_file(id, before, Some(status.into_row(&name, &about)))
     }
 
-    fn judge(&self, id: &str, bytes: &[u8]) -> Result<Verdict> {
+    fn compare(&self, id: &str, bytes: &[u8]) -> Result<FileStatus> {
         if self.store.is_file_of_record(id, bytes)? {
-            return Ok(Verdict::plain(FileState::Clean));
+            return Ok(FileStatus::plain(FileState::Clean));
         }
         let entity = self.store.entity(Kind::Record, id)?;
         let (logged, sides) = entity.map(|entity| (Some(entity.fields), entity.sides)).unwrap_or_default();
         // No digest is kept while a working copy is served, and its edit may just have been undone.
         if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {
-            return Ok(Verdict::plain(FileState::Clean));
+            return Ok(FileStatus::plain(FileState::Clean));
         }
         let parsed = record_file::parse(bytes);
         if parsed.as_ref().ok().zip(logged.as_ref()).is_some_and(|(in_file, logged)| is_same(in_file, logged))
         {
-            return Ok(Verdict::plain(FileState::Clean));
+            return Ok(FileStatus::plain(FileState::Clean));
         }
         if logged.is_none()
             && let Some(reason) = why_a_copy(self.folder, self.store, id, parsed.as_ref().ok())?
         {
-            return Ok(Verdict::at_fault(FileState::Conflicted, 1, reason));
+            return Ok(FileStatus::at_fault(FileState::Conflicted, 1, reason));
         }
         let history = self.store.history(Kind::Record, id)?;
         let may_be_stale = match &parsed {
@@ -150,27 +150,27 @@ impl RecordFiles<'_> {
         };
         // Git merges this one file by union, and what that makes of it is nobody's edit.
         if id == NO_DECISION && may_be_stale && may_be_a_union(bytes, &history) {
-            return Ok(Verdict::plain(FileState::Stale));
+            return Ok(FileStatus::plain(FileState::Stale));
         }
         let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.str(BODY));
         Ok(match parsed {
             Err(fault) => {
                 let state = if fault.conflicted { FileState::Conflicted } else { FileState::Unreadable };
-                Verdict::at_fault(state, fault.line, fault.reason)
+                FileStatus::at_fault(state, fault.line, fault.reason)
             }
             Ok(in_file) if may_be_stale && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
-                Verdict::plain(FileState::Stale)
+                FileStatus::plain(FileState::Stale)
             }
             Ok(in_file)
                 if may_be_stale
                     && logged.as_ref().is_some_and(|logged| is_mix_of_sides(&in_file, logged, &sides)) =>
             {
-                Verdict::plain(FileState::Stale)
+                FileStatus::plain(FileState::Stale)
             }
             Ok(in_file) if has_markers(&in_file) && logged.is_some_and(|logged| !has_markers(&logged)) => {
-                Verdict::at_fault(FileState::Conflicted, 1, "it has conflict markers")
+                FileStatus::at_fault(FileState::Conflicted, 1, "it has conflict markers")
             }
-            Ok(in_file) => Verdict { state: FileState::Working, fault: None, working: Some(in_file) },
+            Ok(in_file) => FileStatus { state: FileState::Working, fault: None, working: Some(in_file) },
         })
     }
 
@@ -214,21 +214,21 @@ impl RecordFiles<'_> {
                 self.request.note(format!("{name} was edited during this write, and is left as it is."));
                 return self.take_in_record_file(batch, id).map(|()| Rewritten::No);
             };
-            let verdict = match &found {
+            let status = match &found {
                 // It said what the log said before this write, so only its being right already matters.
                 Ok(bytes) if state == FileState::Clean => {
                     let is_right =
                         record_file::parse(bytes).is_ok_and(|in_file| is_same(&in_file, &entity.fields));
-                    Verdict::plain(if is_right { FileState::Clean } else { FileState::Stale })
+                    FileStatus::plain(if is_right { FileState::Clean } else { FileState::Stale })
                 }
-                Ok(bytes) => self.judge(id, bytes)?,
-                Err(_) if about.is_symlink() => Verdict::plain(FileState::Stale),
+                Ok(bytes) => self.compare(id, bytes)?,
+                Err(_) if about.is_symlink() => FileStatus::plain(FileState::Stale),
                 // What cannot be read cannot be saved, and so is never replaced.
                 Err(_) => return self.take_in_record_file(batch, id).map(|()| Rewritten::No),
             };
-            if matches!(verdict.state, FileState::Clean | FileState::Working) {
+            if matches!(status.state, FileState::Clean | FileState::Working) {
                 return batch
-                    .set_file(id, before, Some(verdict.into_row(&name, &about)))
+                    .set_file(id, before, Some(status.into_row(&name, &about)))
                     .map(|()| Rewritten::No);
             }
             if let Ok(bytes) = &found
@@ -243,7 +243,7 @@ impl RecordFiles<'_> {
             }
         }
         let about = self.folder.replace(&name, text.as_bytes(), Durability::Restorable)?;
-        batch.set_file(id, before, Some(Verdict::plain(FileState::Clean).into_row(&name, &about)))?;
+        batch.set_file(id, before, Some(FileStatus::plain(FileState::Clean).into_row(&name, &about)))?;
         Ok(rewritten)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use super::folder::Folder;
-use super::listing::{each_file, signed_files};
+use super::listing::{each_file, file_signatures};
 use super::names::{LOG, Role, file_name, role, watched_role};
 use super::watch::{Changes, Watch};
 use crate::model::record::NO_DECISION;
@@ -58,7 +58,7 @@ pub fn records_missing_files(base: &Folder, store: &Store) -> Result<Vec<String>
     Ok(missing)
 }
 
-/// A look for the files that differ from what the store has taken in.
+/// A scan for the files that differ from what the store has taken in.
 pub struct Scan<'a> {
     pub folder: &'a Folder,
     pub store: &'a Store,
@@ -79,16 +79,16 @@ impl Scan<'_> {
     }
 
     /// Looks at every file if that is due, so that the next call need not, and says how long it is until
-    /// the next look. A change is left for that call to take in: between calls nothing is locked or
+    /// the next scan. A change is left for that call to take in: between calls nothing is locked or
     /// written, since the folder may be on its way out.
     pub fn look_ahead(&self) -> Option<Duration> {
-        if self.watch.borrow().next_look()?.is_zero() {
+        if self.watch.borrow().next_scan()?.is_zero() {
             let digest = fault::point("watch:look").ok().and_then(|()| self.store.files_digest().ok()?);
             if !digest.is_some_and(|digest| self.changed_among_all(digest).is_ok_and(|all| all.is_empty())) {
-                self.watch.borrow_mut().lose_track();
+                self.watch.borrow_mut().forget_scan();
             }
         }
-        self.watch.borrow().next_look()
+        self.watch.borrow().next_scan()
     }
 
     fn changed_among(&self, mut names: BTreeSet<String>) -> Result<ChangedFiles> {
@@ -118,8 +118,8 @@ impl Scan<'_> {
 
     fn changed_among_all(&self, digest: i64) -> Result<ChangedFiles> {
         self.watch.borrow_mut().restart(self.folder.dir());
-        let mut files = signed_files(self.folder.dir(), self.watch)?;
-        self.watch.borrow_mut().end_look();
+        let mut files = file_signatures(self.folder.dir(), self.watch)?;
+        self.watch.borrow_mut().end_scan();
         if self.folder.is_untracked_record(NO_DECISION) {
             let untracked = ids::fingerprint(file_name(NO_DECISION).as_bytes());
             files.retain(|file| file.name != untracked);

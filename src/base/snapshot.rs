@@ -85,7 +85,7 @@ impl Snapshot {
         git.history(&folder, limit)
     }
 
-    /// How `page` stands to what this base has of the finding `id`.
+    /// Compares `page` with what this base has of the finding `id`.
     pub fn page_state(&self, id: &str, page: &[u8]) -> Result<PageState> {
         PageState::of(self.store(), id, page)
     }

@@ -48,14 +48,14 @@ pub fn sync(writer: &Writer) -> Result<(Synced, Checkpointed)> {
     writer.write_locked(take_missing_baselines)?;
     writer.base.catch_up(&writer.request)?;
     fault::point("sync:checkpoint").context("checkpoint", &folder.location().database())?;
-    let proof = store.checkpoint()?;
-    let exported = export(writer, &proof);
+    let checkpoint = store.checkpoint()?;
+    let exported = export(writer, &checkpoint);
     writer.request.progress("", 0, 0);
-    Ok((Synced { adopted, ..exported? }, proof))
+    Ok((Synced { adopted, ..exported? }, checkpoint))
 }
 
 /// Every visible event is in the log already: that is what makes it visible.
-fn export(writer: &Writer, _proof: &Checkpointed) -> Result<Synced> {
+fn export(writer: &Writer, _checkpoint: &Checkpointed) -> Result<Synced> {
     let Base { folder, store, .. } = &*writer.base;
     let step = |name| fault::point(name).context("export", folder.dir());
     let request = &writer.request;
@@ -91,7 +91,7 @@ fn export_records(writer: &Writer, synced: &mut Synced) -> Result<()> {
     }
     batch.finish()?;
     transaction.commit()?;
-    // Only the new files' signatures have been logged since the proof, and they can be had again.
+    // Only the new files' signatures have been logged since the checkpoint, and they can be had again.
     let _ = store.checkpoint();
     Ok(())
 }

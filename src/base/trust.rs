@@ -11,9 +11,9 @@ use crate::platform::stamp::signature_of;
 
 /// Remembers the state of git's index in which `.local/` was last found untracked.
 #[derive(Default)]
-pub struct Guard(Cell<Option<i64>>);
+pub struct TrustCheck(Cell<Option<i64>>);
 
-impl Guard {
+impl TrustCheck {
     pub fn check(&self, location: &Location, settings: &git::Settings) -> Result<()> {
         [LOG, SEGMENTS, LOCAL].iter().try_for_each(|name| refuse_link(&location.dir.join(name)))?;
         let own = Layout::at(&location.dir).ok().flatten();

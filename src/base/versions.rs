@@ -38,7 +38,7 @@ pub struct BaseDiff {
     pub ignored: Vec<String>,
 }
 
-/// How a finding's page stands to the log.
+/// Whether a finding's page agrees with the log.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PageState {
     /// It says what the log says, or there is no such page.
@@ -49,7 +49,7 @@ pub enum PageState {
 }
 
 impl PageState {
-    /// How `page` stands to what `store` has of the finding `id`.
+    /// Compares `page` with what `store` has of the finding `id`.
     pub(super) fn of(store: &Store, id: &str, page: &[u8]) -> Result<Self> {
         Ok(match store.finding_page(id)? {
             Some(text) if !is_same_page(page, &text) => Self::Stale,
@@ -214,7 +214,7 @@ impl BaseDiff {
             let is_new = match key.kind {
                 Kind::Record => {
                     let had_file = self.records.get(&key.id).copied();
-                    // A file that does not differ was there before, unless git does not carry it.
+                    // A file that does not differ was there before, unless git does not track it.
                     let is_unchanged = had_file.is_none() && now.known_file(&key.id)?.is_some();
                     had_file != Some(true) && !is_unchanged && now.record(&key.id)?.is_some()
                 }

@@ -1,7 +1,7 @@
 //! Spares a long-lived host from looking at every file for every call.
 //!
 //! On Linux the kernel names the files that changed, and a call only drains that queue. Where it
-//! cannot, a look at every file holds for most of a second, and a server that is waiting for a call
+//! cannot, a scan of every file holds for most of a second, and a server that is waiting for a call
 //! renews it. The log is looked at for every call.
 
 use std::collections::BTreeSet;
@@ -15,10 +15,10 @@ use crate::platform::watch::FolderWatcher;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(900);
 
-/// A look ahead comes this long after the last look began, and so ends before that one runs out.
+/// A scan between calls comes this long after the last scan began, and so ends before that one runs out.
 const LOOK_AHEAD_INTERVAL: Duration = Duration::from_millis(700);
 
-/// Slower looks would keep a core or a network busy, so only a call makes them.
+/// Slower scans would keep a core or a network busy, so only a call makes them.
 const SLOWEST_LOOK_AHEAD: Duration = Duration::from_millis(150);
 
 pub enum Changes {
@@ -31,7 +31,7 @@ pub enum Changes {
 pub struct Watch {
     is_wanted: bool,
     may_ask_kernel: bool,
-    /// When every file was last looked at.
+    /// When every file was last scanned.
     scanned: Option<Instant>,
     /// How long that took.
     took: Duration,
@@ -65,18 +65,18 @@ impl Watch {
         self.is_wanted && self.queue.is_none()
     }
 
-    /// How long it is until a look ahead is due, if one would spare a call its own.
-    pub fn next_look(&self) -> Option<Duration> {
+    /// How long it is until a scan between calls is due, if one would spare a call its own.
+    pub fn next_scan(&self) -> Option<Duration> {
         let scanned = self.scanned.filter(|_| self.is_polling() && self.took <= SLOWEST_LOOK_AHEAD)?;
         Some(LOOK_AHEAD_INTERVAL.saturating_sub(scanned.elapsed()))
     }
 
     /// Forgets what was reported, because it was not acted on.
-    pub fn lose_track(&mut self) {
+    pub fn forget_scan(&mut self) {
         self.scanned = None;
     }
 
-    /// Called as a look at every file begins.
+    /// Called as a scan of every file begins.
     pub fn restart(&mut self, base: &Path) {
         if self.is_wanted {
             let segments = base.join(SEGMENTS);
@@ -87,8 +87,8 @@ impl Watch {
         }
     }
 
-    /// Called as that look ends.
-    pub fn end_look(&mut self) {
+    /// Called as that scan ends.
+    pub fn end_scan(&mut self) {
         self.took = self.scanned.map_or(Duration::ZERO, |scanned| scanned.elapsed());
     }
 

@@ -54,6 +54,34 @@ fn a_layer_imports_only_from_those_above_it() {
     }
 }
 
+/// The siblings that a file imports from, by `super::name` or `super::{name, other}`.
+fn siblings_used(code: &str) -> Vec<String> {
+    let import = regex::Regex::new(r"super::(\{[^}]*\}|\w+)").unwrap();
+    let names = import.captures_iter(code).map(|found| found.get(1).unwrap().as_str());
+    names.flat_map(|names| names.split(['{', '}', ','])).map(|name| name.trim().to_owned()).collect()
+}
+
+#[test]
+fn the_files_of_the_base_layer_import_in_no_loop() {
+    let mut left: Vec<(String, Vec<String>)> = sources("base")
+        .into_iter()
+        .map(|(path, code)| (path.file_stem().unwrap().to_str().unwrap().to_owned(), siblings_used(&code)))
+        .collect();
+    for (file, used) in &left {
+        let is_from_the_root = |name: &&String| name.starts_with(char::is_uppercase);
+        assert_eq!(
+            used.iter().find(is_from_the_root),
+            None,
+            "{file} imports through mod.rs, which hides a loop"
+        );
+    }
+    while !left.is_empty() {
+        let files: Vec<String> = left.iter().map(|(file, _)| file.clone()).collect();
+        left.retain(|(_, used)| used.iter().any(|name| files.contains(name)));
+        assert!(left.len() < files.len(), "there is a loop among {files:?}");
+    }
+}
+
 #[test]
 fn each_kind_of_outside_contact_has_its_own_layers() {
     let surfaces = ["mcp", "view", "cli"];

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{self, Published};
+use crate::base::{self, CommitOutcome};
 use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::{Result, offenders};
 use crate::render::Output;
@@ -85,7 +85,7 @@ pub fn commit(cx: &Context, label: &str) -> Result<Committed> {
     if !writer.exists() {
         return Ok(nothing("there is no base yet; the first write makes one"));
     }
-    let Published { synced, commit, foreign, left_out } = base::commit(&writer, label)?;
+    let CommitOutcome { synced, commit, foreign, left_out } = base::commit(&writer, label)?;
     if !left_out.is_empty() {
         cx.note(format!("Not part of the base, and left uncommitted: {}.", offenders(&left_out)));
     }
