@@ -1,7 +1,27 @@
 //! Says what is known of any item or place. Every surface renders this, and works no rule out again.
+//!
+//! One [`Knowledge`] serves one call. Of an [`Item`](crate::model::Item) it gives the citations, state,
+//! warnings and links; of a [`Place`](place::Place), the items that are about it and the survey's coverage.
+//! `why`, briefs, listings, next steps and reviews are put together from those.
 
+pub mod brief;
+pub mod coverage;
+pub mod digest;
+pub mod links;
+pub mod listing;
+mod moved_in;
+pub mod next_steps;
 pub mod open_findings;
+pub mod place;
+pub mod reader;
 pub mod reanchor;
-pub mod review;
-
 pub mod records;
+pub mod related;
+pub mod review;
+mod state;
+pub mod summary;
+mod warnings;
+pub mod why;
+
+pub use reader::Knowledge;
+pub use state::State;

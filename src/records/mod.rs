@@ -1,6 +1,6 @@
-//! The rules of records: what each operation writes, and what a reader is told with each record.
+//! The rules of records: what each operation writes, and what it refuses.
 
-mod chains;
+pub mod chains;
 pub mod change;
 pub mod checkup;
 pub mod compose;
@@ -12,6 +12,5 @@ pub mod instructions;
 pub mod lookup;
 pub mod pins;
 pub mod schema;
-pub mod standing;
 mod user_file;
 pub mod validate;

@@ -12,9 +12,9 @@ use super::relations::{Chain, Relations};
 use crate::base::Base;
 use crate::code::{AnchorDrift, Cited, Drift, DriftState, Language, Location, Workspace, baselines_of};
 use crate::format::log::Entry;
+use crate::knowledge::Knowledge;
 use crate::model::record::{Record, Standing};
 use crate::model::{Entity, Key, Kind, Result, survey};
-use crate::records::standing::Standings;
 use crate::store::{LogFilter, Store};
 
 /// A piece of evidence as it was cited and as it stands.
@@ -52,14 +52,14 @@ pub struct Content<'a> {
 impl<'a> Content<'a> {
     /// Ends the store's read transaction, so that nothing slow happens while a checkpoint waits for it.
     pub fn take(base: &'a Base) -> Result<Self> {
-        let (store, standings) = (base.store(), Standings::new(base));
+        let (store, knowledge) = (base.store(), Knowledge::new(base));
         let (mut records, mut chains, mut entities) = (BTreeMap::new(), HashMap::new(), BTreeMap::new());
         store.each_record(|record| {
             records.insert(record.id.clone(), record);
             Ok(())
         })?;
         for record in records.values().filter(|record| record.standing() == Standing::Superseded) {
-            chains.insert(record.id.clone(), standings.assess(record)?.into());
+            chains.insert(record.id.clone(), knowledge.assess(record)?.into());
         }
         for &kind in Kind::ALL.iter().filter(|kind| **kind != Kind::Record) {
             let by_id = store.entities(kind)?.into_iter().map(|entity| (entity.id.clone(), entity));

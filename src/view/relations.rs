@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::format::links::record_links;
 use crate::model::Warning;
 use crate::model::record::Record;
-use crate::records::standing::Assessment;
+use crate::model::served::Assessment;
 
 /// Edges between records that exist.
 #[derive(Default)]

@@ -15,10 +15,6 @@ pub fn result(tool: &str, result: &Value, screen: Screen) -> String {
     let layout = match tool {
         "kb_query" => records::hits,
         "search" => knowledge::hits,
-        "describe_locus" => knowledge::locus,
-        "get_brief" => knowledge::brief,
-        "get_next_steps" => survey::steps,
-        "get_survey" => survey::listing,
         "review" => survey::review,
         _ => fields::result,
     };

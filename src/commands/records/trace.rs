@@ -2,10 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Paging, Spec};
+use crate::knowledge::Knowledge;
 use crate::knowledge::records::trace::{self, DEFAULT_DEPTH, TracedRecord};
 use crate::model::Result;
 use crate::records::edges::Edge;
-use crate::records::standing::Standings;
 use crate::render::List;
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,9 +34,9 @@ impl Command for Trace {
 
     fn run(self, cx: &Context) -> Result<List<TracedRecord>> {
         let base = cx.base()?;
-        let (store, standings) = (base.store(), Standings::new(&base));
+        let (store, knowledge) = (base.store(), Knowledge::new(&base));
         let reached =
             trace::trace(store, &self.concept_id, &self.edges, self.depth.unwrap_or(DEFAULT_DEPTH))?;
-        cx.page(&self.paging, reached, |one| TracedRecord::read(store, &standings, one)).map(List)
+        cx.page(&self.paging, reached, |one| TracedRecord::read(store, &knowledge, one)).map(List)
     }
 }

@@ -3,12 +3,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::knowledge::Knowledge;
 use crate::model::{Key, Kind, Result, survey};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 use crate::search::Filter;
 use crate::search::{Query, opening, snippet};
-use crate::survey::reader::Reader;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -55,19 +54,19 @@ impl Command for Search {
         });
         let hits = crate::search::find(base.store(), &query, Filter { kind, ..Filter::default() })?;
         super::note_if_partial(cx, &hits);
-        let (standings, reader) = (Standings::new(&base), Reader::new(&base));
+        let knowledge = Knowledge::new(&base);
         let keys = hits.page(self.paging.skip()?, super::limit(cx, &self.paging))?;
         let items = keys.iter().map(|key| match key.kind {
-            Kind::Record => record_hit(&reader, &standings, &query, &key.id),
-            _ => survey_hit(&reader, &query, key),
+            Kind::Record => record_hit(&knowledge, &query, &key.id),
+            _ => survey_hit(&knowledge, &query, key),
         });
         Reply::of(cx.page_from(&self.paging, hits.total(), items)?)
     }
 }
 
-fn record_hit(reader: &Reader, standings: &Standings, query: &Query, id: &str) -> Result<Value> {
-    let record = lookup::record(reader.base.store(), id)?;
-    let assessment = standings.assess(&record)?;
+fn record_hit(knowledge: &Knowledge, query: &Query, id: &str) -> Result<Value> {
+    let record = lookup::record(knowledge.base.store(), id)?;
+    let assessment = knowledge.assess(&record)?;
     // A decision's body starts by repeating its title, which the hit shows anyway.
     let body = record.body().replacen(&format!("\n\n{}\n", record.title().unwrap_or_default()), "\n", 1);
     Ok(json!({
@@ -80,8 +79,8 @@ fn record_hit(reader: &Reader, standings: &Standings, query: &Query, id: &str) -
     }))
 }
 
-fn survey_hit(reader: &Reader, query: &Query, Key { kind, id }: &Key) -> Result<Value> {
-    let entity = reader.base.store().entity(*kind, id)?.unwrap_or_default();
+fn survey_hit(knowledge: &Knowledge, query: &Query, Key { kind, id }: &Key) -> Result<Value> {
+    let entity = knowledge.base.store().entity(*kind, id)?.unwrap_or_default();
     let fields = &entity.fields;
     let (title, text, standing) = match kind {
         Kind::Claim => (
@@ -98,6 +97,6 @@ fn survey_hit(reader: &Reader, query: &Query, Key { kind, id }: &Key) -> Result<
         "title": title.map(opening),
         "snippet": snippet(query, &[fields.str(text)]),
         "standing": standing,
-        "warnings": reader.warnings(*kind, &entity)?,
+        "warnings": knowledge.warnings(&knowledge.indexed_item(&Key::new(*kind, id))?)?,
     }))
 }

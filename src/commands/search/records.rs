@@ -2,11 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
+use crate::knowledge::Knowledge;
 use crate::knowledge::records::load;
 use crate::knowledge::records::query::{self, FoundRecord};
 use crate::model::{Kind, Result};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 use crate::render::List;
 use crate::search::{self, Filter};
 
@@ -48,7 +48,7 @@ impl Command for Query {
 
     fn run(self, cx: &Context) -> Result<List<FoundRecord>> {
         let base = cx.base_as_of(self.as_of.as_deref())?;
-        let (store, standings) = (base.store(), Standings::new(&base));
+        let (store, knowledge) = (base.store(), Knowledge::new(&base));
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
         let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };
         let hits = search::find(store, &search::Query::new(&self.text), filter)?;
@@ -57,11 +57,11 @@ impl Command for Query {
         let (skipped, limit) = (self.paging.skip()?, super::limit(cx, &self.paging));
         let wanted = skipped.saturating_add(limit);
         let (ids, total) = if cx.caller().queries.only_current && !self.include_non_current {
-            query::without_replaced(store, &standings, &hits, wanted)?
+            query::without_replaced(store, &knowledge, &hits, wanted)?
         } else {
             (hits.page(0, wanted)?.into_iter().map(|key| key.id).collect(), hits.total())
         };
-        let found = load::read_whole(&base, &standings, ids.iter().skip(skipped).take(limit))?;
+        let found = load::read_whole(&base, &knowledge, ids.iter().skip(skipped).take(limit))?;
         cx.page_from(&self.paging, total, found.into_iter().map(|whole| Ok(whole.into()))).map(List)
     }
 }

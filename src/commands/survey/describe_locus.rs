@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reach, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Paging, Reach, Spec, Stdin};
+use crate::knowledge::Knowledge;
+use crate::knowledge::why::PlaceReport;
 use crate::model::Result;
 use crate::platform::links::RealPath;
-use crate::survey::why;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DescribeLocus {
@@ -30,7 +31,7 @@ impl DescribeLocus {
 }
 
 impl Command for DescribeLocus {
-    type Output = Reply;
+    type Output = PlaceReport;
 
     const SPEC: Spec = Spec {
         tool: "describe_locus",
@@ -45,9 +46,9 @@ impl Command for DescribeLocus {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<PlaceReport> {
         let base = cx.base_as_of(self.as_of.as_deref())?;
         let locus = self.as_seen_from_root(cx).unwrap_or(self.locus);
-        why::describe(&base, &locus, self.paging.skip()?, self.paging.limit).map(Reply::of_json)
+        Knowledge::new(&base).why(&locus, self.paging.skip()?, self.paging.limit)
     }
 }

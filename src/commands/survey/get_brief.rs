@@ -1,9 +1,10 @@
-use crate::commands::{Command, Context, Group, Offer, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::knowledge::Knowledge;
+use crate::knowledge::brief::{Brief, GetBrief};
 use crate::model::Result;
-use crate::survey::brief::{self, GetBrief};
 
 impl Command for GetBrief {
-    type Output = Reply;
+    type Output = Brief;
 
     const SPEC: Spec = Spec {
         tool: "get_brief",
@@ -17,7 +18,7 @@ impl Command for GetBrief {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        brief::compose(&*cx.base()?, &self).map(Reply::of_json)
+    fn run(self, cx: &Context) -> Result<Brief> {
+        Knowledge::new(&*cx.base()?).brief(&self)
     }
 }

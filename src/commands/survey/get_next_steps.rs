@@ -1,20 +1,23 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec, Stdin};
-use crate::model::Result;
-use crate::survey::next_steps;
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Stdin, command_line};
+use crate::knowledge::Knowledge;
+use crate::knowledge::next_steps::NextSteps;
+use crate::model::entities::Subsystem;
+use crate::model::{Id, Result};
+use crate::render::terminal::{self, Printer};
+use crate::render::{Output, Page};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetNextSteps {
-    subsystem_id: Option<String>,
+    subsystem_id: Option<Id<Subsystem>>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 impl Command for GetNextSteps {
-    type Output = Reply;
+    type Output = NextSteps;
 
     const SPEC: Spec = Spec {
         tool: "get_next_steps",
@@ -30,9 +33,16 @@ impl Command for GetNextSteps {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
-        let steps = next_steps::list(&*cx.base()?, &self.subsystem_id)?;
-        let page = cx.page(&self.paging, steps, |step| Ok(json!(step)))?;
-        Ok(Reply::of_json(json!({"steps": page.items, "total": page.total, "next_cursor": page.next_cursor})))
+    fn run(self, cx: &Context) -> Result<NextSteps> {
+        let steps = Knowledge::new(&*cx.base()?).next_steps(&self.subsystem_id)?;
+        let Page { items, total, next_cursor } = cx.page(&self.paging, steps, Ok)?;
+        Ok(NextSteps { steps: items, total, next_cursor })
+    }
+}
+
+// The layout needs each tool's verb and flags, which only this layer knows.
+impl Output for NextSteps {
+    fn terminal(&self, out: &mut Printer) {
+        terminal::next_steps::write(out, self, command_line);
     }
 }

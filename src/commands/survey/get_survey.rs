@@ -1,9 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Paging, Reply, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Paging, Spec, Stdin};
+use crate::knowledge::Knowledge;
+use crate::knowledge::listing::{Listed, Listing, Selection};
 use crate::model::Result;
-use crate::survey::listing::{Listing, Selection};
+use crate::render::Page;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetSurvey {
@@ -14,7 +16,7 @@ pub struct GetSurvey {
 }
 
 impl Command for GetSurvey {
-    type Output = Reply;
+    type Output = Page<Listed>;
 
     const SPEC: Spec = Spec {
         tool: "get_survey",
@@ -27,10 +29,11 @@ impl Command for GetSurvey {
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Page<Listed>> {
         let base = cx.base()?;
-        let listing = Listing::new(&base, &self.selection)?;
+        let knowledge = Knowledge::new(&base);
+        let listing = Listing::new(&knowledge, &self.selection)?;
         let rest = listing.items(self.paging.skip()?);
-        Reply::of(cx.page_from(&self.paging, listing.ids.len(), rest)?)
+        cx.page_from(&self.paging, listing.ids.len(), rest)
     }
 }

@@ -36,9 +36,9 @@ mod upsert_subsystem;
 mod verify_finding_fix;
 
 use super::Definition;
+use crate::knowledge::brief;
 use crate::survey::{
-    brief, carrying, challenges, claims, concerns, contradictions, findings, ledger, notes, seams,
-    subsystems, terms,
+    carrying, challenges, claims, concerns, contradictions, findings, ledger, notes, seams, subsystems, terms,
 };
 
 pub const COMMANDS: &[Definition] = &[

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::base::Base;
+use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 
 pub struct Catalog {
     pub bundle: PathBuf,
@@ -22,14 +22,14 @@ pub struct Line {
 }
 
 pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<Catalog> {
-    let (filter, standings) = (lookup::of_type(base.store(), type_name)?, Standings::new(base));
+    let (filter, knowledge) = (lookup::of_type(base.store(), type_name)?, Knowledge::new(base));
     let mut summaries = base.store().summaries(filter)?;
     // They come by id, and the sort is stable.
     summaries.sort_by(|a, b| (&a.type_name, &a.title).cmp(&(&b.type_name, &b.title)));
     let line = |summary: Summary| {
         let heads =
-            if summary.status == Status::Superseded { standings.heads(&summary.id)? } else { Vec::new() };
-        Ok(Line { is_stale: standings.is_stale(summary.stale_after.as_deref()), heads, summary })
+            if summary.status == Status::Superseded { knowledge.heads(&summary.id)? } else { Vec::new() };
+        Ok(Line { is_stale: knowledge.is_stale(summary.stale_after.as_deref()), heads, summary })
     };
     let lines = summaries.into_iter().map(line).collect::<Result<_>>()?;
     Ok(Catalog { bundle: base.dir().to_owned(), type_name: filter.type_name.map(str::to_owned), lines })

@@ -4,10 +4,10 @@ use super::load::Plan;
 use crate::base::{Base, DEFAULT_FOLDER};
 use crate::format::index_page;
 use crate::format::pin_manifest::{Budgets, Mode};
+use crate::knowledge::Knowledge;
 use crate::model::record::estimate_tokens;
 use crate::model::served::{Stub, Whole};
 use crate::model::{Result, Warning};
-use crate::records::standing::Standings;
 use crate::store::RecordFilter;
 
 const DEFAULT_BUDGET: usize = 4_000;
@@ -104,7 +104,7 @@ fn index(base: &Base, limits: Limits) -> Result<Option<Content>> {
     if estimate_tokens(&lines.concat()) > limits.budget {
         return Ok(None);
     }
-    Standings::new(base).prepare(&records);
+    Knowledge::new(base).prepare_records(&records);
     let warnings = records.iter().map(|record| base.workspace().record_warning(record));
     Ok(Some(Content::Index(lines.into_iter().zip(warnings).collect())))
 }

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::Base;
+use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::model::record::{ANCHORS, Record, Status, Summary};
 use crate::model::served::{Assessment, Stub, Whole};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 use crate::store::RecordFilter;
 
 /// The default ceiling of `load` and `pack`, in tokens.
@@ -19,45 +19,45 @@ pub const DEFAULT_BUDGET: usize = 25_000;
 pub struct Plan<'a> {
     base: &'a Base,
     filter: RecordFilter<'a>,
-    standings: Standings<'a>,
+    knowledge: Knowledge<'a>,
     pub record_count: usize,
     pub tokens: usize,
     pub stubs: Vec<Stub>,
 }
 
-pub fn stub(summary: Summary, standings: &Standings) -> Result<Stub> {
-    let superseded_by = standings.heads(&summary.id)?;
+pub fn stub(summary: Summary, knowledge: &Knowledge) -> Result<Stub> {
+    let superseded_by = knowledge.heads(&summary.id)?;
     Ok(Stub { concept_id: summary.id, title: summary.title, superseded_by, at: summary.generated_at })
 }
 
 /// Reads and assesses records, in the order given.
 pub fn read_whole<'a>(
     base: &Base,
-    standings: &Standings,
+    knowledge: &Knowledge,
     ids: impl IntoIterator<Item = &'a String>,
 ) -> Result<Vec<Whole>> {
     let records: Vec<Record> =
         ids.into_iter().map(|id| lookup::record(base.store(), id)).collect::<Result<_>>()?;
-    standings.prepare(&records);
-    records.into_iter().map(|record| Ok(Whole { assessment: standings.assess(&record)?, record })).collect()
+    knowledge.prepare_records(&records);
+    records.into_iter().map(|record| Ok(Whole { assessment: knowledge.assess(&record)?, record })).collect()
 }
 
 impl<'a> Plan<'a> {
     pub fn new(base: &'a Base, filter: RecordFilter<'a>) -> Result<Self> {
-        let (standings, totals) = (Standings::new(base), base.store().record_totals(filter)?);
+        let (knowledge, totals) = (Knowledge::new(base), base.store().record_totals(filter)?);
         let superseded =
             base.store().summaries(RecordFilter { status: Some(Status::Superseded), ..filter })?;
         let stubs: Vec<Stub> =
-            superseded.into_iter().map(|summary| stub(summary, &standings)).collect::<Result<_>>()?;
+            superseded.into_iter().map(|summary| stub(summary, &knowledge)).collect::<Result<_>>()?;
         let tokens = totals.whole_tokens + stubs.iter().map(Stub::tokens).sum::<usize>();
-        Ok(Self { base, filter, standings, record_count: totals.records, tokens, stubs })
+        Ok(Self { base, filter, knowledge, record_count: totals.records, tokens, stubs })
     }
 
     /// The records that are not superseded, by id.
     pub fn read(&self) -> Result<Vec<Whole>> {
         let summaries = self.base.store().summaries(self.filter)?;
         let whole = summaries.iter().filter(|summary| summary.status != Status::Superseded);
-        read_whole(self.base, &self.standings, whole.map(|summary| &summary.id))
+        read_whole(self.base, &self.knowledge, whole.map(|summary| &summary.id))
     }
 }
 

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::load;
 use crate::base::Base;
+use crate::knowledge::Knowledge;
 use crate::model::record::{RecordType, Status};
 use crate::model::served::{Stub, Whole};
 use crate::model::{Code, Error, Result, offenders, time};
 use crate::records::edges::{self, Edge, Reached};
-use crate::records::standing::Standings;
 
 pub const DEFAULT_HOPS: usize = 2;
 pub const DEFAULT_MAX_NODES: usize = 20;
@@ -45,11 +45,11 @@ pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds)
         kept.drain(max_nodes.min(kept.len())..).map(|cut| cut.summary.id).collect();
     excluded.sort();
 
-    let standings = Standings::new(base);
+    let knowledge = Knowledge::new(base);
     let (superseded, whole): (Vec<_>, Vec<_>) =
         kept.into_iter().map(|kept| kept.summary).partition(|summary| summary.status == Status::Superseded);
     let stubs: Vec<Stub> =
-        superseded.into_iter().map(|old| load::stub(old, &standings)).collect::<Result<_>>()?;
+        superseded.into_iter().map(|old| load::stub(old, &knowledge)).collect::<Result<_>>()?;
     let tokens = whole.iter().map(|summary| summary.tokens).chain(stubs.iter().map(Stub::tokens)).sum();
     if tokens > budget {
         let cut = if excluded.is_empty() { "nothing".to_owned() } else { offenders(&excluded) };
@@ -63,7 +63,7 @@ pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds)
             "Lower `hops` or `maxNodes` (--max-nodes), or raise `budgetTokens` (--budget).",
         ));
     }
-    let whole = load::read_whole(base, &standings, whole.iter().map(|summary| &summary.id))?;
+    let whole = load::read_whole(base, &knowledge, whole.iter().map(|summary| &summary.id))?;
     let at = time::format(base.now());
     Ok(Pack {
         root: root.to_owned(),

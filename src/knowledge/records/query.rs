@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::knowledge::Knowledge;
 use crate::model::record::Status;
 use crate::model::served::{Assessment, Whole};
 use crate::model::{Key, Result};
-use crate::records::standing::Standings;
 use crate::search::Hits;
 use crate::store::Store;
 
@@ -41,7 +41,7 @@ impl From<Whole> for FoundRecord {
 /// head among the hits. In a long listing the total still counts those that were not reached.
 pub fn without_replaced(
     store: &Store,
-    standings: &Standings,
+    knowledge: &Knowledge,
     hits: &Hits,
     wanted: usize,
 ) -> Result<(Vec<String>, usize)> {
@@ -49,7 +49,7 @@ pub fn without_replaced(
         if store.summary(id)?.is_none_or(|summary| summary.status != Status::Superseded) {
             return Ok(false);
         }
-        standings
+        knowledge
             .heads(id)?
             .into_iter()
             .try_fold(false, |any, head| Ok(any || hits.contains(&Key::record(head))?))

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 use crate::base::Base;
 use crate::code::AnchorDrift;
 use crate::format::log;
+use crate::knowledge::Knowledge;
 use crate::model::record::{BODY, FileState, KEY_ORDER, Record, Standing, Status, is_internal};
 use crate::model::{Kind, Result, Step, Warning, time};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 use crate::store::{RefKind, Store};
 
 #[derive(Serialize, JsonSchema)]
@@ -70,7 +70,7 @@ pub enum RecordEvent {
 pub fn show(base: &Base, id: &str, most: Option<usize>) -> Result<ShownRecord> {
     let (store, most) = (base.store(), most.unwrap_or(usize::MAX));
     let record = lookup::record(store, id)?;
-    let assessment = Standings::new(base).assess(&record)?;
+    let assessment = Knowledge::new(base).assess(&record)?;
     let mut history = history(store, id)?;
     let history_total = history.len();
     let incoming = store.refs_to(id, RefKind::Link)?;

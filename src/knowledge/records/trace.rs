@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::knowledge::Knowledge;
 use crate::model::record::{Standing, Status};
 use crate::model::{Result, Warning, time};
 use crate::records::edges::{self, Edge, Reached};
 use crate::records::lookup;
-use crate::records::standing::Standings;
 use crate::store::Store;
 
 pub const DEFAULT_DEPTH: usize = 3;
@@ -43,11 +43,11 @@ pub struct TracedRecord {
 impl TracedRecord {
     pub fn read(
         store: &Store,
-        standings: &Standings,
+        knowledge: &Knowledge,
         Reached { summary, depth, via }: Reached,
     ) -> Result<Self> {
         let record = lookup::record(store, &summary.id)?;
-        let assessment = standings.assess(&record)?;
+        let assessment = knowledge.assess(&record)?;
         Ok(Self {
             concept_id: summary.id,
             at: record.generated_at().map(str::to_owned),

@@ -106,6 +106,10 @@ macro_rules! survey_entity {
                 }
             }
 
+            pub fn kind(&self) -> Kind {
+                match self { $(Self::$kind(_) => Kind::$kind,)* }
+            }
+
             /// See [`SurveyItem::title`].
             pub fn title(&self) -> &str {
                 match self { $(Self::$kind(item) => item.title(),)* }

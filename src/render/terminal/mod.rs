@@ -1,14 +1,17 @@
 //! Outputs laid out for a person at a terminal.
 
+mod answers;
 pub mod docs;
 pub mod fields;
 mod import;
 pub mod markdown;
+pub mod next_steps;
 pub mod printer;
 mod record_writes;
 pub mod records;
 mod search;
 pub mod style;
+mod survey_items;
 #[cfg(test)]
 mod tests;
 pub mod value;

@@ -1,42 +1,38 @@
-//! How far a reader may rely on a record. Flag, never filter: a record arrives with its warnings.
+//! Why an item might be wrong. Whatever is served comes with these, and none of them withholds it.
 
-use jiff::Timestamp;
+use std::rc::Rc;
 
-use super::chains::Chains;
-use crate::base::Base;
-use crate::code;
+use super::reader::{JudgedCitation, Knowledge};
+use crate::model::entities::SurveyEntity;
 use crate::model::record::{FileState, Record, Standing};
-pub use crate::model::served::Assessment;
-use crate::model::{Result, Warning, time};
+use crate::model::served::Assessment;
+use crate::model::{Item, Kind, Result, Warning, time};
 
-/// Assesses one record or many against the whole base. Keep one for a call: it remembers its walks.
-pub struct Standings<'a> {
-    base: &'a Base,
-    now: Timestamp,
-    chains: Chains<'a>,
-}
-
-impl<'a> Standings<'a> {
-    pub fn new(base: &'a Base) -> Self {
-        Self { base, now: base.now(), chains: Chains::new(base.store()) }
+impl Knowledge<'_> {
+    pub fn warnings(&self, item: &Item) -> Result<Vec<Warning>> {
+        let entity = match item {
+            Item::Record(record) => return Ok(self.assess(record)?.warnings),
+            Item::Survey(entity, _) => entity,
+        };
+        let (store, citations) = (self.base.store(), self.citations(item)?);
+        let mut warnings = Vec::from_iter(Warning::contested(item.sides()));
+        warnings.extend(drift_warning(&citations));
+        if matches!(item.kind(), Kind::Claim | Kind::Finding) && !citations.is_empty() {
+            let contradictions = store.open_contradictions(item.kind(), item.id())?;
+            warnings.extend((!contradictions.is_empty()).then_some(Warning::Contradicted { contradictions }));
+        }
+        match entity {
+            SurveyEntity::Claim(claim) if item.is_live() => {
+                let claims = store.current_claims_with_key(claim.key())?;
+                warnings.extend((claims.len() > 1).then_some(Warning::ForkedKey { claims }));
+            }
+            SurveyEntity::Finding(finding) if finding.is_regression() => warnings.push(Warning::Regression),
+            _ => {}
+        }
+        Ok(warnings)
     }
 
-    /// The records that now stand in the place of `id`, sorted.
-    pub fn heads(&self, id: &str) -> Result<Vec<String>> {
-        Ok(self.chains.ends(id)?.heads.iter().cloned().collect())
-    }
-
-    pub fn is_stale(&self, stale_after: Option<&str>) -> bool {
-        stale_after.is_some_and(|date| time::has_passed(date, self.now))
-    }
-
-    /// Reads the code behind these records' anchors on all cores, ahead of assessing them.
-    pub fn prepare<'r>(&self, records: impl IntoIterator<Item = &'r Record>) {
-        let live = records.into_iter().filter(|record| record.standing().is_live());
-        let cited: Vec<_> = live.flat_map(code::baselines_of).filter_map(|(_, cited)| cited).collect();
-        self.base.workspace().prepare(&cited);
-    }
-
+    /// How far a reader may rely on a record.
     pub fn assess(&self, record: &Record) -> Result<Assessment> {
         let (standing, mut superseded_by, mut warnings) = (record.standing(), Vec::new(), Vec::new());
         match standing {
@@ -62,6 +58,15 @@ impl<'a> Standings<'a> {
         Ok(Assessment { standing, superseded_by, warnings })
     }
 
+    /// The records that now stand in the place of `id`, sorted.
+    pub fn heads(&self, id: &str) -> Result<Vec<String>> {
+        Ok(self.chains.ends(id)?.heads.iter().cloned().collect())
+    }
+
+    pub fn is_stale(&self, stale_after: Option<&str>) -> bool {
+        stale_after.is_some_and(|date| time::has_passed(date, self.now))
+    }
+
     fn chain_warnings(&self, id: &str) -> Result<Vec<Warning>> {
         let ends = self.chains.ends(id)?;
         let mut warnings: Vec<Warning> =
@@ -74,6 +79,10 @@ impl<'a> Standings<'a> {
         }
         Ok(warnings)
     }
+}
+
+fn drift_warning(citations: &[Rc<JudgedCitation>]) -> Option<Warning> {
+    Warning::of_drift(citations.iter().map(|citation| (citation.label.clone(), &citation.drift)))
 }
 
 /// Says that the log's version is being served in place of what the record's file holds.

@@ -1,0 +1,126 @@
+//! The items that are about a place. All look-ups use indexes.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use super::moved_in::MovedIn;
+use super::place::{FilePart, Place, defined_at};
+use super::reader::Knowledge;
+use crate::base::Snapshot;
+use crate::model::vocabulary::Severity;
+use crate::model::{Item, Key, Kind, Result};
+use crate::search::{self, Query};
+use crate::store::survey::{Anchored, Mention};
+
+/// An item that is about a place.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Related {
+    /// It has been replaced or closed, and is served last.
+    pub is_history: bool,
+    severity: Option<Severity>,
+    pub key: Key,
+}
+
+impl Knowledge<'_> {
+    /// What is about a place, each once: findings worst first, claims and records in turn, and history last.
+    pub fn about(&self, place: &Place) -> Result<Vec<Related>> {
+        let store = self.base.store();
+        let (mentions, anchors) = match place {
+            Place::File { path, part } => self.in_file(path, part.as_ref())?,
+            Place::Folder(path) => (store.mentions_under(path)?, store.records_anchored_under(path)?),
+            Place::Subsystem(subsystem) => {
+                let rows = store.ledger_of(&subsystem.id)?;
+                let anchors = rows.iter().map(|row| store.records_anchored_under(&row.file_path));
+                (store.mentions_in(&subsystem.id)?, anchors.collect::<Result<Vec<_>>>()?.concat())
+            }
+            Place::Term(term) => return using_term(self.base, term),
+            Place::Unknown(_) => return Ok(Vec::new()),
+        };
+        Ok(in_order(mentions, anchors))
+    }
+
+    /// The live items that are about a place, the most important first. None of them is judged yet.
+    pub fn live_items_about(&self, place: &Place) -> Result<Vec<Item>> {
+        let live = self.about(place)?.into_iter().filter(|related| !related.is_history);
+        let mut items = live.map(|related| self.indexed_item(&related.key)).collect::<Result<Vec<_>>>()?;
+        items.retain(Item::is_live);
+        items.sort_by_cached_key(Item::importance);
+        Ok(items)
+    }
+
+    fn in_file(&self, path: &str, part: Option<&FilePart>) -> Result<(Vec<Mention>, Vec<Anchored>)> {
+        let store = self.base.store();
+        let (mut mentions, mut anchors) = (store.mentions_under(path)?, store.records_anchored_under(path)?);
+        let mut moved_in = MovedIn::find(self, path)?;
+        for evidence_id in &moved_in.evidence_ids {
+            mentions.extend(store.mentions_of(evidence_id)?);
+        }
+        if let Some(part) = part {
+            let within = |mention: Mention| Ok(self.is_within(&mention, path, part)?.then_some(mention));
+            mentions =
+                mentions.into_iter().filter_map(|one| within(one).transpose()).collect::<Result<_>>()?;
+            let mut covered: HashMap<String, bool> = HashMap::new();
+            anchors.retain(|Anchored { symbol, .. }| {
+                let covers = || part.covers(Some(symbol), &defined_at(self.base, path, symbol));
+                symbol.is_empty() || *covered.entry(symbol.clone()).or_insert_with(covers)
+            });
+            moved_in.anchors.retain(|(_, lines)| part.covers(None, lines.as_slice()));
+        }
+        anchors.extend(moved_in.anchors.into_iter().map(|(anchor, _)| anchor));
+        // An anchor on a folder speaks for every file in it.
+        for folder in path.match_indices('/').map(|(slash, _)| &path[..slash]) {
+            anchors.extend(store.records_anchored_on_folder(folder)?);
+        }
+        Ok((mentions, anchors))
+    }
+
+    fn is_within(&self, mention: &Mention, path: &str, part: &FilePart) -> Result<bool> {
+        let Some(evidence_id) = &mention.evidence_id else { return Ok(true) };
+        let evidence = self.evidence(evidence_id)?;
+        let symbol = evidence.cited.as_ref().and_then(|cited| cited.symbol.as_deref());
+        Ok(match &evidence.drift.location {
+            Some(now) => now.file_path == path && part.covers(symbol, now.line_range.as_slice()),
+            None => part.covers(symbol, &[]),
+        })
+    }
+}
+
+/// Each once, in the order of [`Knowledge::about`].
+pub(super) fn in_order(mentions: Vec<Mention>, anchors: Vec<Anchored>) -> Vec<Related> {
+    let mentioned = mentions.into_iter().map(|Mention { key, is_history, severity, .. }| Related {
+        is_history,
+        severity,
+        key,
+    });
+    let anchored = anchors.into_iter().map(|Anchored { concept_id, is_history, .. }| Related {
+        is_history,
+        severity: None,
+        key: Key::record(concept_id),
+    });
+    let mut all: Vec<Related> = mentioned.chain(anchored).collect();
+    all.sort();
+    all.dedup();
+    interleaved(all)
+}
+
+/// The records, claims and findings that use a term, best match first.
+fn using_term(base: &Snapshot, term: &str) -> Result<Vec<Related>> {
+    let hits = search::find(base.store(), &Query::new(term), search::Filter::default())?;
+    let keys = if hits.are_partial() { Vec::new() } else { hits.page(0, hits.total())? };
+    let related = |key| Related { is_history: false, severity: None, key };
+    Ok(keys.into_iter().filter(|key| key.kind != Kind::Term).map(related).collect())
+}
+
+/// Takes one of each kind in turn, so that a budget leaves no kind out.
+fn interleaved(sorted: Vec<Related>) -> Vec<Related> {
+    let mut taken: BTreeMap<(bool, Kind), usize> = BTreeMap::new();
+    let mut placed: Vec<_> = sorted
+        .into_iter()
+        .map(|one| {
+            let turn = taken.entry((one.is_history, one.key.kind)).and_modify(|turn| *turn += 1).or_default();
+            ((one.is_history, *turn, Reverse(one.key.kind)), one)
+        })
+        .collect();
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, related)| related).collect()
+}
