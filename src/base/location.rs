@@ -56,6 +56,21 @@ impl Place {
         is_inside(&self.root) || is_same_repository && is_inside(&base.root)
     }
 
+    /// This place in the worktree of the first of `directories` that is in this repository. `None` if none is,
+    /// or if one is in this very worktree.
+    pub fn in_other_worktree(&self, directories: &[PathBuf]) -> Option<Self> {
+        let repository = &self.layout()?.common_dir;
+        let mut places: Vec<Self> = directories.iter().filter_map(|dir| Self::of(dir, None).ok()).collect();
+        places.retain(|place| place.layout().is_some_and(|layout| layout.common_dir == *repository));
+        if places.iter().any(|place| place.root == self.root) {
+            return None;
+        }
+        let other = places.into_iter().next()?;
+        let same_folder = other.root.join(self.dir.strip_prefix(&self.root).ok()?);
+        let same_place = Self::of(&same_folder, None).ok().filter(|place| place.root == other.root);
+        Some(same_place.unwrap_or(Self { dir: other.root.clone(), ..other }))
+    }
+
     pub fn layout(&self) -> Option<&Layout> {
         self.repository.as_ref().ok()?.as_ref()
     }

@@ -77,10 +77,14 @@ pub fn person(options: &Options) -> String {
     name.map_or_else(|| options.actor.clone(), |name| format!("human:{name}"))
 }
 
-/// The projects that a server's surroundings name, best first.
-pub fn workspaces() -> impl Iterator<Item = PathBuf> {
-    let variables = ["FIELDBOOK_WORKSPACE", "CLAUDE_PROJECT_DIR"].into_iter().filter_map(path);
-    variables.chain(std::iter::once_with(codex_directory).flatten())
+/// The project that the user has named for a server.
+pub fn named_workspace() -> Option<PathBuf> {
+    path("FIELDBOOK_WORKSPACE")
+}
+
+/// The projects that the agent's host was started in, likeliest first.
+pub fn host_workspaces() -> impl Iterator<Item = PathBuf> {
+    path("CLAUDE_PROJECT_DIR").into_iter().chain(std::iter::once_with(codex_directory).flatten())
 }
 
 /// Codex starts its servers in its own directory, even when it was told to work in another.

@@ -15,7 +15,7 @@ pub const MCP: Extra = Extra {
     verb: "mcp",
     group: Group::SetUp,
     summary: "Serve the tools to an agent, over MCP on stdio.",
-    example: "fieldbook mcp --tools core",
+    example: "fieldbook mcp --tools compact",
     flags,
     run,
 };
@@ -29,8 +29,8 @@ fn flags(command: clap::Command) -> clap::Command {
         Arg::new("tools")
             .long("tools")
             .value_name("SET")
-            .value_parser(["all", "core", "records", "survey"])
-            .help("Offer only the everyday tools, or those of the records or of the survey"),
+            .value_parser(["all", "compact", "core", "records", "survey"])
+            .help("List the everyday tools and a way to all others (compact), only the everyday ones (core), or those of the records or of the survey"),
         path("allow-bundle")
             .action(ArgAction::Append)
             .help("Let calls name this base, although it is outside the project"),
@@ -42,15 +42,22 @@ fn run(matches: &ArgMatches, mut options: Options) -> Result<ExitCode> {
     options.allowed_bundles = allowed.map(|path| options.directory.join(path)).collect();
     options.bundle = options.bundle.map(|path| options.directory.join(path));
     let tools = match matches.get_one::<String>("tools").map(String::as_str) {
+        Some("compact") => ToolSet::Compact,
         Some("core") => ToolSet::Core,
         Some("records") => ToolSet::Records,
         Some("survey") => ToolSet::Survey,
         _ => ToolSet::All,
     };
     // A host that does not know a variable passes it on unexpanded.
-    let named = matches.get_one::<PathBuf>("workspace").cloned().into_iter().chain(environment::workspaces());
-    let workspace =
-        { named }.find(|path| !path.as_os_str().is_empty() && !path.to_string_lossy().contains("${"));
-    mcp::serve(mcp::Launch { options, workspace, tools, has_named_actor: environment::actor().is_some() })?;
+    let is_usable = |path: &PathBuf| !path.as_os_str().is_empty() && !path.to_string_lossy().contains("${");
+    let flag = matches.get_one::<PathBuf>("workspace").cloned();
+    let named = flag.into_iter().chain(environment::named_workspace()).find(is_usable);
+    mcp::serve(mcp::Launch {
+        options,
+        is_workspace_fixed: named.is_some(),
+        workspace: named.or_else(|| environment::host_workspaces().find(is_usable)),
+        tools,
+        has_named_actor: environment::actor().is_some(),
+    })?;
     Ok(ExitCode::SUCCESS)
 }

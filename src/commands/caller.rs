@@ -1,9 +1,14 @@
 //! Who makes a call, and what follows from that. Each surface describes its callers here.
 
+use std::path::PathBuf;
+
 use super::budget::Budget;
 
 /// How many hits a person or an agent gets without asking for more.
 const BEST_HITS: usize = 20;
+
+/// The argument in which a hook tells the server where the agent is working. No schema lists it.
+pub const WORKING_DIRECTORY: &str = "workingDirectory";
 
 pub struct Caller {
     /// The name under which its writes are logged.
@@ -11,6 +16,8 @@ pub struct Caller {
     pub reach: Reach,
     pub budget: Budget,
     pub queries: QueryDefaults,
+    /// Where it is working, as far as its host tells. The call follows it into another worktree.
+    pub directories: Vec<PathBuf>,
 }
 
 /// Which folders a call may name.
@@ -35,7 +42,7 @@ impl Caller {
     /// The library, or the command line in a pipe.
     pub fn program(actor: String) -> Self {
         let queries = QueryDefaults { limit: None, only_current: false };
-        Self { actor, reach: Reach::Anywhere, budget: Budget::default(), queries }
+        Self { actor, reach: Reach::Anywhere, budget: Budget::default(), queries, directories: Vec::new() }
     }
 
     /// The command line at a terminal.
@@ -47,6 +54,6 @@ impl Caller {
     /// A client of the MCP server.
     pub fn agent(actor: String, budget: Budget) -> Self {
         let queries = QueryDefaults { limit: Some(BEST_HITS), only_current: true };
-        Self { actor, reach: Reach::Project, budget, queries }
+        Self { actor, reach: Reach::Project, budget, queries, directories: Vec::new() }
     }
 }

@@ -81,12 +81,31 @@ impl<'a> Context<'a> {
         self.project.bind(directory)
     }
 
-    /// The bound project, derived again for this call.
+    /// The bound project, derived again for this call, in the worktree where the caller works.
     pub fn place(&self) -> Result<&Place> {
         if let Some(place) = self.place.get() {
             return Ok(place);
         }
-        self.project.place().map(|place| self.place.get_or_init(|| place))
+        let place = self.follow_caller(self.project.place()?);
+        Ok(self.place.get_or_init(|| place))
+    }
+
+    /// An independent base is in no other worktree, and one made there would be deleted with it.
+    fn follow_caller(&self, bound: Place) -> Place {
+        let Some(followed) = bound.in_other_worktree(&self.caller.directories) else { return bound };
+        match bound.discover(self.options().new_base) {
+            Ok(base) if base.is_independent() => {
+                self.note(format!(
+                    "The base {} has a repository of its own, so it serves every worktree. Citations are \
+                     checked against {}, not {}.",
+                    base.dir.display(),
+                    bound.root.display(),
+                    followed.root.display()
+                ));
+                bound
+            }
+            _ => followed,
+        }
     }
 
     /// Where this call's base is, or would be. One that git has and the disk lacks is refused.

@@ -1,6 +1,6 @@
 //! What arguments mean, where their schemas do not say.
 //!
-//! The tool list must fit in 40 KB, so it leaves out what a model can tell from an argument's name. People
+//! The tool list costs an agent context, so it leaves out what a model can tell from an argument's name. People
 //! get these words instead, in the help and the reference.
 
 use serde_json::Value;

@@ -32,9 +32,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use arguments::check as check_arguments;
+pub use arguments::{check as check_arguments, check_against};
 pub use budget::{Budget, HostLimit};
-pub use caller::{Caller, Reach};
+pub use caller::{Caller, Reach, WORKING_DIRECTORY};
 pub use context::Context;
 pub use host::Fieldbook;
 pub use listing::Paging;
@@ -160,9 +160,6 @@ pub enum Offer {
     Core,
     /// In the whole list, and under `--tools records` or `--tools survey`.
     Standard,
-    /// Only under `--tools records` or `--tools survey`, so that the whole list stays under 64 tools. It
-    /// can always be called.
-    Rare,
     /// Not over MCP.
     Never,
 }

@@ -45,8 +45,9 @@ impl Project {
         ))
     }
 
-    pub fn is_bound(&self) -> bool {
-        self.binding.get().is_some()
+    /// `None` until it is bound.
+    pub fn root(&self) -> Option<&Path> {
+        self.binding.get().map(Binding::root)
     }
 
     /// The bound place as it is now.

@@ -99,9 +99,6 @@ fn generated_reference() {
             let tool = match spec.offer {
                 Offer::Core => format!("Tool `{}` (core).", spec.tool),
                 Offer::Standard => format!("Tool `{}`.", spec.tool),
-                Offer::Rare => {
-                    format!("Tool `{}` (listed only under `--tools records` or `survey`).", spec.tool)
-                }
                 Offer::Never => format!("Not a tool; `{}` in the library.", spec.tool),
             };
             let effect = if spec.effect == Effect::Reads { "Reads only." } else { "Writes." };

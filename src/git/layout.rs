@@ -142,6 +142,11 @@ impl Layout {
         MARKS.iter().find(|(mark, _)| self.git_dir.join(mark).exists()).map(|(_, name)| *name)
     }
 
+    /// Whether `git worktree add` has given the repository a further worktree.
+    pub fn has_linked_worktrees(&self) -> bool {
+        self.common_dir.join("worktrees").is_dir()
+    }
+
     /// False only if the index certainly has no path with `.local` in it.
     pub fn index_may_name_dot_local(&self) -> bool {
         let is_split = || {

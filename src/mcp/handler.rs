@@ -1,8 +1,5 @@
 //! The protocol's requests.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourceTemplatesResult,
@@ -11,14 +8,13 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::sync::Mutex;
 
 use super::client::Client;
+use super::roots::Roots;
 use super::tools::ToolSet;
 use super::worker::{Call, Worker};
 use crate::setup::guide;
-
-/// A client that offers roots and does not give them must not hold up the call.
-const ROOTS_TIMEOUT: Duration = Duration::from_secs(2);
 
 type Request = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
@@ -26,6 +22,8 @@ type Answer<T> = Result<T, ErrorData>;
 pub struct Server {
     pub worker: Worker,
     pub tools: ToolSet,
+    /// Held while the client is asked, so that calls still reach the worker in the order of their arrival.
+    pub roots: Mutex<Roots>,
 }
 
 impl ServerHandler for Server {
@@ -42,6 +40,7 @@ impl ServerHandler for Server {
 
     async fn call_tool(&self, params: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {
         let model = request.meta.get("x-codex-turn-metadata").and_then(|turn| turn["model"].as_str());
+        let mut roots = self.roots.lock().await;
         let call = Call {
             id: request.id.clone(),
             tool: params.name.into_owned(),
@@ -50,9 +49,11 @@ impl ServerHandler for Server {
                 name: request.client_info().map(|client| client.name),
                 model: model.map(str::to_owned),
             },
-            roots: if self.worker.is_bound() { Vec::new() } else { roots(&request).await },
+            roots: roots.ask(&request, self.worker.need_for_roots()).await,
         };
-        let answer = self.worker.run(call).await;
+        let answer = self.worker.enqueue(call);
+        drop(roots);
+        let answer = answer.await;
         let content = answer.texts.into_iter().map(ContentBlock::text).collect();
         let result =
             if answer.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
@@ -88,16 +89,4 @@ impl ServerHandler for Server {
     ) -> Answer<ListResourceTemplatesResult> {
         Ok(ListResourceTemplatesResult::default())
     }
-}
-
-#[expect(deprecated, reason = "the newest protocol drops roots, but hosts still name the project by them")]
-async fn roots(request: &Request) -> Vec<PathBuf> {
-    if request.client_capabilities().is_none_or(|client| client.roots.is_none()) {
-        return Vec::new();
-    }
-    let Ok(Ok(listed)) = tokio::time::timeout(ROOTS_TIMEOUT, request.peer.list_roots()).await else {
-        return Vec::new();
-    };
-    let path = |uri: &str| url::Url::parse(uri).ok()?.to_file_path().ok();
-    listed.roots.iter().filter_map(|root| path(&root.uri)).collect()
 }

@@ -5,10 +5,12 @@
 
 mod client;
 mod folded;
+mod gateway;
 mod handler;
 mod lines;
 mod parts;
 mod pending;
+mod roots;
 mod split;
 mod tools;
 mod transport;
@@ -31,6 +33,8 @@ pub struct Launch {
     pub options: Options,
     /// The project that a flag or the environment names.
     pub workspace: Option<PathBuf>,
+    /// Whether the user named it, so that the server does not follow the agent into another worktree.
+    pub is_workspace_fixed: bool,
     pub tools: ToolSet,
     /// Whether the environment names the actor, so that the client does not.
     pub has_named_actor: bool,
@@ -44,7 +48,7 @@ pub fn serve(launch: Launch) -> Result<()> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
-        match (handler::Server { worker, tools }).serve(stdio).await {
+        match (handler::Server { worker, tools, roots: Default::default() }).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(Error::internal(cause)),

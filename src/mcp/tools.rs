@@ -5,6 +5,7 @@
 
 use rmcp::model::Tool;
 
+use super::gateway;
 use crate::commands::{self, Definition, Offer};
 
 /// Each command as a tool, one on a line, in the order of the table.
@@ -15,6 +16,8 @@ const DESCRIPTIONS: &str = include_str!("tools.jsonl");
 pub enum ToolSet {
     All,
     Core,
+    /// The core, `reanchor`, and the two tools that reach all others. A new set-up has this.
+    Compact,
     Records,
     Survey,
 }
@@ -23,8 +26,9 @@ impl ToolSet {
     fn lists(self, definition: &Definition) -> bool {
         match (self, definition.spec.offer) {
             (_, Offer::Never) => false,
-            (ToolSet::All, offer) => offer != Offer::Rare,
+            (ToolSet::All, _) => true,
             (ToolSet::Core, offer) => offer == Offer::Core,
+            (ToolSet::Compact, offer) => offer == Offer::Core || definition.spec.tool == "reanchor",
             (ToolSet::Records, _) => definition.serves_records(),
             (ToolSet::Survey, _) => definition.serves_survey(),
         }
@@ -34,7 +38,8 @@ impl ToolSet {
     pub fn tools(self) -> serde_json::Result<Vec<Tool>> {
         let described = commands::table().zip(DESCRIPTIONS.lines());
         let listed = described.filter(|(definition, _)| self.lists(definition));
-        listed.map(|(_, description)| serde_json::from_str(description)).collect()
+        let gateway = (self == ToolSet::Compact).then(gateway::tools).into_iter().flatten();
+        listed.map(|(_, description)| serde_json::from_str(description)).chain(gateway.map(Ok)).collect()
     }
 }
 

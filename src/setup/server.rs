@@ -12,6 +12,8 @@ use crate::model::Result;
 
 /// The entry's name, which hosts put before each tool's name.
 const NAME: &str = "fieldbook";
+/// The arguments of a new entry. An earlier one keeps its tool list, which permissions may name.
+const NEW_ARGS: [&str; 3] = ["mcp", "--tools", "compact"];
 const WORKSPACE_FLAG: &str = "--workspace";
 const WORKSPACE_VARIABLE: &str = "FIELDBOOK_WORKSPACE";
 
@@ -41,7 +43,8 @@ impl<'a> Entry<'a> {
     /// Whether this entry offers nothing beyond `main`. One with other options or another project is meant.
     fn repeats(&self, main: &[&str], project: &Path) -> bool {
         let is_here = |path: &str| path.starts_with("${") || project.join(path) == project;
-        self.workspace.is_none_or(is_here) && (self.args == main || self.args == ["mcp"])
+        self.workspace.is_none_or(is_here)
+            && (self.args == main || self.args == ["mcp"] || self.args == NEW_ARGS)
     }
 }
 
@@ -84,7 +87,7 @@ pub fn mend(target: &Target, file: &File) -> Result<Mended> {
     let (mut config, servers) = parse(target, file)?;
     let all = config.value()[servers].take();
     let mut faults = Vec::new();
-    let mut main = vec!["mcp"];
+    let mut main = NEW_ARGS.to_vec();
     // A `null` removes its key.
     let mut edits: Vec<(Vec<&str>, Value)> = Vec::new();
     match all.get(NAME) {

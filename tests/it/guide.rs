@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Repo;
+use crate::support::{Repo, Server};
 
 /// The code that the guide's examples are about.
 const CACHE: &str = "pub struct Cache {
@@ -40,22 +40,27 @@ fn calls(text: &str) -> Vec<(&str, Value)> {
 fn every_call_of_the_installed_guide_works_in_order() {
     let repo = project();
     repo.json(&["install", "claude"]);
-    let (skill, mut server) = (repo.read(".claude/skills/fieldbook/SKILL.md"), repo.server());
+    let skill = repo.read(".claude/skills/fieldbook/SKILL.md");
+    let mut server = Server::start(&repo, &["--tools", "compact"]).initialised();
+    let listed = server.request("tools/list", json!({}))["result"]["tools"].to_string();
+    let is_listed = |name: &str| listed.contains(&format!("\"name\":\"{name}\""));
     for (tool, arguments) in calls(&skill) {
-        server.call(tool, arguments);
+        match is_listed(tool) {
+            true => server.call(tool, arguments),
+            false => server.call("call_tool", json!({"tool": tool, "arguments": arguments})),
+        };
     }
     let finding = server.call("get_survey", json!({"kind": "findings", "state": "ruled-out"}));
     assert_eq!(finding["total"], 1);
 
-    let list = server.request("tools/list", json!({}));
-    let tools = list["result"]["tools"].to_string();
+    let others = server.call("describe_tools", json!({}));
     let text = skill.clone() + &repo.read("CLAUDE.md");
     let is_name =
         |word: &&str| word.contains('_') && word.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
     for name in text.split('`').filter(is_name).chain(calls(&skill).into_iter().map(|(tool, _)| tool)) {
         assert!(
-            tools.contains(&format!("\"name\":\"{name}\"")),
-            "the guide names {name}, which is not listed"
+            is_listed(name) || others.get(name).is_some(),
+            "the guide names {name}, which cannot be reached"
         );
     }
 }

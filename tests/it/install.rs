@@ -68,7 +68,7 @@ fn only_our_entry_changes_and_uninstalling_restores_the_bytes() {
     → → "fieldbook": {
     → → → "type": "stdio",
     → → → "command": "fieldbook",
-    → → → "args": ["mcp", "--workspace", "${workspaceFolder}"],
+    → → → "args": ["mcp", "--tools", "compact", "--workspace", "${workspaceFolder}"],
     → → },
     → },
     → "inputs": []
@@ -80,7 +80,7 @@ fn only_our_entry_changes_and_uninstalling_restores_the_bytes() {
 
     [mcp_servers.fieldbook]
     command = "fieldbook"
-    args = ["mcp"]
+    args = ["mcp", "--tools", "compact"]
 
     [sandbox]
     network = false

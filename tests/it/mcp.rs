@@ -2,7 +2,9 @@
 
 mod delivery;
 mod folded;
+mod gateway;
 mod sizes;
+mod worktrees;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -36,7 +38,7 @@ fn assert_plain(schema: &Value, path: &str) {
 
 #[test]
 fn every_schema_is_one_that_all_hosts_accept() {
-    for tool in [tools(&["--tools", "records"]), tools(&["--tools", "survey"])].concat() {
+    for tool in [tools(&[]), tools(&["--tools", "compact"])].concat() {
         let name = tool["name"].as_str().unwrap();
         assert_eq!(tool["inputSchema"]["type"], "object", "{name}");
         assert_plain(&tool["inputSchema"], name);
@@ -68,19 +70,15 @@ fn a_tool_that_says_it_only_reads_leaves_git_clean() {
 fn the_lists_fit_their_budgets_and_the_halves_offer_every_tool() {
     let size = |tools: &[Value]| json!({"tools": tools}).to_string().len();
     let (all, core) = (tools(&[]), tools(&["--tools", "core"]));
-    assert!(all.len() < 64 && size(&all) < 40_000, "{} tools in {} bytes", all.len(), size(&all));
-    assert!(core.len() <= 12 && size(&core) <= 10_000, "{} tools in {} bytes", core.len(), size(&core));
+    let compact = tools(&["--tools", "compact"]);
+    assert!(compact.len() <= 16 && size(&compact) <= 14_000, "{} in {} bytes", compact.len(), size(&compact));
+    assert!(names(&core).iter().chain(&["reanchor"]).all(|name| names(&compact).contains(name)));
 
     let (records, survey) = (tools(&["--tools", "records"]), tools(&["--tools", "survey"]));
     assert!(!names(&records).contains(&"add_finding") && !names(&survey).contains(&"kb_write"));
     let mut unlisted: Vec<&str> = [names(&records), names(&survey)].concat();
     unlisted.retain(|name| !names(&all).contains(name));
-    unlisted.sort();
-    unlisted.dedup();
-    assert_eq!(
-        unlisted,
-        ["carry_findings", "get_storage_history", "record_carried_outcome", "recover", "retire_concern"]
-    );
+    assert_eq!(unlisted, [""; 0]);
 }
 
 #[test]

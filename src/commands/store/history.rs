@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::git::Commit;
 use crate::model::Result;
 use crate::render::Output;
@@ -21,7 +21,6 @@ impl Command for History {
         group: Group::Share,
         summary: "List the git commits that changed the base, newest first.",
         example: "fieldbook get-storage-history --limit 5",
-        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::READ
     };

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{self, OpenBase as Base, Snapshot};
-use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
+use crate::commands::{Command, Context, Group, Paging, Spec};
 use crate::model::{Code, Error, Result};
 use crate::render::{Output, Page};
 use crate::store::HiddenEvent;
@@ -30,7 +30,6 @@ impl Command for Recover {
         guidance: "Use it after a reset or checkout took away writes that were wanted. The list includes \
                    what is on other branches.",
         example: "fieldbook recover --all",
-        offer: Offer::Rare,
         positionals: &["ids..."],
         ..Spec::WRITE
     };

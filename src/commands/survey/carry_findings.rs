@@ -1,5 +1,5 @@
 use super::done::Done;
-use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::carrying::{self, CarryFindings, FindingsCarried};
 
@@ -12,7 +12,6 @@ impl Command for CarryFindings {
         group: Group::Findings,
         summary: "Bring over every finding of an archived survey.",
         example: "fieldbook carry-findings --source ../archived-base --reason \"Surveying afresh\"",
-        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };

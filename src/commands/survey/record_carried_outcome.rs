@@ -1,5 +1,5 @@
 use super::done::Done;
-use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::carrying::{self, CarriedSettled, RecordCarriedOutcome};
 
@@ -12,7 +12,6 @@ impl Command for RecordCarriedOutcome {
         group: Group::Findings,
         summary: "Settle a carried finding, with a successor or evidence.",
         example: "fieldbook record-carried-outcome < outcome.json",
-        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };

@@ -1,5 +1,5 @@
 use super::done::Done;
-use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
+use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::concerns::{self, ConcernRecorded, RetireConcern};
 
@@ -12,7 +12,6 @@ impl Command for RetireConcern {
         group: Group::Survey,
         summary: "Drop a concern for all subsystems.",
         example: "fieldbook retire-concern --code aliasing --merged-into races",
-        offer: Offer::Rare,
         stdin: Stdin::Arguments,
         ..Spec::WRITE
     };
