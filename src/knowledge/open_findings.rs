@@ -1,6 +1,6 @@
 //! The open findings at their present lines, for a code host to show.
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::code::{DriftState, Location};
 use crate::format::sarif::Exported;
 use crate::model::Result;
@@ -8,7 +8,7 @@ use crate::model::entities::{CitedEvidence, Finding, SurveyItem};
 use crate::model::vocabulary::ResolutionState;
 
 /// Worst first.
-pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
+pub fn open_findings(base: &Snapshot) -> Result<Vec<Exported>> {
     let mut findings = Vec::new();
     for finding in base.store().list::<Finding>()? {
         if finding.state == ResolutionState::Open {
@@ -29,7 +29,7 @@ pub fn open_findings(base: &Base) -> Result<Vec<Exported>> {
 }
 
 /// Never empty, and with the best place to show the finding first.
-fn places(base: &Base, finding: &Finding, evidence: Vec<CitedEvidence>) -> Vec<(Location, DriftState)> {
+fn places(base: &Snapshot, finding: &Finding, evidence: Vec<CitedEvidence>) -> Vec<(Location, DriftState)> {
     let mut places = Vec::new();
     for CitedEvidence { cited, .. } in evidence {
         // Code that is nowhere has no lines, and its old ones would point at something else.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::chains::Chains;
 use super::validate;
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::ordered::Ordered;
 use crate::model::record::{Status, Summary};
 use crate::model::{Kind, Result, offenders, time};
@@ -64,7 +64,7 @@ pub struct Checkup {
 }
 
 impl Checkup {
-    pub fn of(base: &Base, thresholds: Thresholds) -> Result<Self> {
+    pub fn of(base: &Snapshot, thresholds: Thresholds) -> Result<Self> {
         let now = base.now();
         let groups = groups(base.store(), now, thresholds)?;
         Ok(Self {

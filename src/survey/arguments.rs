@@ -1,6 +1,6 @@
 //! Checks on arguments that many rules share: that text is there, that an id names something, that one is free.
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::{Code, Entity, EntityType, Error, Id, Kind, Result, ids, suggest};
 
 const MAX_LABEL_CHARS: usize = 200;
@@ -38,12 +38,12 @@ pub fn given_id<E>(id: &Option<Id<E>>) -> Option<Id<E>> {
 }
 
 /// The entity that an argument names.
-pub fn existing<E: EntityType>(base: &Base, id: &Id<E>) -> Result<E> {
+pub fn existing<E: EntityType>(base: &Snapshot, id: &Id<E>) -> Result<E> {
     existing_of_kind(base, E::KIND, id).map(|entity| E::read(&entity))
 }
 
 /// As [`existing`], where the caller chose the kind too.
-pub fn existing_of_kind(base: &Base, kind: Kind, id: &str) -> Result<Entity> {
+pub fn existing_of_kind(base: &Snapshot, kind: Kind, id: &str) -> Result<Entity> {
     let exact = base.store().entity(kind, id)?;
     if let Some(entity) = if exact.is_some() { exact } else { base.store().entity(kind, id.trim())? } {
         return Ok(entity);
@@ -60,12 +60,12 @@ pub fn existing_of_kind(base: &Base, kind: Kind, id: &str) -> Result<Entity> {
 }
 
 /// The id of the entity that an optional argument names.
-pub fn optional_id<E: EntityType>(base: &Base, id: &Option<Id<E>>) -> Result<Option<Id<E>>> {
+pub fn optional_id<E: EntityType>(base: &Snapshot, id: &Option<Id<E>>) -> Result<Option<Id<E>>> {
     given_id(id).map(|id| existing(base, &id).map(|found| found.id().clone())).transpose()
 }
 
 /// Refuses an id that cannot name a new file, even on a disk that ignores letter case.
-pub fn require_free_file_name<E: EntityType>(base: &Base, argument: &str, id: &Id<E>) -> Result<()> {
+pub fn require_free_file_name<E: EntityType>(base: &Snapshot, argument: &str, id: &Id<E>) -> Result<()> {
     ids::check_name(argument, id)?;
     let kind = E::KIND;
     let Some(taken) = base.store().id_in_any_case(kind, id)? else { return Ok(()) };

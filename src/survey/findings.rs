@@ -208,7 +208,7 @@ pub fn resolution(
 }
 
 // Until its callers are typed.
-pub fn is_provisional(base: &crate::base::Base, fields: &crate::model::Fields) -> Result<bool> {
+pub fn is_provisional(base: &crate::base::Snapshot, fields: &crate::model::Fields) -> Result<bool> {
     base.store().is_provisional(&Finding::read(&crate::model::Entity {
         fields: fields.clone(),
         ..Default::default()

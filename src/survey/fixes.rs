@@ -7,7 +7,7 @@ use super::fix_marks::{self, Hunk};
 use super::renames::Renames;
 use super::tree;
 use super::write::SurveyWrite;
-use crate::base::{Base, Tx};
+use crate::base::{Snapshot, Tx};
 use crate::code::Source;
 use crate::model::cited::{Citation, Cited, LineRange};
 use crate::model::entities::{CitedEvidence, Finding, Fix, FixedFile};
@@ -25,7 +25,7 @@ struct Version {
 
 impl Version {
     /// At a commit, or else on disk. What a sparse checkout leaves out is as HEAD has it.
-    fn of(base: &Base, commit: Option<&str>, path: &str) -> Result<Self> {
+    fn of(base: &Snapshot, commit: Option<&str>, path: &str) -> Result<Self> {
         let workspace = base.workspace();
         let head = if commit.is_none() && workspace.is_left_out(path)? { tree::head(base)? } else { None };
         Ok(match commit.or(head.as_deref()) {
@@ -129,7 +129,7 @@ pub fn find(
 /// The hunks of a change to the place, or `None` if there is no such change. Where the two texts cannot
 /// be compared, a change has no hunks.
 fn change(
-    base: &Base,
+    base: &Snapshot,
     before: &Version,
     after: &Version,
     cited: &[&Cited],
@@ -158,13 +158,13 @@ fn change(
 }
 
 /// The finding's evidence as it was recorded, whatever `reanchor` has made of it since.
-fn as_first_cited(base: &Base, finding: &Finding) -> Result<Vec<Cited>> {
+fn as_first_cited(base: &Snapshot, finding: &Finding) -> Result<Vec<Cited>> {
     finding.evidence_ids.iter().filter_map(|id| base.store().first_citation(id).transpose()).collect()
 }
 
 /// The places that the caller named, or else the cited files under their old and their present names.
 fn places(
-    base: &Base,
+    base: &Snapshot,
     finding: &Finding,
     defective: &[Cited],
     renames: &Renames,
@@ -229,7 +229,7 @@ pub fn require_in_evidence(tx: &Tx, write: &SurveyWrite, fix: &Fix) -> Result<()
 }
 
 /// Whether a commit, or else the working tree, has the fix: by descent unless it was undone, or by its text.
-fn holds(base: &Base, fix: &Fix, commit: Option<&str>) -> Result<bool> {
+fn holds(base: &Snapshot, fix: &Fix, commit: Option<&str>) -> Result<bool> {
     let (mut has_text, mut is_undone) = (true, true);
     for file in &fix.files {
         let version = Version::of(base, commit, &file.file_path)?;

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::next_step::{NextStep, citations, one_of};
 use super::reconcile::{self, Comparison};
 use super::tree;
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::entities::{CitedEvidence, Claim, Concern, Finding, Subsystem, SurveyItem, Term, Verdict};
 use crate::model::vocabulary::{
     ChallengeOutcome, ClaimState, Disposition, FileClassification, FileStanding, NarrativeSection,
@@ -20,7 +20,12 @@ use crate::store::survey::Filter;
 const GATE: &str = "gate";
 
 /// Refuses unless the subsystem meets the gate of every rung above `from`, up to `to`.
-pub fn check(base: &Base, subsystem: &Subsystem, from: SubsystemStatus, to: SubsystemStatus) -> Result<()> {
+pub fn check(
+    base: &Snapshot,
+    subsystem: &Subsystem,
+    from: SubsystemStatus,
+    to: SubsystemStatus,
+) -> Result<()> {
     let gates = Gates::new(base);
     let mut unmet = Vec::new();
     for rung in SubsystemStatus::ladder().filter(|rung| from < *rung && *rung <= to) {
@@ -43,14 +48,14 @@ pub fn check(base: &Base, subsystem: &Subsystem, from: SubsystemStatus, to: Subs
 
 /// Judges gates for the length of one call.
 pub struct Gates<'a> {
-    base: &'a Base,
+    base: &'a Snapshot,
     /// For each commit asked about, whether this clone has it.
     commits: RefCell<HashMap<Option<String>, bool>>,
     comparison: OnceCell<Result<Comparison>>,
 }
 
 impl<'a> Gates<'a> {
-    pub fn new(base: &'a Base) -> Self {
+    pub fn new(base: &'a Snapshot) -> Self {
         Self { base, commits: RefCell::default(), comparison: OnceCell::new() }
     }
 

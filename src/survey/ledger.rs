@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments;
 use super::write::SurveyWrite;
-use crate::base::{Base, Tx};
+use crate::base::{Snapshot, Tx};
 use crate::model::entities::{LedgerFile, Remove, Subsystem};
 use crate::model::vocabulary::FileClassification;
 use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result, suggest};
@@ -255,7 +255,7 @@ fn listed(tx: &Tx, subsystem: &Id<Subsystem>, typed: &str) -> Result<Vec<String>
 }
 
 /// A typed path or glob in its plain form. The project's root is the empty path.
-pub fn pattern(base: &Base, typed: &str) -> Result<String> {
+pub fn pattern(base: &Snapshot, typed: &str) -> Result<String> {
     if matches!(typed.trim(), "." | "./") { Ok(String::new()) } else { base.workspace().contain(typed) }
 }
 

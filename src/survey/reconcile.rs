@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::tree;
 use super::write::SurveyWrite;
-use crate::base::{Base, Tx};
+use crate::base::{Snapshot, Tx};
 use crate::model::entities::{LedgerRef, LedgerReport, Reconciliation, Remove};
 use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::vocabulary::FileStanding;
@@ -27,7 +27,7 @@ pub struct Comparison {
     pub unknown: Vec<String>,
 }
 
-pub fn compare(base: &Base) -> Result<Comparison> {
+pub fn compare(base: &Snapshot) -> Result<Comparison> {
     let (files, rows) = (tree::committed_files(base)?, base.store().ledger_under("")?);
     let by_path: Vec<&[LedgerRow]> = rows.chunk_by(|a, b| a.file_path == b.file_path).collect();
     let is_ledgered = |path: &String| rows.binary_search_by(|row| row.file_path.cmp(path)).is_ok();
@@ -69,7 +69,7 @@ pub fn compare(base: &Base) -> Result<Comparison> {
 }
 
 /// The last reconciliation that was recorded.
-pub fn recorded(base: &Base) -> Result<Option<LedgerReport>> {
+pub fn recorded(base: &Snapshot) -> Result<Option<LedgerReport>> {
     Ok(base.store().get(&Reconciliation::only_id())?.and_then(|last| last.whole_report()))
 }
 

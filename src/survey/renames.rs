@@ -1,6 +1,6 @@
 //! The cited files that a change renamed, so that it does not read as a deletion and an addition.
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::code::{Cited, Workspace};
 
 /// For each citation whose file the change removed: that file, and the one that has the code now.
@@ -8,7 +8,7 @@ pub struct Renames(Vec<(String, Option<String>)>);
 
 impl Renames {
     /// From the commit `from` to the commit `to`, or else to the working tree.
-    pub fn between(base: &Base, from: Option<&str>, to: Option<&str>, citations: &[Cited]) -> Self {
+    pub fn between(base: &Snapshot, from: Option<&str>, to: Option<&str>, citations: &[Cited]) -> Self {
         let (before, after) = (from.map(|from| base.workspace().at(Some(from))), base.workspace().at(to));
         let file_in =
             |tree: &Workspace, cited: &Cited| tree.judge(cited).location.map(|place| place.file_path);

@@ -61,7 +61,7 @@ pub fn upsert(tx: &Tx, input: &UpsertSeam) -> Result<SeamRecorded> {
 }
 
 // Until its callers are typed.
-pub fn is_assessable(base: &crate::base::Base, fields: &crate::model::Fields) -> Result<bool> {
+pub fn is_assessable(base: &crate::base::Snapshot, fields: &crate::model::Fields) -> Result<bool> {
     base.store()
         .is_assessable(&Seam::read(&crate::model::Entity { fields: fields.clone(), ..Default::default() }))
 }

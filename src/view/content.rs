@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::files::Tree;
 use super::highlight;
 use super::relations::{Chain, Relations};
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::code::{AnchorDrift, Cited, Drift, DriftState, Language, Location, Workspace, baselines_of};
 use crate::format::log::Entry;
 use crate::knowledge::Knowledge;
@@ -31,7 +31,7 @@ impl Judged {
 }
 
 pub struct Content<'a> {
-    pub base: &'a Base,
+    pub base: &'a Snapshot,
     pub store: &'a Store,
     pub workspace: &'a Workspace,
     pub now: Timestamp,
@@ -51,7 +51,7 @@ pub struct Content<'a> {
 
 impl<'a> Content<'a> {
     /// Ends the store's read transaction, so that nothing slow happens while a checkpoint waits for it.
-    pub fn take(base: &'a Base) -> Result<Self> {
+    pub fn take(base: &'a Snapshot) -> Result<Self> {
         let (store, knowledge) = (base.store(), Knowledge::new(base));
         let (mut records, mut chains, mut entities) = (BTreeMap::new(), HashMap::new(), BTreeMap::new());
         store.each_record(|record| {

@@ -8,7 +8,7 @@ use super::pages::top_pages;
 use super::route::Collection;
 use super::templates::{ASSETS, Templates};
 use super::{SEARCH_SCRIPT, Site, search};
-use crate::base::{self, Base};
+use crate::base::{self, Snapshot};
 use crate::model::{Error, IoContext, Result};
 
 /// Marks a folder as a site of ours, and lists what the next export may remove.
@@ -16,7 +16,7 @@ pub const MANIFEST: &str = ".fieldbook-site";
 
 /// Writes the site into `dir`, which is new, empty or an earlier export, and gives its first page and the
 /// number of pages.
-pub fn export(base: &Base, dir: &Path) -> Result<(PathBuf, usize)> {
+pub fn export(base: &Snapshot, dir: &Path) -> Result<(PathBuf, usize)> {
     let dir = &base::resolve(dir);
     let templates = Templates::new()?;
     let site = Site::new(base, &templates)?;
@@ -53,7 +53,7 @@ fn folders() -> impl Iterator<Item = &'static str> {
 }
 
 /// Removes an earlier export's files, and no other. A clone could have planted the list, or a link.
-fn clear(base: &Base, dir: &Path) -> Result<()> {
+fn clear(base: &Snapshot, dir: &Path) -> Result<()> {
     let refuse = |why: &str| {
         Err(Error::invalid(
             format!("{} {why}", dir.display()),

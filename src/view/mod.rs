@@ -26,7 +26,7 @@ mod treemap;
 pub use export::export;
 pub use server::Server;
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::{Result, time};
 use content::Content;
 use pages::Page;
@@ -42,7 +42,7 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn new(base: &'a Base, templates: &'a Templates) -> Result<Self> {
+    fn new(base: &'a Snapshot, templates: &'a Templates) -> Result<Self> {
         let content = Content::take(base)?;
         let head = base.workspace().git().and_then(|git| git.head().ok().flatten());
         let project = Project {

@@ -22,7 +22,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::pages::Page;
 use super::templates::{ASSETS, POLICY, Templates};
 use super::{SEARCH_SCRIPT, Site, search};
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::{Code, Error, Result};
 
 const USUAL_PORT: u16 = 4373;
@@ -36,7 +36,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 
 type Reply = Response<Full<Bytes>>;
-type MakeReply<'a> = dyn Fn(&Base) -> Result<Reply> + 'a;
+type MakeReply<'a> = dyn Fn(&Snapshot) -> Result<Reply> + 'a;
 
 /// A request that only the base can answer.
 struct PageRequest {
@@ -85,7 +85,7 @@ impl Server {
         }
     }
 
-    fn page(&self, base: &Base, href: &str) -> Result<Reply> {
+    fn page(&self, base: &Snapshot, href: &str) -> Result<Reply> {
         let site = Site::new(base, &self.templates)?;
         if href == SEARCH_SCRIPT {
             return Ok(reply(StatusCode::OK, SCRIPT, search::script(&site.content)?));

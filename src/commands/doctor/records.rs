@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::Result;
 use crate::records::checkup::{self, Checkup};
 use crate::render::doctor::FINDINGS_SHOWN;
@@ -20,7 +20,7 @@ pub struct Thresholds {
 }
 
 /// With `is_brief` the JSON has the first findings of each group only, beside the whole count.
-pub fn check(base: &Base, given: &Thresholds, is_brief: bool) -> Result<Checkup> {
+pub fn check(base: &Snapshot, given: &Thresholds, is_brief: bool) -> Result<Checkup> {
     let usual = checkup::Thresholds::default();
     let thresholds = checkup::Thresholds {
         expiring_days: given.expiring_days.unwrap_or(usual.expiring_days),

@@ -9,7 +9,7 @@ mod review;
 use std::rc::Rc;
 
 use super::{Context, Definition};
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::Result;
 
 pub const COMMANDS: &[Definition] = &[
@@ -22,7 +22,7 @@ pub const COMMANDS: &[Definition] = &[
 
 impl Context<'_> {
     /// This call's base as it was at `revision`, or else as it is.
-    pub fn base_as_of(&self, revision: Option<&str>) -> Result<Rc<Base>> {
+    pub fn base_as_of(&self, revision: Option<&str>) -> Result<Rc<Snapshot>> {
         let base = self.base()?;
         revision.map_or(Ok(base.clone()), |revision| base.as_of(revision.trim()).map(Rc::new))
     }

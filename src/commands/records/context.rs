@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::base::{Base, DEFAULT_FOLDER};
+use crate::base::{DEFAULT_FOLDER, Snapshot};
 use crate::commands::{Command, Context, Form, Group, Spec, access};
 use crate::format::pin_manifest::Budgets;
 use crate::knowledge::records::context::{Excerpt, Limits};
@@ -103,14 +103,14 @@ impl Block {
 
 /// The base that counts as pinned unless a manifest names it: `.fieldbook/`, or the one that was given.
 /// strauss-kb's folder needs its pin, as it does in that program, except at the start of a session.
-fn open_own(cx: &Context, pins: &[Pin], starts_session: bool) -> Result<Option<Rc<Base>>> {
+fn open_own(cx: &Context, pins: &[Pin], starts_session: bool) -> Result<Option<Rc<Snapshot>>> {
     let own = cx.location()?;
     let counts = (starts_session || own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
     (counts && !pins.iter().any(|pin| pin.dir == own.dir)).then(|| cx.base_at(&own)).transpose()
 }
 
 /// A pinned base; or, with a note, none if it does not exist or is out of the pin's reach.
-pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Base>>> {
+pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Snapshot>>> {
     let reason = match access::locate_pinned(cx, pin) {
         Ok(location) if location.exists() => return cx.base_at(&location).map(Some),
         Ok(_) => "there is no base there.".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
@@ -21,7 +21,7 @@ pub struct Line {
     pub is_stale: bool,
 }
 
-pub fn catalog(base: &Base, type_name: Option<&str>) -> Result<Catalog> {
+pub fn catalog(base: &Snapshot, type_name: Option<&str>) -> Result<Catalog> {
     let (filter, knowledge) = (lookup::of_type(base.store(), type_name)?, Knowledge::new(base));
     let mut summaries = base.store().summaries(filter)?;
     // They come by id, and the sort is stable.

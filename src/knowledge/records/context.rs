@@ -1,7 +1,7 @@
 //! What an agent is told of the pinned bases before it has asked anything.
 
 use super::load::Plan;
-use crate::base::{Base, DEFAULT_FOLDER};
+use crate::base::{DEFAULT_FOLDER, Snapshot};
 use crate::format::index_page;
 use crate::format::pin_manifest::{Budgets, Mode};
 use crate::knowledge::Knowledge;
@@ -71,7 +71,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn read(base: &Base, path: &str, mode: Option<Mode>, limits: Limits) -> Result<Self> {
+    pub fn read(base: &Snapshot, path: &str, mode: Option<Mode>, limits: Limits) -> Result<Self> {
         let totals = base.store().record_totals(RecordFilter::default())?;
         let (path, is_default) = (path.to_owned(), path == DEFAULT_FOLDER);
         let size = Size { path, is_default, records: totals.records, tokens: totals.whole_tokens };
@@ -94,7 +94,7 @@ impl Excerpt {
 }
 
 /// The base's index with its drift warnings. No code is read for one that is over the budget without them.
-fn index(base: &Base, limits: Limits) -> Result<Option<Content>> {
+fn index(base: &Snapshot, limits: Limits) -> Result<Option<Content>> {
     let (mut records, mut lines) = (Vec::new(), Vec::new());
     base.store().each_record(|record| {
         lines.push(index_page::line(&(&record).into()));

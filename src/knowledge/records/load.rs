@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::model::record::{ANCHORS, Record, Status, Summary};
@@ -17,7 +17,7 @@ pub const DEFAULT_BUDGET: usize = 25_000;
 
 /// What a load would hold, measured without reading a body.
 pub struct Plan<'a> {
-    base: &'a Base,
+    base: &'a Snapshot,
     filter: RecordFilter<'a>,
     knowledge: Knowledge<'a>,
     pub record_count: usize,
@@ -32,7 +32,7 @@ pub fn stub(summary: Summary, knowledge: &Knowledge) -> Result<Stub> {
 
 /// Reads and assesses records, in the order given.
 pub fn read_whole<'a>(
-    base: &Base,
+    base: &Snapshot,
     knowledge: &Knowledge,
     ids: impl IntoIterator<Item = &'a String>,
 ) -> Result<Vec<Whole>> {
@@ -43,7 +43,7 @@ pub fn read_whole<'a>(
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(base: &'a Base, filter: RecordFilter<'a>) -> Result<Self> {
+    pub fn new(base: &'a Snapshot, filter: RecordFilter<'a>) -> Result<Self> {
         let (knowledge, totals) = (Knowledge::new(base), base.store().record_totals(filter)?);
         let superseded =
             base.store().summaries(RecordFilter { status: Some(Status::Superseded), ..filter })?;
@@ -129,7 +129,7 @@ fn refusal(
 }
 
 /// `None` lifts the ceiling.
-pub fn load(base: &Base, type_name: Option<&str>, budget: Option<usize>) -> Result<Loaded> {
+pub fn load(base: &Snapshot, type_name: Option<&str>, budget: Option<usize>) -> Result<Loaded> {
     let plan = Plan::new(base, lookup::of_type(base.store(), type_name)?)?;
     let (tokens, record_count) = (plan.tokens, plan.record_count);
     if let Some(most) = budget.filter(|budget| tokens > *budget) {

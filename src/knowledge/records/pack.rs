@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::load;
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::knowledge::Knowledge;
 use crate::model::record::{RecordType, Status};
 use crate::model::served::{Stub, Whole};
@@ -35,7 +35,7 @@ pub struct Pack {
     pub excluded: Vec<String>,
 }
 
-pub fn pack(base: &Base, root: &str, Bounds { hops, max_nodes, budget }: Bounds) -> Result<Pack> {
+pub fn pack(base: &Snapshot, root: &str, Bounds { hops, max_nodes, budget }: Bounds) -> Result<Pack> {
     let all = [Edge::Supersession, Edge::Anchor, Edge::Source, Edge::BodyLink];
     let mut kept = edges::walk(base.store(), root, &all, hops)?;
     kept.sort_by_cached_key(|Reached { summary, depth, .. }| {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::code::AnchorDrift;
 use crate::format::log;
 use crate::knowledge::Knowledge;
@@ -67,7 +67,7 @@ pub enum RecordEvent {
 }
 
 /// `most` bounds the history, keeping the newest, and the incoming links. Both have their totals.
-pub fn show(base: &Base, id: &str, most: Option<usize>) -> Result<ShownRecord> {
+pub fn show(base: &Snapshot, id: &str, most: Option<usize>) -> Result<ShownRecord> {
     let (store, most) = (base.store(), most.unwrap_or(usize::MAX));
     let record = lookup::record(store, id)?;
     let assessment = Knowledge::new(base).assess(&record)?;

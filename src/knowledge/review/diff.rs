@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::range::Range;
 use super::report::{ReviewedCitation, ReviewedItem};
-use crate::base::{Base, BaseDiff, Versions};
+use crate::base::{BaseDiff, Snapshot, Versions};
 use crate::code::Workspace;
 use crate::git::Git;
 use crate::model::entities::SurveyEntity;
@@ -15,7 +15,7 @@ pub struct Diff<'a> {
     pub git: &'a Git,
     pub range: &'a Range,
     /// The base as it is at the end of the diff.
-    pub base: &'a Base,
+    pub base: &'a Snapshot,
     /// `None` before the first commit.
     pub before: Option<&'a Workspace>,
     pub after: &'a Workspace,

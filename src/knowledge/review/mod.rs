@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 pub use report::{FailOn, Review, ReviewedCitation, ReviewedItem, Unchecked};
 
-use crate::base::Base;
+use crate::base::Snapshot;
 use crate::model::{Code, Error, Key, Kind, Result};
 use diff::{BaseFiles, Diff, changed_code};
 use range::Range;
@@ -29,7 +29,7 @@ const LISTED_KINDS: [Kind; 9] = [
 ];
 
 /// Reviews `A...B` from its merge base, or else the uncommitted changes.
-pub fn review(base: &Base, range: Option<&str>, fail_on: &[FailOn]) -> Result<Review> {
+pub fn review(base: &Snapshot, range: Option<&str>, fail_on: &[FailOn]) -> Result<Review> {
     let git = base.workspace().git().ok_or_else(|| {
         let fact =
             format!("{} is in no git repository, so there is no diff", base.workspace().root().display());
