@@ -29,7 +29,7 @@ const CHECKLIST: [(&str, &str, &str); 11] = [
         "error paths",
         "When a step fails, is the failure reported, and is the state left sound?",
     ),
-    ("aliasing", "aliasing", "Is a mutable value shared by holders that each take it for tsuccessor own?"),
+    ("aliasing", "aliasing", "Is a mutable value shared by holders that each take it for their own?"),
     (
         "incremental-against-full",
         "incremental against full",
