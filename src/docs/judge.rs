@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::documents::Document;
+use super::earlier_code::EarlierCode;
 use super::history::{Age, History, Written};
-use super::names::{self, EarlierCode, Wanted};
+use super::names::{self, Wanted};
 use super::paths::Readings;
 use super::selection::extension;
 use super::tree::{self, Content, Tree};
@@ -72,13 +73,20 @@ impl<'a, 'd> Judge<'a, 'd> {
             return Ok(Verdict::NeverThere);
         };
         for path in paths {
-            if self.tree.git.entry(&commit, &path)? != TreeEntry::Absent {
+            let is_named = match self.tree.git.entry(&commit, &path)? {
+                TreeEntry::Absent => false,
+                TreeEntry::Folder => {
+                    missing.path.as_ref().is_some_and(|readings| readings.may_be_folder(&path))
+                }
+                _ => true,
+            };
+            if is_named {
                 return self.judge_path(missing, path);
             }
         }
         let Some(name) = names.last() else { return Ok(otherwise) };
         let found = self.code.in_commit(&commit)?;
-        if names.iter().all(|name| found.names.contains(name)) {
+        if names.iter().all(|name| found.has(name)) {
             return self.removal_of_name(name, &commit).map(Verdict::Stale);
         }
         Ok(if found.is_incomplete { Verdict::Unknown } else { otherwise })
@@ -101,13 +109,13 @@ impl<'a, 'd> Judge<'a, 'd> {
         if let Some(known) = self.removed_names.get(name) {
             return Ok(known.clone());
         }
-        let (mut files, mut last) = (self.code.files_with(commit, name)?, None);
+        let (mut files, mut last) = (self.code.files_declaring(commit, name)?, None);
         while let Some(age) =
             self.last_removal(name, &files)?.filter(|age| last.is_none_or(|last| *age < last))
         {
             last = Some(age);
             files = match self.history.commit(age) {
-                Some(commit) => self.code.files_with(commit, name)?,
+                Some(commit) => self.code.files_declaring(commit, name)?,
                 None => Vec::new(),
             };
         }
@@ -130,7 +138,7 @@ impl<'a, 'd> Judge<'a, 'd> {
                 }
                 let [before, after] = [&change.before, &change.after]
                     .map(|side| side.as_ref().filter(|side| side.path == *path));
-                if self.code.has(before, name)? && !self.code.has(after, name)? {
+                if self.code.declares(before, name)? && !self.code.declares(after, name)? {
                     last = Some(age);
                 }
             }
@@ -143,7 +151,7 @@ impl<'a, 'd> Judge<'a, 'd> {
         let text = |file: &FileVersion| text_of(self.tree.git, file);
         for change in self.history.changes(age) {
             let (Some(before), Some(after)) = (&change.before, &change.after) else { continue };
-            if self.code.has(Some(before), name)?
+            if self.code.declares(Some(before), name)?
                 && let Some(new_name) = names::replacement(name, &text(before)?, &text(after)?)
                 && let Some(present) =
                     self.history.follow(&after.path, age, self.tree).and_then(|path| self.tree.file(&path))

@@ -4,8 +4,10 @@
 //! only if the code lacks something that is mentioned.
 
 mod check;
+mod declarations;
 mod diff;
 mod documents;
+mod earlier_code;
 mod history;
 mod judge;
 mod names;

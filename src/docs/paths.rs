@@ -1,6 +1,7 @@
 //! Which file or folder a mention names.
 
 use super::history::History;
+use super::selection::is_foreign;
 use super::tree::{Tree, with_folders};
 use crate::format::mentions::{Mention, Place};
 
@@ -10,6 +11,7 @@ pub struct Readings {
     exact: Vec<String>,
     /// The path as the end of any other, since documents often leave out the folders in front.
     tail: Option<String>,
+    has_slash: bool,
 }
 
 impl Readings {
@@ -23,7 +25,7 @@ impl Readings {
         };
         let exact = starts.iter().filter_map(|folder| join(folder, path)).collect();
         let is_open = mention.place != Place::Link && !path.starts_with('/') && !path.starts_with("./");
-        Some(Self { exact, tail: join("", path).filter(|_| is_open) })
+        Some(Self { exact, tail: join("", path).filter(|_| is_open), has_slash: path.contains('/') })
     }
 
     /// Whether the tree has it. A bare name may be that of a file in any folder.
@@ -36,7 +38,12 @@ impl Readings {
         self.tail.as_ref().is_some_and(|tail| tree.ending_with(tail).next().is_some())
     }
 
-    pub fn is_exactly(&self, path: &str) -> bool {
+    /// Whether it may name this folder. A bare `io.js` does not name `test/io.js/`.
+    pub fn may_be_folder(&self, path: &str) -> bool {
+        self.has_slash || self.is_exactly(path)
+    }
+
+    fn is_exactly(&self, path: &str) -> bool {
         self.exact.iter().any(|exact| exact == path)
     }
 
@@ -45,8 +52,11 @@ impl Readings {
         let was_removed = |path: &&String| history.removed_ending_with(path).any(|removed| removed == *path);
         let mut paths: Vec<String> = self.exact.iter().filter(was_removed).cloned().collect();
         if let Some(tail) = self.tail.as_ref().filter(|_| !self.has_tail_in(tree)) {
-            let mut others: Vec<String> =
-                history.removed_ending_with(tail).filter(|path| !self.is_exactly(path)).cloned().collect();
+            let mut others: Vec<String> = history
+                .removed_ending_with(tail)
+                .filter(|path| !self.is_exactly(path) && !is_foreign(path))
+                .cloned()
+                .collect();
             others.sort();
             paths.extend(others);
         }

@@ -19,9 +19,10 @@ const INSTRUCTION_FOLDERS: [&str; 5] =
 
 /// A base has warnings of its own, and it quotes code that may be long gone.
 const BASE_FOLDERS: [&str; 2] = [".fieldbook", ".strauss"];
-/// The documents in these folders are about another project, or are a test's input.
 const FOREIGN_FOLDERS: [&str; 7] =
     ["node_modules", "vendor", "third_party", "fixtures", "__fixtures__", "testdata", "test-data"];
+
+const SAMPLE_WORDS: [&str; 8] = ["test", "tests", "spec", "snap", "example", "examples", "demos", "docs"];
 
 /// A file, a folder or a heading with one of these in its name tells of the past.
 const WORDS_OF_HISTORY: [&str; 14] = [
@@ -88,11 +89,24 @@ pub fn is_instruction_file(path: &str) -> bool {
 
 /// Whether this is one of the project's own documents.
 pub fn is_document(path: &str) -> bool {
-    is_markdown(path) && !path.split('/').any(|part| is_base_folder(part) || is_among(part, &FOREIGN_FOLDERS))
+    is_markdown(path) && !is_in_base(path) && !is_foreign(path)
 }
 
-pub fn is_base_folder(name: &str) -> bool {
-    BASE_FOLDERS.contains(&name)
+pub fn is_in_base(path: &str) -> bool {
+    path.split('/').any(|part| BASE_FOLDERS.contains(&part))
+}
+
+/// Whether the path belongs to another project, or to a test's input.
+pub fn is_foreign(path: &str) -> bool {
+    path.split('/').any(|part| is_among(part, &FOREIGN_FOLDERS))
+}
+
+/// Whether a file or a folder of this name holds tests, examples or the settings of other tools.
+pub fn holds_samples(name: &str) -> bool {
+    let words = words(name);
+    is_foreign(name)
+        || [".claude", ".vscode", ".cursor"].contains(&name)
+        || SAMPLE_WORDS.iter().any(|word| words.contains(&format!(" {word} ")))
 }
 
 /// Whether a name in this file is a name in the code.
@@ -103,9 +117,7 @@ pub fn is_code(path: &str) -> bool {
         && !extension(name).is_some_and(|extension| is_among(extension, &NOT_CODE));
     // A changelog without an extension, or in plain text, keeps every name that there ever was.
     let is_plain_text = extension(name).is_none_or(|extension| extension == "txt");
-    is_code_by_name
-        && !(is_plain_text && tells_of_the_past(stem(name)))
-        && !path.split('/').any(is_base_folder)
+    is_code_by_name && !(is_plain_text && tells_of_the_past(stem(name))) && !is_in_base(path)
 }
 
 /// Whether a document is a changelog, release notes, a migration guide, a dated note or a dead ADR.

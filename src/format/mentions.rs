@@ -211,7 +211,8 @@ fn path_in(word: &str, place: Place) -> Option<String> {
 }
 
 fn names_in(word: &str, place: Place) -> Vec<String> {
-    if word.contains(['*', '/', '+']) {
+    let is_short_flags = word.starts_with('-') && !word.starts_with("--");
+    if is_short_flags || word.contains(['*', '/', '+']) {
         return Vec::new();
     }
     let is_identifier = |part: &&str| {

@@ -35,30 +35,28 @@ impl Git {
         let listing = self.run(&["rev-list", "--date-order", "--no-merges", tip, "--"])?;
         let listing = String::from_utf8_lossy(&listing);
         let commits: Vec<&str> = listing.lines().collect();
-        let args =
-            ["diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", self.rename_option()];
         let mut sets = Vec::new();
         for (index, batch) in commits.chunks(COMMITS_PER_CALL).enumerate() {
             progress((index * COMMITS_PER_CALL) as u64, commits.len() as u64);
-            let output = self.try_run(&args, format!("{}\n", batch.join("\n")).as_bytes())?;
-            if !output.succeeded() {
-                return Err(failure(&args, &output));
-            }
-            sets.extend(parse(&output.stdout));
+            let input = format!("{}\n", batch.join("\n"));
+            sets.extend(self.raw_diff(&["diff-tree", "--stdin", "--root", "-r"], &[], input.as_bytes())?);
         }
         Ok(sets)
     }
 
     /// How the tracked files of the working tree differ from `commit`.
     pub fn uncommitted_changes(&self, commit: &str) -> Result<Vec<FileChange>> {
-        let args = ["diff-index", "-z", "--raw", "--no-abbrev", self.rename_option(), commit, "--"];
-        Ok(parse(&self.run(&args)?).pop().map(|set| set.changes).unwrap_or_default())
+        Ok(self
+            .raw_diff(&["diff-index"], &[commit, "--"], &[])?
+            .pop()
+            .map(|set| set.changes)
+            .unwrap_or_default())
     }
 
     /// How the commit `to` differs from the commit `from`.
     pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<FileChange>> {
-        let args = ["diff-tree", "-r", "-z", "--raw", "--no-abbrev", from, to, "--"];
-        Ok(parse(&self.fetching().run(&args)?).pop().map(|set| set.changes).unwrap_or_default())
+        let mut sets = self.fetching().raw_diff(&["diff-tree", "-r"], &[from, to, "--"], &[])?;
+        Ok(sets.pop().map(|set| set.changes).unwrap_or_default())
     }
 
     /// The commits whose parents a shallow clone lacks. Each seems to add every file.
@@ -67,9 +65,15 @@ impl Git {
         listing.lines().map(str::to_owned).collect()
     }
 
-    /// Telling a rename with an edit takes the content of both files, which a partial clone may lack.
-    fn rename_option(&self) -> &'static str {
-        if std::ptr::eq(self.fetching(), self) { "-M" } else { "-M100%" }
+    /// Telling a rename with an edit takes the content of both files. Where this clone lacks some, only
+    /// renames without an edit are told.
+    fn raw_diff(&self, command: &[&str], commits: &[&str], input: &[u8]) -> Result<Vec<ChangeSet>> {
+        let args = |renames| [command, &["-z", "--raw", "--no-abbrev", renames], commits].concat();
+        let mut output = self.try_run(&args("-M"), input)?;
+        if !output.succeeded() {
+            output = self.try_run(&args("-M100%"), input)?;
+        }
+        if output.succeeded() { Ok(parse(&output.stdout)) } else { Err(failure(command, &output)) }
     }
 }
 
