@@ -1,12 +1,14 @@
 //! Which bases a server may reach, and which may be written.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::{Context, Reach};
-use crate::base::{self, Location, Place};
+use crate::base::{self, Location, Place, Snapshot};
 use crate::git::{Git, Layout};
+use crate::knowledge::pinned::PinnedBase;
 use crate::model::{Code, Error, Result};
-use crate::records::pins::{Layer, Pin, PinFile, Pins};
+use crate::records::pins::{Layer, Pin, PinFile, Pins, relative};
 
 /// A server reaches the bases of its workspace and of the repository's other worktrees. Any other
 /// needs `--allow-bundle`, or a pin in the user's own manifest.
@@ -88,5 +90,46 @@ pub fn locate_pinned(cx: &Context, pin: &Pin) -> Result<Location> {
             Ok(location)
         }
         reach => reach.map(|()| location),
+    }
+}
+
+/// A pinned base; or, with a note, none if it does not exist or is out of the pin's reach.
+pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Snapshot>>> {
+    let reason = match locate_pinned(cx, pin) {
+        Ok(location) if location.exists() => return cx.base_at(&location).map(Some),
+        Ok(_) => "there is no base there.".to_owned(),
+        Err(error) => format!("{error}. {}", error.hint()),
+    };
+    cx.note(format!("The {} pin of {} is passed over: {reason}", pin.file.layer.as_str(), pin.settings.path));
+    Ok(None)
+}
+
+impl Context<'_> {
+    /// The bases that pins add to this call's answers. A call that names its base gets that one alone, and
+    /// a pinned base that fails hides no other.
+    pub fn pinned_bases(&self) -> Result<Vec<PinnedBase>> {
+        let (own, mut bases) = (self.location()?, Vec::new());
+        if own.is_named {
+            return Ok(bases);
+        }
+        for pin in pins(self)?.winning().iter().filter(|pin| pin.dir != own.dir) {
+            let name = relative(&own.root, &pin.dir);
+            match open_pinned(self, pin) {
+                Ok(None) => {}
+                Ok(Some(base)) => {
+                    let its = base.location();
+                    let is_foreign = its.root != own.root
+                        && own
+                            .layout()
+                            .zip(its.layout())
+                            .is_none_or(|(ours, its)| ours.common_dir != its.common_dir);
+                    bases.push(PinnedBase { name, base, is_foreign });
+                }
+                Err(error) => {
+                    self.note(format!("The pinned base {name} is passed over: {error}. {}", error.hint()))
+                }
+            }
+        }
+        Ok(bases)
     }
 }

@@ -8,20 +8,21 @@ use serde_json::json;
 
 use super::coverage::Coverage;
 use super::digest::{Digest, as_sent};
+use super::pinned::ItemKey;
 use super::place::Place;
 use super::reader::Knowledge;
 use super::related::{self, Related};
+use super::summary::Summary;
 use crate::base::Snapshot;
 use crate::model::record::estimate_tokens;
 use crate::model::vocabulary::{FileStanding, SubsystemStatus};
-use crate::model::{Key, Kind, Result, ids};
-use crate::search::{self, Query};
+use crate::model::{Kind, Result, ids};
 use crate::survey::arguments;
 
 const DEFAULT_BUDGET: usize = 4000;
 
 /// Room for the counts and the hash.
-const CLOSING_TOKENS: usize = 80;
+const CLOSING_TOKENS: usize = 95;
 
 /// After this many items in a row that do not fit, no more are tried.
 const MOST_MISSES: usize = 10;
@@ -85,26 +86,31 @@ impl Knowledge<'_> {
         }
         let names = input.task.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         related.push(related::in_order(store.mentions_of_symbols(&names)?, Vec::new()));
-        let hits = search::find(store, &Query::new(&input.task), search::Filter::default())?;
-        let keys = ranked(&related, hits.page(0, hits.total())?);
+        let matches = self.relevant(&input.task)?;
+        let keys = ranked(&related, matches.iter().map(|found| found.item.clone()).collect());
+        let mut partial: HashSet<ItemKey> =
+            matches.into_iter().filter(|found| found.is_partial).map(|found| found.item).collect();
+        related.iter().flatten().for_each(|one| _ = partial.remove(&one.item_key()));
 
         let opening = Opening { task: input.task.trim().to_owned(), budget_tokens, places };
         let room = budget_tokens.saturating_sub(estimate_tokens(&as_sent(&opening)) + CLOSING_TOKENS);
-        let mut brief = Brief { digest: self.fill(&keys, room)?, opening, hash: String::new(), valid: None };
+        let mut brief =
+            Brief { digest: self.fill(&keys, &partial, room)?, opening, hash: String::new(), valid: None };
         brief.hash = ids::canonical_hash(&json!(brief));
         brief.valid =
             arguments::given(&input.validate).map(|earlier| earlier.eq_ignore_ascii_case(&brief.hash));
         Ok(brief)
     }
 
-    /// Serves in order those of `keys` that fit `room` tokens.
-    fn fill(&self, keys: &[Key], mut room: usize) -> Result<Digest> {
-        let (mut digest, mut misses) = (Digest::of(keys).with_terms(), 0);
+    /// Serves in order those of `keys` that fit `room` tokens. Only some words speak for the `partial` ones.
+    fn fill(&self, keys: &[ItemKey], partial: &HashSet<ItemKey>, mut room: usize) -> Result<Digest> {
+        let (mut digest, mut misses) = (Digest::of(keys.iter().map(|one| &one.key)).with_terms(), 0);
         for key in keys {
-            let summary = self.summary(&self.indexed_item(key)?)?;
+            let (owner, item) = self.load(key)?;
+            let summary = Summary { partial: partial.contains(key), ..owner.summary(&item)? };
             match room.checked_sub(estimate_tokens(&as_sent(&summary)) + 1) {
                 Some(left) => {
-                    digest.serve(key.kind, summary);
+                    digest.serve(item.kind(), summary);
                     (room, misses) = (left, 0);
                 }
                 None if misses == MOST_MISSES => break,
@@ -131,21 +137,21 @@ fn named_places<'a>(base: &Snapshot, input: &'a GetBrief) -> Result<BTreeSet<&'a
 
 /// Each key once: what is at the paths and also matches the words, then each path's knowledge and the
 /// other matches in turn, and the paths' history last.
-fn ranked(related: &[Vec<Related>], hits: Vec<Key>) -> Vec<Key> {
+fn ranked(related: &[Vec<Related>], hits: Vec<ItemKey>) -> Vec<ItemKey> {
     let of_paths = |is_history: bool| {
-        let own = move |all: &Vec<Related>| -> Vec<Key> {
-            all.iter().filter(|one| one.is_history == is_history).map(|one| one.key.clone()).collect()
+        let own = move |all: &Vec<Related>| -> Vec<ItemKey> {
+            all.iter().filter(|one| one.is_history == is_history).map(Related::item_key).collect()
         };
         related.iter().map(own).collect::<Vec<_>>()
     };
     let (mut lists, history) = (of_paths(false), of_paths(true));
-    let at_paths: HashSet<&Key> = lists.iter().flatten().collect();
-    let closed: HashSet<&Key> = history.iter().flatten().collect();
-    let (mut keys, mut elsewhere): (Vec<Key>, Vec<Key>) =
+    let at_paths: HashSet<&ItemKey> = lists.iter().flatten().collect();
+    let closed: HashSet<&ItemKey> = history.iter().flatten().collect();
+    let (mut keys, mut elsewhere): (Vec<ItemKey>, Vec<ItemKey>) =
         hits.into_iter().partition(|key| at_paths.contains(key));
     elsewhere.retain(|key| !closed.contains(key));
     lists.push(elsewhere);
-    let mut turns: Vec<(usize, Key)> =
+    let mut turns: Vec<(usize, ItemKey)> =
         lists.into_iter().flat_map(|list| list.into_iter().enumerate()).collect();
     turns.sort_by_key(|(turn, _)| *turn);
     keys.extend(turns.into_iter().map(|(_, key)| key).chain(history.into_iter().flatten()));

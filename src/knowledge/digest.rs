@@ -27,6 +27,12 @@ pub struct ByKind<T> {
     /// Only a brief has terms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<T>,
+    /// Verdicts on concerns, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dispositions: Option<T>,
+    /// Field notes, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notes: Option<T>,
 }
 
 impl<T: Default> ByKind<T> {
@@ -35,6 +41,8 @@ impl<T: Default> ByKind<T> {
             Kind::Finding => &mut self.findings,
             Kind::Claim => &mut self.claims,
             Kind::Term => self.terms.get_or_insert_default(),
+            Kind::Disposition => self.dispositions.get_or_insert_default(),
+            Kind::Note => self.notes.get_or_insert_default(),
             _ => &mut self.records,
         }
     }

@@ -5,13 +5,16 @@
 //! `why`, briefs, listings, next steps and reviews are put together from those.
 
 pub mod brief;
+pub mod by_id;
 pub mod coverage;
 pub mod digest;
 pub mod links;
 pub mod listing;
+pub mod matches;
 mod moved_in;
 pub mod next_steps;
 pub mod open_findings;
+pub mod pinned;
 pub mod place;
 pub mod reader;
 pub mod reanchor;

@@ -19,6 +19,11 @@ use crate::survey::tree;
 /// chain of replacements once.
 pub struct Knowledge<'a> {
     pub base: &'a Snapshot,
+    /// The base's path, if it is here because of a pin.
+    pub name: Option<&'a str>,
+    /// Whether its citations point into another repository than the project's.
+    pub(super) is_foreign: bool,
+    pub(super) pinned: Vec<Knowledge<'a>>,
     pub(super) now: Timestamp,
     pub(super) chains: Chains<'a>,
     evidence: RefCell<HashMap<String, Rc<JudgedCitation>>>,
@@ -45,7 +50,17 @@ impl JudgedCitation {
 impl<'a> Knowledge<'a> {
     pub fn new(base: &'a Snapshot) -> Self {
         let (evidence, commits) = Default::default();
-        Self { base, now: base.now(), chains: Chains::new(base.store()), evidence, commits }
+        let (name, is_foreign, pinned) = Default::default();
+        Self {
+            base,
+            name,
+            is_foreign,
+            pinned,
+            now: base.now(),
+            chains: Chains::new(base.store()),
+            evidence,
+            commits,
+        }
     }
 
     pub fn item(&self, key: &Key) -> Result<Option<Item>> {

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use super::moved_in::MovedIn;
+use super::pinned::ItemKey;
 use super::place::{FilePart, Place, defined_at};
 use super::reader::Knowledge;
 use crate::base::Snapshot;
+use crate::code;
 use crate::model::vocabulary::Severity;
 use crate::model::{Item, Key, Kind, Result};
 use crate::search::{self, Query};
@@ -19,32 +21,70 @@ pub struct Related {
     pub is_history: bool,
     severity: Option<Severity>,
     pub key: Key,
+    /// The base's place in [`Knowledge::bases`].
+    base: usize,
+}
+
+impl Related {
+    pub fn item_key(&self) -> ItemKey {
+        ItemKey { base: self.base, key: self.key.clone() }
+    }
 }
 
 impl Knowledge<'_> {
-    /// What is about a place, each once: findings worst first, claims and records in turn, and history last.
+    /// What is about a place, each once: findings worst first, claims and records in turn, then verdicts and
+    /// field notes, and history last. The bases take turns.
     pub fn about(&self, place: &Place) -> Result<Vec<Related>> {
+        let mut all = Vec::new();
+        for (base, knowledge) in self.bases().enumerate() {
+            let related = knowledge.about_in_one_base(place, self.base)?.into_iter();
+            all.extend(related.map(|one| Related { base, ..one }).enumerate());
+        }
+        all.sort_by_key(|(turn, one)| (one.is_history, is_background(one.key.kind), *turn));
+        Ok(all.into_iter().map(|(_, one)| one).collect())
+    }
+
+    /// `own` is the project's base, which says what files a subsystem has.
+    fn about_in_one_base(&self, place: &Place, own: &Snapshot) -> Result<Vec<Related>> {
         let store = self.base.store();
         let (mentions, anchors) = match place {
             Place::File { path, part } => self.in_file(path, part.as_ref())?,
             Place::Folder(path) => (store.mentions_under(path)?, store.records_anchored_under(path)?),
             Place::Subsystem(subsystem) => {
-                let rows = store.ledger_of(&subsystem.id)?;
+                let rows = own.store().ledger_of(&subsystem.id)?;
                 let anchors = rows.iter().map(|row| store.records_anchored_under(&row.file_path));
                 (store.mentions_in(&subsystem.id)?, anchors.collect::<Result<Vec<_>>>()?.concat())
             }
             Place::Term(term) => return using_term(self.base, term),
             Place::Unknown(_) => return Ok(Vec::new()),
         };
+        if self.is_foreign {
+            return Ok(in_order(Vec::new(), self.conventions_among(anchors)?));
+        }
         Ok(in_order(mentions, anchors))
     }
 
-    /// The live items that are about a place, the most important first. None of them is judged yet.
-    pub fn live_items_about(&self, place: &Place) -> Result<Vec<Item>> {
+    /// Another repository's citations are about its own files, whatever their paths. Only an anchor that cites
+    /// no code there, such as a folder or a glob, can speak for this project too.
+    fn conventions_among(&self, anchors: Vec<Anchored>) -> Result<Vec<Anchored>> {
+        let mut kept = Vec::new();
+        for anchor in anchors {
+            let Some(record) = self.base.store().record(&anchor.concept_id)? else { continue };
+            let baselines = code::baselines_of(&record);
+            if baselines.is_empty() || baselines.iter().any(|(_, cited)| cited.is_none()) {
+                kept.push(anchor);
+            }
+        }
+        Ok(kept)
+    }
+
+    /// The live items that are about a place, the most important first, each with the knowledge that can
+    /// judge it. None of them is judged yet.
+    pub fn live_items_about(&self, place: &Place) -> Result<Vec<(&Self, Item)>> {
         let live = self.about(place)?.into_iter().filter(|related| !related.is_history);
-        let mut items = live.map(|related| self.indexed_item(&related.key)).collect::<Result<Vec<_>>>()?;
-        items.retain(Item::is_live);
-        items.sort_by_cached_key(Item::importance);
+        let mut items = live.map(|related| self.load(&related.item_key())).collect::<Result<Vec<_>>>()?;
+        items.retain(|(_, item)| item.is_live());
+        items.sort_by_cached_key(|(_, item)| item.importance());
         Ok(items)
     }
 
@@ -91,11 +131,13 @@ pub(super) fn in_order(mentions: Vec<Mention>, anchors: Vec<Anchored>) -> Vec<Re
         is_history,
         severity,
         key,
+        base: 0,
     });
     let anchored = anchors.into_iter().map(|Anchored { concept_id, is_history, .. }| Related {
         is_history,
         severity: None,
         key: Key::record(concept_id),
+        base: 0,
     });
     let mut all: Vec<Related> = mentioned.chain(anchored).collect();
     all.sort();
@@ -103,12 +145,16 @@ pub(super) fn in_order(mentions: Vec<Mention>, anchors: Vec<Anchored>) -> Vec<Re
     interleaved(all)
 }
 
-/// The records, claims and findings that use a term, best match first.
+/// The items that use a term, best match first.
 fn using_term(base: &Snapshot, term: &str) -> Result<Vec<Related>> {
     let hits = search::find(base.store(), &Query::new(term), search::Filter::default())?;
     let keys = if hits.are_partial() { Vec::new() } else { hits.page(0, hits.total())? };
-    let related = |key| Related { is_history: false, severity: None, key };
+    let related = |key| Related { is_history: false, severity: None, key, base: 0 };
     Ok(keys.into_iter().filter(|key| key.kind != Kind::Term).map(related).collect())
+}
+
+fn is_background(kind: Kind) -> bool {
+    matches!(kind, Kind::Disposition | Kind::Note)
 }
 
 /// Takes one of each kind in turn, so that a budget leaves no kind out.
@@ -118,7 +164,7 @@ fn interleaved(sorted: Vec<Related>) -> Vec<Related> {
         .into_iter()
         .map(|one| {
             let turn = taken.entry((one.is_history, one.key.kind)).and_modify(|turn| *turn += 1).or_default();
-            ((one.is_history, *turn, Reverse(one.key.kind)), one)
+            ((one.is_history, is_background(one.key.kind), *turn, Reverse(one.key.kind)), one)
         })
         .collect();
     placed.sort_by_key(|(place, _)| *place);

@@ -7,7 +7,7 @@ use super::reader::Knowledge;
 use crate::model::entities::{Claim, Finding, Subsystem, SurveyEntity, Term};
 use crate::model::record::Standing;
 use crate::model::served::Assessment;
-use crate::model::vocabulary::{ClaimState, EpistemicKind, ResolutionState, Severity};
+use crate::model::vocabulary::{ClaimState, Disposition, EpistemicKind, ResolutionState, Severity};
 use crate::model::{Id, Item, Result, Warning};
 
 /// The longest text that is served whole, in characters. `get_survey` and `kb_show` have the rest.
@@ -20,6 +20,12 @@ pub struct Summary {
     /// A text in it is shortened.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cut: bool,
+    /// It was found by only some of the task's words.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// The pinned base that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -70,6 +76,26 @@ pub enum Content {
         gloss: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         subsystem_ids: Vec<Id<Subsystem>>,
+        #[serde(flatten)]
+        grounds: Grounds,
+    },
+    Verdict {
+        /// `<subsystem>:<concern>`
+        id: String,
+        classification: Option<Disposition>,
+        rationale: String,
+        #[serde(flatten)]
+        grounds: Grounds,
+    },
+    Note {
+        id: String,
+        category: String,
+        observation: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        location: Option<String>,
+        /// What came of it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        follow_up: Option<String>,
         #[serde(flatten)]
         grounds: Grounds,
     },
@@ -135,13 +161,27 @@ impl Knowledge<'_> {
                 subsystem_ids: term.subsystem_ids.clone(),
                 grounds: self.grounds(item)?,
             },
+            Item::Survey(SurveyEntity::Disposition(verdict), _) => Content::Verdict {
+                id: item.id().to_owned(),
+                classification: verdict.classification,
+                rationale: short(verdict.rationale.as_deref().unwrap_or_default()),
+                grounds: self.grounds(item)?,
+            },
+            Item::Survey(SurveyEntity::Note(note), _) => Content::Note {
+                id: item.id().to_owned(),
+                category: short(&note.category),
+                observation: short(&note.observation),
+                location: note.location.clone(),
+                follow_up: note.follow_up.as_deref().map(&mut short),
+                grounds: self.grounds(item)?,
+            },
             Item::Survey(..) => Content::Other {
                 id: item.id().to_owned(),
                 title: short(item.title()),
                 grounds: self.grounds(item)?,
             },
         };
-        Ok(Summary { content, cut })
+        Ok(Summary { content, cut, partial: false, base: self.name.map(str::to_owned) })
     }
 
     fn grounds(&self, item: &Item) -> Result<Grounds> {

@@ -12,7 +12,7 @@ use crate::model::limits::LISTING_BYTES;
 use crate::survey::{arguments, tree};
 
 /// Room for the revision, the counts and the cursor.
-const CLOSING_BYTES: usize = 370;
+const CLOSING_BYTES: usize = 430;
 
 /// What is known of a place, and what is not.
 #[derive(Serialize, JsonSchema)]
@@ -33,12 +33,13 @@ impl Knowledge<'_> {
     /// a listing.
     pub fn why(&self, typed: &str, skipped: usize, limit: Option<usize>) -> Result<PlaceReport> {
         arguments::require_texts(&[("locus", typed)])?;
-        let (locus, place) = (typed.trim().to_owned(), Place::find(self.base, typed)?);
-        let (coverage, related) = (self.coverage(&place)?, self.about(&place)?);
+        let (locus, (owner, place)) = (typed.trim().to_owned(), self.find_place(typed)?);
+        let (coverage, related) = (owner.coverage(&place)?, self.about(&place)?);
         let mut digest = Digest::of(related.iter().map(|related| &related.key));
         let mut size = as_sent(&(&locus, &coverage)).len() + CLOSING_BYTES;
         for related in related.iter().skip(skipped).take(limit.unwrap_or(usize::MAX)) {
-            let summary = self.summary(&self.indexed_item(&related.key)?)?;
+            let (owner, item) = self.load(&related.item_key())?;
+            let summary = owner.summary(&item)?;
             size += as_sent(&summary).len() + 1;
             if limit.is_none() && size > LISTING_BYTES && digest.served > 0 {
                 break;
@@ -48,5 +49,16 @@ impl Knowledge<'_> {
         let next = skipped.saturating_add(digest.served);
         let next_cursor = (next < related.len()).then(|| next.to_string());
         Ok(PlaceReport { locus, coverage, revision: tree::head(self.base)?, digest, next_cursor })
+    }
+
+    /// A place of the project, or else a term that a pinned base defines.
+    fn find_place(&self, typed: &str) -> Result<(&Self, Place)> {
+        let place = Place::find(self.base, typed)?;
+        for pinned in self.pinned.iter().filter(|_| matches!(place, Place::Unknown(_))) {
+            if let term @ Place::Term(_) = Place::find(pinned.base, typed)? {
+                return Ok((pinned, term));
+            }
+        }
+        Ok((self, place))
     }
 }

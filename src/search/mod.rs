@@ -28,6 +28,13 @@ pub fn find<'a>(store: &'a Store, query: &Query, filter: Filter<'a>) -> Result<H
     Ok(hits)
 }
 
+/// The items that have all of the query, and after them those that have some of it.
+pub fn find_with_partial<'a>(store: &'a Store, query: &Query, filter: Filter<'a>) -> Result<Hits<'a>> {
+    let mut hits = whole_hits(store, query, filter)?;
+    AnyWord.add_to(&mut hits, query)?;
+    Ok(hits)
+}
+
 /// The best `limit` items for a task or a question: those that have all of it, then those that share more
 /// with it than a common word.
 pub fn relevant(store: &Store, query: &Query, limit: usize) -> Result<Vec<Candidate>> {

@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use super::cited_words::{self, CitedWords};
 use super::records::RecordRows;
-use super::search_index::{self, Columns};
+use super::search_index::{self, Columns, Document};
 use super::{Store, survey};
 use crate::model::entities::SurveyEntity;
 use crate::model::record::Record;
@@ -56,10 +56,14 @@ impl Projection {
                 Kind::Record => Rows::Record(
                     entity.map(|entity| RecordRows::new(Record::new(&key.id, entity.fields)).into()),
                 ),
-                kind => Rows::Survey(
-                    typed.map(|entity| survey::insertions(&key, entity)).unwrap_or_default(),
-                    state.and_then(|entity| search_index::columns(kind, &key.id, &entity.fields)),
-                ),
+                _ => {
+                    let document = typed.as_ref().and_then(|entity| Document::of_survey(&key.id, entity));
+                    let columns = document.map(|document| document.columns());
+                    Rows::Survey(
+                        typed.map(|entity| survey::insertions(&key, entity)).unwrap_or_default(),
+                        columns,
+                    )
+                }
             },
             key,
         }

@@ -4,7 +4,7 @@ use rusqlite::types::Value;
 use rusqlite::{Row, params, params_from_iter};
 
 use super::projection::Slot;
-use super::search_index::{self, Columns};
+use super::search_index::{self, Columns, Document};
 use super::{RefKind, Store, json_column};
 use crate::format::{links, record_file};
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
@@ -78,7 +78,7 @@ impl Store {
         for (kind, target, symbol) in refs {
             insert.execute([id, kind.as_str(), &target, &symbol])?;
         }
-        columns.map_or(Ok(()), |columns| search_index::index(self, slot.row, columns))
+        search_index::index(self, slot.row, columns)
     }
 }
 
@@ -87,7 +87,7 @@ pub struct RecordRows {
     summary: [Value; 12],
     /// Each with its target, and an anchor with its symbol.
     refs: Vec<(RefKind, String, String)>,
-    columns: Option<Columns>,
+    columns: Columns,
 }
 
 impl RecordRows {
@@ -108,7 +108,7 @@ impl RecordRows {
             (record.tokens() as i64).into(),
             is_logged.then(|| ids::fingerprint(record_file::render(&record.fields).as_bytes())).into(),
         ];
-        let columns = search_index::columns(Kind::Record, &record.id, &record.fields);
+        let columns = Document::of_record(&record.id, &record.fields).columns();
         Self { summary, refs: refs(&record), columns }
     }
 }

@@ -10,7 +10,7 @@ mod lookup;
 pub mod tests;
 mod words;
 
-pub use document::{Columns, Facet};
+pub use document::{Columns, Document, Facet, SEARCHED_KINDS};
 pub use expression::Expression;
-pub(super) use indexing::{INDEXED_ENTITIES, Pending, clear, columns, flush, index, remove};
+pub(super) use indexing::{INDEXED_ENTITIES, Pending, clear, flush, index, remove};
 pub use lookup::Rows;

@@ -1,4 +1,4 @@
-//! `query` and `search`.
+//! `query` and `search`, and what `why`, briefs and `show` serve with them.
 
 use serde_json::{Value, json};
 
@@ -158,4 +158,70 @@ fn search_covers_the_survey_and_warns_of_drift() {
     record | fact.0 | unsettled | unsettled | The sum overflowed in staging.
     ");
     assert_eq!(repo.json(&["search", "overflow", "--kind", "term"])["total"], 1);
+}
+
+/// Each item's id, then `partial` and its base where it has them.
+fn marked(items: &Value) -> Vec<String> {
+    let mark = |item: &Value| {
+        let id = item["id"].as_str().or(item["conceptId"].as_str());
+        let parts = [id, (item["partial"] == true).then_some("partial"), item["base"].as_str()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    items.as_array().unwrap().iter().map(mark).collect()
+}
+
+#[test]
+fn partial_hits_follow_whole_ones_and_query_keeps_its_set() {
+    let repo = base_of(&["uploads", "retry the upload", "retry uploads on timeout", "add a licence"]);
+    let run = repo.run(&["search", "upload retry timeout"]).ok();
+    assert_eq!(marked(&run.json()["items"]), ["fact.2", "fact.1 partial", "fact.0 partial"]);
+    assert_eq!(run.stderr, "");
+    let page = repo.json(&["search", "upload retry timeout", "--limit", "1", "--cursor", "1"]);
+    assert_eq!((marked(&page["items"]), &page["total"]), (vec!["fact.1 partial".to_owned()], &json!(3)));
+    assert_eq!(ids(&repo.json(&["query", "upload retry timeout"])), ["fact.2"]);
+
+    let brief = repo.json(&["get-brief", "upload retry timeout"]);
+    assert_eq!(marked(&brief["records"]), ["fact.2", "fact.1 partial", "fact.0 partial"]);
+    assert_eq!(marked(&repo.json(&["get-brief", "add a timeout"])["records"]), ["fact.2 partial"]);
+}
+
+#[test]
+fn a_pinned_base_is_covered_and_named() {
+    let repo = Repo::new();
+    let shared = repo.clone_as("conventions");
+    let rule = |slug: &str, title: &str, file: &str| json!({"slug": slug, "title": title, "why": "Agreed.", "anchors": [{"file": file}]});
+    shared.pipe(&["write", "constraint"], rule("sums", "Sums are checked", "src")).ok();
+    shared.pipe(&["write", "fact"], rule("theirs", "Their sums wrap", "src/lib.rs")).ok();
+    let term =
+        json!({"term": "carry", "gloss": "What is left over.", "citations": [{"file_path": "src/lib.rs"}]});
+    shared.pipe(&["define-term"], term).ok();
+    repo.pipe(&["write", "fact"], rule("ours", "Sums are small", "src/lib.rs")).ok();
+    repo.pipe(&["--bundle", "docs/kb", "write", "fact"], rule("near", "Totals are rare", "src/lib.rs")).ok();
+    repo.run(&["pin", "docs/kb"]).ok();
+
+    // A pin that can come with a clone does not lead out of the repository.
+    repo.run(&["pin", "../conventions/.fieldbook"]).ok();
+    let run = repo.run(&["search", "checked"]).ok();
+    assert!(run.json()["total"] == 0 && run.stderr.contains("pin --user"), "{run}");
+    repo.run(&["unpin", "../conventions/.fieldbook"]).ok();
+    repo.run(&["pin", "../conventions/.fieldbook", "--user"]).ok();
+
+    let (rule, near) = ("constraint.sums ../conventions/.fieldbook", "fact.near docs/kb");
+    let mut server = repo.server();
+    let found = server.call("search", json!({"text": "checked sums"}));
+    let theirs = "fact.theirs partial ../conventions/.fieldbook";
+    assert_eq!((&*marked(&found["items"])[0], &found["total"]), (rule, &json!(3)));
+    assert!(marked(&found["items"]).contains(&theirs.to_owned()), "{found}");
+    // What cites another repository's `src/lib.rs` is not about ours.
+    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), ["fact.ours", near, rule]);
+    let brief = server.call("get_brief", json!({"task": "Tidy up", "paths": ["src/lib.rs"]}));
+    assert_eq!(marked(&brief["records"]), ["fact.ours", near, rule]);
+    assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [rule]);
+    assert_eq!(repo.json(&["why", "carry"])["term"]["base"], "../conventions/.fieldbook");
+
+    assert_eq!(ids(&repo.json(&["query", "sums"])), ["fact.ours"]);
+    assert_eq!(repo.json(&["--bundle", ".fieldbook", "search", "sums"])["total"], 1);
+    std::fs::remove_dir_all(repo.path("docs/kb")).unwrap();
+    let run = repo.run(&["why", "src/lib.rs"]).ok();
+    assert!(run.json()["total"] == 2 && run.stderr.contains("docs/kb is passed over"), "{run}");
 }

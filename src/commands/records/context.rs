@@ -80,7 +80,8 @@ impl Block {
         let pins = pins.winning();
         let own = open_own(cx, &pins, is_for_hook || profile.is_some()).transpose().map(|base| (base, None));
         let pinned = pins.iter().filter(|pin| pin.is_in(profile));
-        let pinned = pinned.filter_map(|pin| Some((open_pinned(cx, pin).transpose()?, pin.settings.mode)));
+        let pinned =
+            pinned.filter_map(|pin| Some((access::open_pinned(cx, pin).transpose()?, pin.settings.mode)));
         let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
         for (base, mode) in own.into_iter().chain(pinned) {
             match base
@@ -107,15 +108,4 @@ fn open_own(cx: &Context, pins: &[Pin], starts_session: bool) -> Result<Option<R
     let own = cx.location()?;
     let counts = (starts_session || own.is_named || own.dir.ends_with(DEFAULT_FOLDER)) && own.exists();
     (counts && !pins.iter().any(|pin| pin.dir == own.dir)).then(|| cx.base_at(&own)).transpose()
-}
-
-/// A pinned base; or, with a note, none if it does not exist or is out of the pin's reach.
-pub fn open_pinned(cx: &Context, pin: &Pin) -> Result<Option<Rc<Snapshot>>> {
-    let reason = match access::locate_pinned(cx, pin) {
-        Ok(location) if location.exists() => return cx.base_at(&location).map(Some),
-        Ok(_) => "there is no base there.".to_owned(),
-        Err(error) => format!("{error}. {}", error.hint()),
-    };
-    cx.note(format!("The {} pin of {} is passed over: {reason}", pin.file.layer.as_str(), pin.settings.path));
-    Ok(None)
 }

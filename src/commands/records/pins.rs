@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::context::open_pinned;
+use crate::commands::access::open_pinned;
 use crate::commands::{Command, Context, Group, Spec, access};
 use crate::format::pin_manifest::Mode;
 use crate::model::{Kind, Result};

@@ -1,13 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Reply, Spec};
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec};
 use crate::knowledge::Knowledge;
-use crate::model::{Key, Kind, Result, survey};
-use crate::records::lookup;
-use crate::search::Filter;
-use crate::search::{Query, opening, snippet};
+use crate::knowledge::matches::SearchHit;
+use crate::model::{Kind, Result};
+use crate::render::Page;
+use crate::search::{Filter, Query};
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -16,6 +15,8 @@ enum Searched {
     Claim,
     Finding,
     Term,
+    Disposition,
+    Note,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,73 +31,38 @@ pub struct Search {
 }
 
 impl Command for Search {
-    type Output = Reply;
+    type Output = Page<SearchHit>;
 
     const SPEC: Spec = Spec {
         tool: "search",
         verb: "search",
         group: Group::Ask,
-        summary: "Search records, claims, findings and terms together, with snippets.",
-        guidance: "Read a hit whole with kb_show or get_survey.",
+        summary: "Search records and the survey together, pinned bases too, with snippets.",
+        guidance: "Read a hit whole with kb_show.",
         example: "fieldbook search busy timeout",
         offer: Offer::Core,
         positionals: &["text..."],
         ..Spec::READ
     };
 
-    fn run(self, cx: &Context) -> Result<Reply> {
+    fn run(self, cx: &Context) -> Result<Page<SearchHit>> {
         let (base, query) = (cx.base()?, Query::new(&self.text));
         let kind = self.kind.map(|kind| match kind {
             Searched::Record => Kind::Record,
             Searched::Claim => Kind::Claim,
             Searched::Finding => Kind::Finding,
             Searched::Term => Kind::Term,
+            Searched::Disposition => Kind::Disposition,
+            Searched::Note => Kind::Note,
         });
-        let hits = crate::search::find(base.store(), &query, Filter { kind, ..Filter::default() })?;
-        super::note_if_partial(cx, &hits);
-        let knowledge = Knowledge::new(&base);
-        let keys = hits.page(self.paging.skip()?, super::limit(cx, &self.paging))?;
-        let items = keys.iter().map(|key| match key.kind {
-            Kind::Record => record_hit(&knowledge, &query, &key.id),
-            _ => survey_hit(&knowledge, &query, key),
-        });
-        Reply::of(cx.page_from(&self.paging, hits.total(), items)?)
+        let (pinned, skipped) = (cx.pinned_bases()?, self.paging.skip()?);
+        let knowledge = Knowledge::with_pinned(&base, &pinned);
+        let wanted = skipped.saturating_add(super::limit(cx, &self.paging));
+        let (best, total) = knowledge.search(&query, Filter { kind, ..Filter::default() }, wanted)?;
+        if best.first().is_some_and(|found| found.is_partial) {
+            cx.note(super::ONLY_PARTIAL);
+        }
+        let hits = best.iter().skip(skipped).map(|found| knowledge.search_hit(&query, found));
+        cx.page_from(&self.paging, total, hits)
     }
-}
-
-fn record_hit(knowledge: &Knowledge, query: &Query, id: &str) -> Result<Value> {
-    let record = lookup::record(knowledge.base.store(), id)?;
-    let assessment = knowledge.assess(&record)?;
-    // A decision's body starts by repeating its title, which the hit shows anyway.
-    let body = record.body().replacen(&format!("\n\n{}\n", record.title().unwrap_or_default()), "\n", 1);
-    Ok(json!({
-        "kind": Kind::Record,
-        "id": id,
-        "title": record.title().map(opening),
-        "snippet": snippet(query, &[record.description().unwrap_or_default(), &body]),
-        "standing": assessment.standing,
-        "warnings": assessment.warnings,
-    }))
-}
-
-fn survey_hit(knowledge: &Knowledge, query: &Query, Key { kind, id }: &Key) -> Result<Value> {
-    let entity = knowledge.base.store().entity(*kind, id)?.unwrap_or_default();
-    let fields = &entity.fields;
-    let (title, text, standing) = match kind {
-        Kind::Claim => (
-            fields.text("claim_key").filter(|key| key != id),
-            "statement",
-            survey::claim_state(fields).as_str(),
-        ),
-        Kind::Finding => (fields.text("symptom"), "root_cause", survey::finding_state(fields).as_str()),
-        _ => (None, "gloss", "current"),
-    };
-    Ok(json!({
-        "kind": kind,
-        "id": id,
-        "title": title.map(opening),
-        "snippet": snippet(query, &[fields.str(text)]),
-        "standing": standing,
-        "warnings": knowledge.warnings(&knowledge.indexed_item(&Key::new(*kind, id))?)?,
-    }))
 }

@@ -52,7 +52,9 @@ impl Command for Query {
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
         let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };
         let hits = search::find(store, &search::Query::new(&self.text), filter)?;
-        super::note_if_partial(cx, &hits);
+        if hits.are_partial() {
+            cx.note(super::ONLY_PARTIAL);
+        }
 
         let (skipped, limit) = (self.paging.skip()?, super::limit(cx, &self.paging));
         let wanted = skipped.saturating_add(limit);

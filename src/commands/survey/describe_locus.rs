@@ -48,7 +48,9 @@ impl Command for DescribeLocus {
 
     fn run(self, cx: &Context) -> Result<PlaceReport> {
         let base = cx.base_as_of(self.as_of.as_deref())?;
+        // A revision names a state of this repository alone.
+        let pinned = if self.as_of.is_none() { cx.pinned_bases()? } else { Vec::new() };
         let locus = self.as_seen_from_root(cx).unwrap_or(self.locus);
-        Knowledge::new(&base).why(&locus, self.paging.skip()?, self.paging.limit)
+        Knowledge::with_pinned(&base, &pinned).why(&locus, self.paging.skip()?, self.paging.limit)
     }
 }

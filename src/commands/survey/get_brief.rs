@@ -19,6 +19,6 @@ impl Command for GetBrief {
     };
 
     fn run(self, cx: &Context) -> Result<Brief> {
-        Knowledge::new(&*cx.base()?).brief(&self)
+        Knowledge::with_pinned(&*cx.base()?, &cx.pinned_bases()?).brief(&self)
     }
 }

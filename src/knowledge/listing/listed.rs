@@ -140,7 +140,7 @@ pub struct HistoryStep {
 }
 
 impl Listed {
-    pub(super) fn of(knowledge: &Knowledge, item: &Item) -> Result<Self> {
+    pub fn of(knowledge: &Knowledge, item: &Item) -> Result<Self> {
         let (state, mut evidence) = (knowledge.state(item)?, Vec::new());
         let mut recorded =
             Map::from_iter(id_argument(item.kind()).map(|name| (name.into(), item.id().into())));
@@ -178,7 +178,7 @@ impl Listed {
     }
 
     /// Adds what is served only when one item is asked for.
-    pub(super) fn with_details(mut self, knowledge: &Knowledge, item: &Item) -> Result<Self> {
+    pub fn with_details(mut self, knowledge: &Knowledge, item: &Item) -> Result<Self> {
         let (store, id) = (knowledge.base.store(), item.id());
         match item.kind() {
             Kind::Subsystem => self.narratives = Some(sections(knowledge, &Id::new(id))?),

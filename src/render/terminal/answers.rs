@@ -1,7 +1,7 @@
 //! The layouts of `why` and `get-brief`.
 
 use super::style::{BAD, BOLD, GOOD, NAME, PLAIN};
-use super::{Printer, Span, dim, inline, joined, name, plain, records, spaced, span, warnings, word};
+use super::{Printer, Span, dim, inline, joined, name, plain, search, spaced, span, warnings, word};
 use crate::knowledge::brief::{Brief, BriefPlace};
 use crate::knowledge::coverage::{FileCounts, Owner, Subject};
 use crate::knowledge::digest::Digest;
@@ -80,6 +80,8 @@ fn digest(out: &mut Printer, Digest { items, total, omitted, .. }: &Digest) {
         ("Claims", &items.claims),
         ("Records", &items.records),
         ("Terms", terms),
+        ("Verdicts", items.dispositions.as_deref().unwrap_or_default()),
+        ("Field notes", items.notes.as_deref().unwrap_or_default()),
     ] {
         out.section(heading, |out| items.iter().for_each(|item| card(out, item)));
     }
@@ -92,17 +94,15 @@ fn digest(out: &mut Printer, Digest { items, total, omitted, .. }: &Digest) {
 }
 
 fn card(out: &mut Printer, summary: &Summary) {
-    let (head, title, text, Grounds { at, warnings }) = match &summary.content {
+    let origin = search::origin(summary.partial, summary.base.as_deref());
+    let (head, title, text, Grounds { at, warnings }): (_, &str, &str, _) = match &summary.content {
         Content::Record { concept_id, title, description, assessment, .. } => {
-            let (title, description) = (title.as_deref(), description.as_deref());
-            return records::card(
-                out,
-                concept_id,
-                assessment.standing,
-                title,
-                description,
-                &assessment.warnings,
-            );
+            let head = [name(concept_id), word(assessment.standing.as_str())];
+            return out.card(head.into_iter().chain(origin), |out| {
+                out.paragraph([inline(BOLD, title.as_deref().unwrap_or_default())]);
+                out.paragraph([inline(PLAIN, description.as_deref().unwrap_or_default())]);
+                warnings::write(out, &assessment.warnings);
+            });
         }
         Content::Claim { claim_id, statement, epistemic_kind, state, grounds, .. } => {
             let kind = dim(epistemic_kind.map_or("", |kind| kind.as_str()));
@@ -128,9 +128,20 @@ fn card(out: &mut Printer, summary: &Summary) {
             )
         }
         Content::Term { term, gloss, grounds, .. } => (vec![name(term.as_str())], "", gloss, grounds),
+        Content::Verdict { id, classification, rationale, grounds } => {
+            (vec![name(id), optional_word(*classification)], "", rationale, grounds)
+        }
+        Content::Note { id, category, observation, location, follow_up, grounds } => {
+            let head = vec![
+                name(id),
+                inline(PLAIN, category),
+                inline(PLAIN, location.as_deref().unwrap_or_default()),
+            ];
+            (head, observation, follow_up.as_deref().unwrap_or_default(), grounds)
+        }
         Content::Other { id, title, grounds } => (vec![name(id)], "", title, grounds),
     };
-    out.card(head, |out| {
+    out.card(head.into_iter().chain(origin), |out| {
         out.paragraph([inline(BOLD, title)]);
         out.paragraph([inline(PLAIN, text)]);
         out.paragraph([dim(at.join(", "))]);

@@ -1,8 +1,11 @@
-//! The layouts of what a search found.
+//! The layouts of what a search found, and of one hit in full.
 
-use super::{Printer, plain, records};
+use super::style::{BOLD, DIM, PLAIN};
+use super::{Printer, Span, counted, dim, inline, name, plain, records, survey_items, warnings, word};
+use crate::knowledge::by_id::{Shown, ShownItem};
+use crate::knowledge::matches::SearchHit;
 use crate::knowledge::records::query::FoundRecord;
-use crate::render::ListItem;
+use crate::render::{ListItem, Output, Page};
 
 impl ListItem for FoundRecord {
     fn terminal(found: &[Self], out: &mut Printer) {
@@ -14,4 +17,39 @@ impl ListItem for FoundRecord {
             records::card(out, concept_id, assessment.standing, title, description, &assessment.warnings);
         }
     }
+}
+
+impl Output for Page<SearchHit> {
+    fn terminal(&self, out: &mut Printer) {
+        for hit in &self.items {
+            let head = [name(&hit.id), dim(hit.kind.as_str()), word(hit.standing.as_str())];
+            out.card(head.into_iter().chain(origin(hit.partial, hit.base.as_deref())), |out| {
+                let title = hit.title.as_deref().unwrap_or_default();
+                out.paragraph([inline(BOLD, title)]);
+                out.paragraph([inline(PLAIN, if hit.snippet == title { "" } else { &hit.snippet })]);
+                warnings::write(out, &hit.warnings);
+            });
+        }
+        if self.total == 0 {
+            out.paragraph([plain("Nothing matches.")]);
+        } else if self.items.len() < self.total {
+            out.paragraph([dim(format!("{} of {}", self.items.len(), counted(self.total, "hit")))]);
+        }
+    }
+}
+
+impl Output for Shown {
+    fn terminal(&self, out: &mut Printer) {
+        out.paragraph(origin(false, self.base.as_deref()));
+        match &self.item {
+            ShownItem::Record(record) => record.terminal(out),
+            ShownItem::Survey { listed, .. } => survey_items::whole(out, listed),
+        }
+    }
+}
+
+/// Marks an item that has only some of the words, and one from a pinned base.
+pub(super) fn origin(is_partial: bool, base: Option<&str>) -> impl Iterator<Item = Span> {
+    let partial = is_partial.then(|| dim("partial match"));
+    partial.into_iter().chain(base.map(|base| inline(DIM, &format!("from {base}"))))
 }

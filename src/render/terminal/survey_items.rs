@@ -52,7 +52,7 @@ impl Output for Page<Listed> {
 }
 
 /// Every field is shown, also one that a later release added.
-fn whole(out: &mut Printer, item: &Listed) {
+pub(super) fn whole(out: &mut Printer, item: &Listed) {
     out.card([name(&item.id), optional_word(item.state.map(State::as_str))], |out| {
         out.paragraph([inline(BOLD, &item.headline)]);
         let all = json!(item);

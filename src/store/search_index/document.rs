@@ -1,11 +1,13 @@
 //! Which text of an entity is searched, and how much each part counts.
 
 use crate::format::tokenizer;
+use crate::model::entities::SurveyEntity;
 use crate::model::record::{self, ANCHORS, BODY};
 use crate::model::{Fields, Kind, ids};
 
 /// In the order of [`Kind`].
-pub const SEARCHED_KINDS: [Kind; 4] = [Kind::Record, Kind::Claim, Kind::Finding, Kind::Term];
+pub const SEARCHED_KINDS: [Kind; 6] =
+    [Kind::Record, Kind::Disposition, Kind::Claim, Kind::Finding, Kind::Term, Kind::Note];
 
 /// The searched text of one entity, the weightiest first.
 #[derive(Default)]
@@ -30,18 +32,24 @@ pub enum Facet<'a> {
 pub type Columns = [String; 4];
 
 impl<'a> Document<'a> {
-    pub fn of(kind: Kind, id: &'a str, fields: &'a Fields) -> Self {
-        let (title, summary) = match kind {
-            Kind::Record => return Self::of_record(id, fields),
-            Kind::Claim => ("claim_key", "statement"),
-            Kind::Finding => ("symptom", "root_cause"),
-            _ => ("", "gloss"),
+    /// `None` for a kind that is not searched.
+    pub fn of_survey(id: &'a str, entity: &'a SurveyEntity) -> Option<Self> {
+        let text = |text: &'a Option<String>| text.as_deref().unwrap_or_default();
+        let (title, summary): (&str, Vec<&str>) = match entity {
+            SurveyEntity::Claim(claim) => (claim.key(), vec![&claim.statement]),
+            SurveyEntity::Finding(finding) => (&finding.symptom, vec![&finding.root_cause]),
+            SurveyEntity::Term(term) => ("", vec![&term.gloss]),
+            SurveyEntity::Disposition(verdict) => ("", vec![text(&verdict.rationale)]),
+            SurveyEntity::Note(note) => {
+                ("", vec![&note.observation, &note.category, text(&note.location), text(&note.follow_up)])
+            }
+            _ => return None,
         };
-        let facets = vec![Facet::Kind(kind), Facet::Survey];
-        Self { title: vec![id, fields.str(title)], summary: vec![fields.str(summary)], body: "", facets }
+        let facets = vec![Facet::Kind(entity.kind()), Facet::Survey];
+        Some(Self { title: vec![id, title], summary, body: "", facets })
     }
 
-    fn of_record(id: &'a str, fields: &'a Fields) -> Self {
+    pub fn of_record(id: &'a str, fields: &'a Fields) -> Self {
         let tags = record::tags(fields);
         let anchors = fields.list(ANCHORS).iter().flat_map(|anchor| [&anchor["file"], &anchor["symbol"]]);
         let mut summary = vec![fields.str("description")];

@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 use rusqlite::params;
 
-use super::document::{Columns, Document, SEARCHED_KINDS};
+use super::document::{Columns, SEARCHED_KINDS};
 use super::words;
-use crate::model::{Fields, Kind, Result};
+use crate::model::{Kind, Result};
 use crate::store::Store;
 
 /// What the index holds, for comparison with a rebuild.
@@ -43,11 +43,6 @@ impl Pending {
     pub fn discard(&self) {
         self.changes.take();
     }
-}
-
-/// What the index holds for an entity. `None` if its kind is not searched.
-pub fn columns(kind: Kind, id: &str, fields: &Fields) -> Option<Columns> {
-    SEARCHED_KINDS.contains(&kind).then(|| Document::of(kind, id, fields).columns())
 }
 
 /// Enters an entity that is new or was [removed](remove). `row` is its row in `entities`.

@@ -42,13 +42,16 @@ impl Store {
     /// Whether the searched text of a row, [folded](tokenizer::fold), holds `literal` with its punctuation.
     pub fn row_has_literal(&self, row: i64, literal: &str) -> Result<bool> {
         let Some(key) = self.key_of_row(row)? else { return Ok(false) };
-        let fields = match key.kind {
-            Kind::Record => self.record(&key.id)?.map(|record| record.fields),
-            kind => self.entity(kind, &key.id)?.map(|entity| entity.fields),
-        };
-        let fields = fields.unwrap_or_default();
-        let document = Document::of(key.kind, &key.id, &fields);
-        Ok(document.texts().any(|text| tokenizer::fold(text).contains(literal)))
+        let has_it =
+            |document: Document| document.texts().any(|text| tokenizer::fold(text).contains(literal));
+        Ok(match key.kind {
+            Kind::Record => self
+                .record(&key.id)?
+                .is_some_and(|record| has_it(Document::of_record(&key.id, &record.fields))),
+            _ => self
+                .survey_entity(&key)?
+                .is_some_and(|one| Document::of_survey(&key.id, &one).is_some_and(has_it)),
+        })
     }
 
     /// The BM25 score of each of `rows` that matches. The lower, the better.

@@ -33,12 +33,12 @@ pub struct LedgerRow {
     pub examined_sha: Option<String>,
 }
 
-/// A claim or a finding, with one piece of its evidence if that is how it was found.
+/// A claim, finding, verdict or field note, with one piece of its evidence if that is how it was found.
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub key: Key,
     pub evidence_id: Option<String>,
-    /// A claim that is not current, or a finding that is ruled out or verified as fixed.
+    /// A claim that is not current, a finding that is ruled out or verified as fixed, or a resolved note.
     pub is_history: bool,
     pub severity: Option<Severity>,
 }
@@ -56,11 +56,12 @@ pub struct Anchored {
 const SELECT_LEDGER: &str =
     "SELECT subsystem_id, file_path, classification, examined_blob, examined_sha FROM ledger";
 
-const SELECT_CITING: &str = "SELECT l.kind, l.id, e.id, coalesce(c.state, f.state), f.severity
+const SELECT_CITING: &str = "SELECT l.kind, l.id, e.id, coalesce(c.state, f.state, n.is_resolved), f.severity
     FROM evidence e CROSS JOIN evidence_links l ON l.evidence_id = e.id
     LEFT JOIN claims c ON l.kind = 'claim' AND c.id = l.id
     LEFT JOIN findings f ON l.kind = 'finding' AND f.id = l.id
-    WHERE +l.kind IN ('claim', 'finding') AND";
+    LEFT JOIN field_notes n ON l.kind = 'note' AND n.id = l.id
+    WHERE +l.kind IN ('claim', 'finding', 'disposition', 'note') AND";
 
 const SELECT_ANCHORS: &str = "SELECT a.concept_id, a.symbol, r.standing IN ('superseded', 'rejected')
     FROM record_refs a CROSS JOIN records r USING (concept_id) WHERE a.kind = 'anchor' AND";
@@ -85,11 +86,15 @@ pub(super) fn read_key(row: &Row) -> rusqlite::Result<Key> {
 }
 
 fn read_mention(row: &Row) -> rusqlite::Result<Mention> {
-    let state = row.get_ref(3)?.as_str()?;
+    // A note has a flag for its state, and a verdict has none.
+    let state = row.get_ref(3)?;
+    let (is_resolved, state) =
+        (state.as_i64().is_ok_and(|flag| flag != 0), state.as_str().unwrap_or_default());
     Ok(Mention {
         key: read_key(row)?,
         evidence_id: row.get(2)?,
-        is_history: state.parse().is_ok_and(ResolutionState::is_gone)
+        is_history: is_resolved
+            || state.parse().is_ok_and(ResolutionState::is_gone)
             || state.parse().is_ok_and(|state: ClaimState| state != ClaimState::Current),
         severity: row.get_ref(4)?.as_str_or_null()?.and_then(|severity| severity.parse().ok()),
     })
@@ -137,17 +142,19 @@ impl Store {
         self.all(sql, [], |row| row.get(0))
     }
 
-    /// The claims and findings that cite a file or a folder, and the claims that have it as their subject.
+    /// What cites a file or a folder, the claims that have it as their subject, and the notes located there.
     pub fn mentions_under(&self, path: &str) -> Result<Vec<Mention>> {
         let sql = format!(
-            "{SELECT_CITING} {} UNION ALL SELECT 'claim', id, NULL, state, NULL FROM claims WHERE {}",
+            "{SELECT_CITING} {} UNION ALL SELECT 'claim', id, NULL, state, NULL FROM claims WHERE {}
+            UNION ALL SELECT 'note', id, NULL, is_resolved, NULL FROM field_notes WHERE {}",
             in_subtree!("e.file_path"),
-            in_subtree!("subject_id")
+            in_subtree!("subject_id"),
+            in_subtree!("file_path")
         );
         self.all(&sql, subtree(path), read_mention)
     }
 
-    /// The claims and findings that cite one piece of evidence.
+    /// What cites one piece of evidence.
     pub fn mentions_of(&self, evidence_id: &str) -> Result<Vec<Mention>> {
         self.all(&format!("{SELECT_CITING} e.id = ?"), [evidence_id], read_mention)
     }
@@ -159,7 +166,7 @@ impl Store {
         })
     }
 
-    /// The claims and findings that cite a symbol with one of these names as its last part.
+    /// What cites a symbol with one of these names as its last part.
     pub fn mentions_of_symbols(&self, names: &BTreeSet<&str>) -> Result<Vec<Mention>> {
         let is_named =
             |symbol: &str| symbol.rsplit([':', '.']).next().is_some_and(|name| names.contains(name));
@@ -169,10 +176,11 @@ impl Store {
         Ok(ids.into_iter().flatten().map(|id| self.mentions_of(&id)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The claims and findings of a subsystem.
+    /// The claims, findings and verdicts of a subsystem.
     pub fn mentions_in(&self, subsystem_id: &str) -> Result<Vec<Mention>> {
         let sql = "SELECT 'claim', id, NULL, state, NULL FROM claims WHERE subsystem_id = ?1
-            UNION ALL SELECT 'finding', id, NULL, state, severity FROM findings WHERE subsystem_id = ?1";
+            UNION ALL SELECT 'finding', id, NULL, state, severity FROM findings WHERE subsystem_id = ?1
+            UNION ALL SELECT 'disposition', id, NULL, NULL, NULL FROM dispositions WHERE subsystem_id = ?1";
         self.all(sql, [subsystem_id], read_mention)
     }
 

@@ -130,7 +130,7 @@ fn asking_about_one_file_costs_the_same_in_a_large_survey() {
         let counter = steps.clone();
         let count = move || counter.fetch_add(1, Ordering::Relaxed) == usize::MAX;
         store.conn.progress_handler(1, Some(count)).unwrap();
-        assert_eq!(store.mentions_under("src/7.rs").unwrap().len(), 3);
+        assert_eq!(store.mentions_under("src/7.rs").unwrap().len(), 4);
         assert_eq!(store.mentions_of("x7").unwrap().len(), 2);
         assert_eq!(store.evidence_of_blob("x7", "moved.rs").unwrap(), ["x7"]);
         assert_eq!(store.mentions_in("x7").unwrap().len(), 2);

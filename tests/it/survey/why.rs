@@ -301,3 +301,34 @@ fn a_brief_holds_in_any_clone_until_its_knowledge_or_its_code_changes() {
     survey.claim("news", "Cache");
     assert_eq!(survey.call("get_brief", check)["valid"], false);
 }
+
+#[test]
+fn verdicts_and_field_notes_are_served_and_any_hit_can_be_shown() {
+    let mut survey = Survey::at("concerns");
+    let verdict = json!({"subsystem_id": "cache", "concern_code": "races", "classification": "ruled-out", "rationale": "A mutex guards each entry."});
+    survey.call("set_disposition", with(verdict, json!({"citations": cite("insert")})));
+    let note = json!({"category": "lead", "observation": "An entry may hold the mutex for long.", "location": "src/cache.rs:9"});
+    let note = survey.call("add_field_note", note)["id"].as_str().unwrap().to_owned();
+    let finding =
+        json!({"finding_id": "entry", "symptom": "Lost.", "root_cause": "Dropped.", "severity": "low"});
+    survey.call("add_finding", with(finding, json!({"citations": cite("evict")})));
+
+    let why = survey.call("describe_locus", json!({"locus": "src/cache.rs"}));
+    for answer in [why, survey.call("get_brief", json!({"task": "Replace the mutex"}))] {
+        assert_eq!(column(&answer["dispositions"], "id"), ["cache:races"]);
+        assert_eq!(column(&answer["notes"], "id"), [&*note]);
+    }
+    assert_eq!(survey.call("search", json!({"text": "mutex", "kind": "note"}))["total"], 1);
+
+    let hits = survey.call("search", json!({"text": "entry"}))["items"].clone();
+    let mut kinds = column(&hits, "kind");
+    for (kind, id) in kinds.iter().zip(column(&hits, "id")) {
+        // A finding and a term have the id `entry`, and the finding comes first.
+        let name = if kind == "term" { format!("term:{id}") } else { id.clone() };
+        let shown = survey.call("kb_show", json!({"conceptId": name}));
+        assert_eq!((&shown["kind"], &shown["id"]), (&json!(kind), &json!(id)));
+    }
+    kinds.sort();
+    assert_eq!(kinds, ["claim", "disposition", "finding", "note", "term"]);
+    assert!(survey.repo.run(&["show", "entry"]).ok().stderr.contains("`term:entry`"));
+}
