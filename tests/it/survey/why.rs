@@ -32,7 +32,7 @@ fn a_file_is_served_with_its_standing_and_what_is_unknown() {
     let mut survey = Survey::full();
     survey.mend();
     let answer = serde_json::to_string_pretty(&survey.why("src/cache.rs:evict")).unwrap();
-    let ids = regex::Regex::new("[0-9a-f]{40}|(ev|conflict)-[0-9a-z]{10}").unwrap();
+    let ids = regex::Regex::new("[0-9a-f]{40}|(ev|conflict|note)-[0-9a-z]{10}").unwrap();
     assert_snapshot!(ids.replace_all(&answer, "…"), @r#"
     {
       "locus": "src/cache.rs:evict",
@@ -136,13 +136,24 @@ fn a_file_is_served_with_its_standing_and_what_is_unknown() {
         }
       ],
       "records": [],
-      "total": 2,
-      "served": 2,
+      "notes": [
+        {
+          "id": "…",
+          "category": "smell",
+          "observation": "Why 8?",
+          "location": "src/cache.rs:7",
+          "at": [],
+          "warnings": []
+        }
+      ],
+      "total": 3,
+      "served": 3,
       "omitted": 0,
       "omitted_by_kind": {
         "findings": 0,
         "claims": 0,
-        "records": 0
+        "records": 0,
+        "notes": 0
       },
       "next_cursor": null
     }
@@ -269,7 +280,9 @@ fn a_brief_keeps_its_budget_and_counts_what_it_omits() {
     );
     for budget in [0, 400, 800] {
         let brief = survey.call("get_brief", with(task.clone(), json!({"budgetTokens": budget})));
-        let count = served(&brief).len() + brief["terms"].as_array().unwrap().len();
+        let others =
+            ["terms", "dispositions", "notes"].map(|kind| brief[kind].as_array().map_or(0, Vec::len));
+        let count = served(&brief).len() + others.iter().sum::<usize>();
         assert_eq!(count as u64 + brief["omitted"].as_u64().unwrap(), whole["total"]);
         assert!(
             if budget == 0 { count == 0 } else { count > 0 && brief.to_string().len() <= budget * 4 },
