@@ -20,14 +20,19 @@ pub fn command_line(tool: &str, arguments: &Value) -> String {
     let Ok(Definition { spec, .. }) = super::find(tool) else { return format!("{tool} {arguments}") };
     let mut words = vec![format!("fieldbook {}", spec.shown_verb())];
     for (name, value) in arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-        if spec.stdin == Stdin::Arguments
-            || !spec.positionals.iter().any(|word| word.trim_end_matches("...") == name)
-        {
-            words.push(format!("--{}", flag_name(spec, name)));
+        let is_positional = spec.stdin != Stdin::Arguments
+            && spec.positionals.iter().any(|word| word.trim_end_matches("...") == name);
+        match value {
+            Value::Array(items) if is_positional => words.extend(items.iter().map(quoted)),
+            _ if is_positional => words.push(quoted(value)),
+            _ => words.extend([format!("--{}", flag_name(spec, name)), quoted(value)]),
         }
-        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let is_bare = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-        words.push(if is_bare { value } else { format!("'{}'", value.replace('\'', r"'\''")) });
     }
     words.join(" ")
+}
+
+fn quoted(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let is_bare = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if is_bare { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -71,11 +71,27 @@ pub enum Subject {
 }
 
 /// Files by their weakest standing.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct FileCounts {
     pub total: usize,
     #[serde(flatten)]
     pub by_standing: BTreeMap<FileStanding, usize>,
+}
+
+impl FileCounts {
+    pub fn add(&mut self, standing: FileStanding) {
+        self.total += 1;
+        *self.by_standing.entry(standing).or_default() += 1;
+    }
+
+    pub fn of(&self, standing: FileStanding) -> usize {
+        self.by_standing.get(&standing).copied().unwrap_or(0)
+    }
+
+    /// All but the excluded files, which nobody is to read.
+    pub fn to_examine(&self) -> usize {
+        self.total - self.of(FileStanding::Excluded)
+    }
 }
 
 /// A subsystem that lists the place.
@@ -211,13 +227,13 @@ impl Tally<'_> {
         let weakest = |owners: &[LedgerRow]| owners.iter().map(|row| tree::standing(self.base, row)).min();
         self.standings = rows.chunk_by(|a, b| a.file_path == b.file_path).filter_map(weakest).collect();
         self.standings.extend(std::iter::repeat_n(FileStanding::Unledgered, unledgered));
-        let (total, mut by_standing) = (self.standings.len(), BTreeMap::new());
-        self.standings.iter().for_each(|standing| *by_standing.entry(*standing).or_default() += 1);
-        for (standing, count) in &by_standing {
+        let (total, mut counts) = (self.standings.len(), FileCounts::default());
+        self.standings.iter().for_each(|standing| counts.add(*standing));
+        for (standing, count) in &counts.by_standing {
             let is_known = matches!(standing, FileStanding::Examined | FileStanding::Excluded);
             self.unknown.extend((!is_known).then(|| format!("{count} of {total} files are {standing}")));
         }
-        FileCounts { total, by_standing }
+        counts
     }
 
     fn open_notes(&mut self, path: &str) -> Result<()> {

@@ -327,6 +327,31 @@ impl Record {
         self.fields.list("verified")
     }
 
+    /// The steps by which someone could verify it.
+    pub fn how_to_verify(&self) -> Vec<&str> {
+        self.fields.texts("strauss_verify")
+    }
+
+    pub fn materiality(&self) -> Option<Materiality> {
+        self.fields.word("strauss_materiality")
+    }
+
+    pub fn confidence(&self) -> Option<Confidence> {
+        self.fields.word("strauss_confidence")
+    }
+
+    pub fn owner(&self) -> Option<&str> {
+        self.fields.text("strauss_owner")
+    }
+
+    pub fn resource(&self) -> Option<&str> {
+        self.fields.text("resource")
+    }
+
+    pub fn is_assumption(&self) -> bool {
+        self.fields.flag(ASSUMPTION)
+    }
+
     pub fn supersedes(&self) -> Vec<&str> {
         self.fields.texts(SUPERSEDES)
     }

@@ -1,12 +1,14 @@
-//! How each standing is marked: its word, and a tone that has both a colour and a sign.
+//! How each state and warning is marked: its word, and a tone that has both a colour and a sign.
 
 use serde::Serialize;
 
 use super::html::shorten;
 use crate::code::DriftState;
+use crate::knowledge::State;
+use crate::model::Warning;
 use crate::model::record::Standing;
 use crate::model::vocabulary::{
-    ChallengeOutcome, ClaimState, Disposition, ResolutionState, Severity, SubsystemStatus, Word,
+    ChallengeOutcome, ClaimState, Disposition, FileStanding, ResolutionState, Severity, SubsystemStatus, Word,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -25,12 +27,16 @@ pub enum Tone {
 pub struct Badge {
     pub label: String,
     pub tone: Tone,
-    pub meaning: &'static str,
+    pub meaning: String,
+    /// The state that it marks, as the tools name it.
+    pub state: Option<&'static str>,
+    /// The warning that it marks, as the tools name it.
+    pub warning: Option<&'static str>,
 }
 
 impl Badge {
-    pub fn new(label: &str, tone: Tone, meaning: &'static str) -> Self {
-        Self { label: shorten(label, 32), tone, meaning }
+    pub fn new(label: &str, tone: Tone, meaning: &str) -> Self {
+        Self { label: shorten(label, 32), tone, meaning: shorten(meaning, 300), state: None, warning: None }
     }
 
     pub fn plain(label: &str) -> Self {
@@ -40,18 +46,61 @@ impl Badge {
     pub fn word(word: Word, tone: Tone) -> Self {
         Self::new(&word.label.to_lowercase(), tone, word.meaning)
     }
+
+    fn warning(kind: &'static str, tone: Tone, meaning: &str) -> Self {
+        Self { warning: Some(kind), ..Self::new(&kind.replace('-', " "), tone, meaning) }
+    }
+
+    pub fn provisional() -> Self {
+        let meaning = "It was filed outside a subsystem whose concerns are being checked.";
+        Self::warning("provisional", Tone::Plain, meaning)
+    }
+
+    pub fn lapsed() -> Self {
+        Self::warning("lapsed", Tone::Warn, "It no longer meets a gate that it passed to reach its status.")
+    }
 }
 
-impl From<Standing> for Badge {
-    fn from(standing: Standing) -> Self {
-        let (tone, meaning) = match standing {
-            Standing::Current => (Tone::Good, "It speaks for the project."),
-            Standing::Open => (Tone::Info, "Someone still has to answer or close it."),
-            Standing::Unsettled => (Tone::Info, "It is a draft or a proposal."),
-            Standing::Rejected => (Tone::Muted, "It was considered and turned down."),
-            Standing::Superseded => (Tone::Muted, "Another record replaced it."),
+impl From<&Warning> for Badge {
+    fn from(warning: &Warning) -> Self {
+        let tone = match warning {
+            Warning::DriftUnknown { .. } => Tone::Muted,
+            _ if warning.is_severe() => Tone::Bad,
+            _ => Tone::Warn,
         };
-        Self::new(standing.as_str(), tone, meaning)
+        match warning {
+            Warning::Contested { .. } => {
+                Self::warning(warning.kind(), tone, "Two branches changed it in different ways.")
+            }
+            _ => Self::warning(warning.kind(), tone, &warning.sentence()),
+        }
+    }
+}
+
+impl From<State> for Badge {
+    fn from(state: State) -> Self {
+        let named = |tone, meaning| Self::new(state.as_str(), tone, meaning);
+        let badge = match state {
+            State::Record(Standing::Current) => named(Tone::Good, "It speaks for the project."),
+            State::Record(Standing::Open) => named(Tone::Info, "Someone still has to answer or close it."),
+            State::Record(Standing::Unsettled) => named(Tone::Info, "It is a draft or a proposal."),
+            State::Record(Standing::Rejected) => named(Tone::Muted, "It was considered and turned down."),
+            State::Record(Standing::Superseded) => named(Tone::Muted, "Another record replaced it."),
+            State::Subsystem(status) => status.into(),
+            State::File(standing) => standing.into(),
+            State::Verdict(verdict) => verdict.into(),
+            State::Evidence(drift) => drift.into(),
+            State::Claim(state) => state.into(),
+            State::Finding(state) => state.into(),
+            State::Carried(outcome) => Self::word(outcome.word(), Tone::Muted),
+            State::Seam { is_assessable: true } => named(Tone::Good, "Both sides are mapped."),
+            State::Seam { is_assessable: false } => {
+                named(Tone::Muted, "It can be assessed once both sides are mapped.")
+            }
+            State::Open => named(Tone::Info, ""),
+            State::Concern { .. } | State::Resolved | State::Ended | State::Current => named(Tone::Muted, ""),
+        };
+        Self { state: Some(state.as_str()), ..badge }
     }
 }
 
@@ -87,51 +136,6 @@ tones! {
     ClaimState { Current => Good, Superseded | Invalidated => Muted }
     ChallengeOutcome { Survived => Good, Overturned => Bad, Superseded => Muted }
     SubsystemStatus { Mapped => Good, Unmapped | Deferred => Muted, _ => Info }
+    FileStanding { Examined => Good, ExaminedStale | Absent => Warn, _ => Muted }
     Disposition { ConfirmedBug => Bad, UnresolvedCompetition => Warn, ConfirmedAcceptable => Info, RuledOut => Good, OutOfScope => Muted }
-}
-
-/// A reason to look again at some knowledge, whatever its standing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flag {
-    Contested,
-    Drifted,
-    Uncompared,
-    Stale,
-    BrokenChain,
-    Regression,
-    Provisional,
-}
-
-impl Flag {
-    pub fn of_drift(states: &[DriftState]) -> Option<Self> {
-        let is_unknown = states.contains(&DriftState::Unknown);
-        if states.iter().any(|state| state.needs_look()) {
-            Some(Flag::Drifted)
-        } else {
-            is_unknown.then_some(Flag::Uncompared)
-        }
-    }
-}
-
-impl From<Flag> for Badge {
-    fn from(flag: Flag) -> Self {
-        let (label, tone, meaning) = match flag {
-            Flag::Contested => ("contested", Tone::Bad, "Two branches changed it in different ways."),
-            Flag::Drifted => {
-                ("drifted", Tone::Warn, "Code that it cites has changed since, so it needs another look.")
-            }
-            Flag::Uncompared => ("drift unknown", Tone::Muted, "Code that it cites cannot be compared."),
-            Flag::Stale => ("stale", Tone::Warn, "The date until which it was to hold has passed."),
-            Flag::BrokenChain => {
-                ("broken chain", Tone::Warn, "Its replacements do not lead to exactly one record.")
-            }
-            Flag::Regression => ("regression", Tone::Bad, "It came back after a verified fix."),
-            Flag::Provisional => (
-                "provisional",
-                Tone::Plain,
-                "It was filed outside a subsystem whose concerns are being checked.",
-            ),
-        };
-        Self::new(label, tone, meaning)
-    }
 }

@@ -6,11 +6,10 @@ use super::badges::{Badge, Tone};
 use super::content::Content;
 use super::highlight;
 use super::html::escape;
-use super::route::Collection;
 use super::rows::{Link, Row};
 use crate::code::{Cited, Drift, DriftState, Language, LineRange};
-use crate::model::Kind;
-use crate::model::vocabulary::EvidenceKind;
+use crate::model::entities::{Evidence, SurveyEntity};
+use crate::model::{Id, Item, Result};
 
 /// How much of the code to show.
 #[derive(Clone, Copy)]
@@ -88,30 +87,27 @@ impl Content<'_> {
     }
 
     /// Evidence with its caption leading to its own page.
-    pub fn evidence_view(&self, id: &str, extent: Extent) -> CodeView {
-        let (Some(entity), Some(judged)) = (self.entity(Kind::Evidence, id), self.evidence(id)) else {
-            return CodeView::bare(
-                self.link(Kind::Evidence, id),
-                Some("It is not in this checkout's log.".into()),
-            );
+    pub fn evidence_view(&self, id: &Id<Evidence>, extent: Extent) -> Result<CodeView> {
+        let (link, judged) = (self.link(&id.key()), self.knowledge.evidence(id)?);
+        let (Some(Item::Survey(SurveyEntity::Evidence(evidence), _)), Some(cited)) =
+            (self.item(&id.key()), &judged.cited)
+        else {
+            return Ok(CodeView::bare(link, Some("It is not in this checkout's log.".into())));
         };
-        let mut code_view = self.code_view(&judged.cited, &judged.drift, extent);
-        code_view.place.href = Some(Collection::Evidence.href(id));
-        code_view.note = entity.fields.text("note").map(str::to_owned);
-        let kind = entity.fields.word("kind").map(|kind: EvidenceKind| Badge::word(kind.word(), Tone::Plain));
-        code_view.badges.splice(..0, kind);
-        code_view
+        let mut view = self.code_view(cited, &judged.drift, extent);
+        (view.place.href, view.note) = (link.href, evidence.note.clone());
+        view.badges.splice(..0, evidence.kind.map(|kind| Badge::word(kind.word(), Tone::Plain)));
+        Ok(view)
     }
 
     /// Evidence as links alone, marked only where the code is not as it was.
-    pub fn cites<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Vec<Row> {
-        let cite = |id| {
-            let (mut link, judged) = (self.link(Kind::Evidence, id), self.evidence(id));
-            link.title = judged.as_ref().map_or(link.title, |judged| judged.place().to_string());
-            Row::new(id, link)
-                .badge(judged.map(|judged| judged.drift.state).filter(|state| !state.is_fresh()))
+    pub fn citations<'i>(&self, ids: impl IntoIterator<Item = &'i Id<Evidence>>) -> Result<Vec<Row>> {
+        let row = |id: &Id<Evidence>| {
+            let (mut link, judged) = (self.link(&id.key()), self.knowledge.evidence(id)?);
+            link.title = judged.place().map_or(link.title, |place| place.to_string());
+            Ok(Row::new(id, link).badge(Some(judged.drift.state).filter(|state| !state.is_fresh())))
         };
-        ids.into_iter().map(cite).collect()
+        ids.into_iter().map(row).collect()
     }
 
     fn present_lines(&self, path: &str, cited: Option<LineRange>, context: usize) -> Vec<Line> {

@@ -1,7 +1,7 @@
 //! The drawing of one record's neighbours: its chain of replacements from top to bottom, with the records
 //! that link to it on the left and those that it links to on the right. A narrow screen gets all in one column.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use serde::Serialize;
 
@@ -9,6 +9,9 @@ use super::badges::{Badge, Tone};
 use super::content::Content;
 use super::html::shorten;
 use super::route::Collection;
+use crate::knowledge::State;
+use crate::knowledge::links::Links;
+use crate::model::{Item, Key, Kind, Result};
 
 const NODE_WIDTH: i32 = 226;
 const NODE_HEIGHT: i32 = 60;
@@ -19,30 +22,32 @@ const ROW_STEP: i32 = NODE_HEIGHT + 22;
 const MARGIN: i32 = 26;
 const MAX_ROWS: usize = 7;
 
-/// The nearest records of `id`'s chain, oldest first, and how many further ones were seen.
-fn chain<'s>(content: &'s Content, id: &'s str) -> (Vec<&'s str>, usize) {
-    let edges = &content.relations().replacements;
-    let (mut found, mut beyond) = (vec![(0, id)], Vec::new());
-    let mut waiting = VecDeque::from([(0, id)]);
-    while let Some((age, id)) = waiting.pop_front() {
-        for next in
-            edges.from(id).map(|newer| (age + 1, newer)).chain(edges.to(id).map(|older| (age - 1, older)))
-        {
-            if found.iter().any(|(_, known)| *known == next.1) {
-                continue;
-            }
-            if found.len() == MAX_ROWS {
-                beyond.push(next.1);
-            } else {
-                found.push(next);
-                waiting.push_back(next);
-            }
-        }
+/// A record's neighbours that this checkout has.
+fn neighbours(content: &Content, id: &str) -> Result<Links> {
+    let mut links = content.knowledge.links(id)?;
+    for ids in [&mut links.replaces, &mut links.replaced_by, &mut links.links_to, &mut links.linked_from] {
+        ids.retain(|other| other != id && content.item(&Key::record(other)).is_some());
     }
-    found.sort_unstable();
-    beyond.sort_unstable();
-    beyond.dedup();
-    (found.into_iter().map(|(_, id)| id).collect(), beyond.len())
+    Ok(links)
+}
+
+/// The nearest records of `id`'s chain, oldest first, each with its neighbours; and how many more were seen.
+fn chain(content: &Content, id: &str) -> Result<(Vec<(String, Links)>, usize)> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::from([id.to_owned()]));
+    let mut waiting = VecDeque::from([(0, id.to_owned())]);
+    while found.len() < MAX_ROWS
+        && let Some((age, id)) = waiting.pop_front()
+    {
+        let links = neighbours(content, &id)?;
+        for (step, others) in [(1, &links.replaced_by), (-1, &links.replaces)] {
+            waiting.extend(
+                others.iter().filter(|it| seen.insert((*it).clone())).map(|it| (age + step, it.clone())),
+            );
+        }
+        found.push(((age, id), links));
+    }
+    found.sort_by(|(a, _), (b, _)| a.cmp(b));
+    Ok((found.into_iter().map(|((_, id), links)| (id, links)).collect(), waiting.len()))
 }
 
 fn two_lines(title: &str) -> Vec<String> {
@@ -93,43 +98,40 @@ struct Edge {
 type Corner = (i32, i32);
 
 /// `None` for a record that stands alone.
-pub fn draw(content: &Content, id: &str) -> Option<Graph> {
-    let relations = content.relations();
-    let (chain, mut omitted) = chain(content, id);
+pub fn draw(content: &Content, id: &str) -> Result<Option<Graph>> {
+    let ((members, mut omitted), links) = (chain(content, id)?, neighbours(content, id)?);
+    let chain: Vec<&str> = members.iter().map(|(id, _)| id.as_str()).collect();
     let mut drawn = chain.clone();
-    let [left, right] =
-        [relations.links.to(id).collect(), relations.links.from(id).collect()].map(|mut all: Vec<&str>| {
-            all.retain(|other| !drawn.contains(other));
-            omitted += all.len().saturating_sub(MAX_ROWS);
-            all.truncate(MAX_ROWS);
-            drawn.extend(&all);
-            all
-        });
-    let mut arrows = Vec::new();
-    arrows.extend(
-        relations.links.to(id).filter(|other| !chain.contains(other)).map(|other| ("link", other, id)),
-    );
-    arrows.extend(
-        relations.links.from(id).filter(|other| !chain.contains(other)).map(|other| ("link", id, other)),
-    );
-    for &older in &chain {
-        arrows.extend(relations.replacements.from(older).map(|newer| ("replacement", older, newer)));
+    let [left, right] = [&links.linked_from, &links.links_to].map(|ids| {
+        let mut column: Vec<&str> =
+            ids.iter().map(String::as_str).filter(|other| !drawn.contains(other)).collect();
+        omitted += column.len().saturating_sub(MAX_ROWS);
+        column.truncate(MAX_ROWS);
+        drawn.extend(&column);
+        column
+    });
+    let mut arrows: Vec<(&'static str, &str, &str)> = Vec::new();
+    arrows.extend(links.linked_from.iter().map(|other| ("link", other.as_str(), id)));
+    arrows.extend(links.links_to.iter().map(|other| ("link", id, other.as_str())));
+    arrows.retain(|(_, from, to)| !(chain.contains(from) && chain.contains(to)));
+    for (older, links) in &members {
+        arrows.extend(links.replaced_by.iter().map(|newer| ("replacement", older.as_str(), newer.as_str())));
     }
     let lay_out = |columns: &[Vec<&str>]| {
         let corners = corners(columns);
         let corner = |id: &str| corners.iter().find(|(other, _)| *other == id).map(|(_, corner)| *corner);
         let edge = |&(kind, from, to)| Some(Edge { kind, path: path(corner(from)?, corner(to)?) });
         let node = |&(other, (x, y)): &(&str, Corner)| {
-            let record = content.records.get(other)?;
-            let (title, standing) = (record.title().unwrap_or(&record.id), record.standing());
+            let item @ Item::Record(record) = content.item(&Key::record(other))? else { return None };
+            let (title, standing) = (item.title(), record.standing());
             Some(Node {
                 x,
                 y,
-                href: Collection::Records.href(other),
+                href: Collection::Items(Kind::Record).href(other),
                 is_here: other == id,
                 title: title.to_owned(),
                 label: two_lines(title),
-                tone: Badge::from(standing).tone,
+                tone: Badge::from(State::Record(standing)).tone,
                 standing: format!("{standing} · {}", shorten(record.type_name(), 20)),
             })
         };
@@ -143,11 +145,8 @@ pub fn draw(content: &Content, id: &str) -> Option<Graph> {
         }
     };
     let columns = [left, chain.clone(), right];
-    (drawn.len() > 1).then(|| Graph {
-        wide: lay_out(&columns),
-        narrow: lay_out(&[columns.concat()]),
-        omitted,
-    })
+    let graph = || Graph { wide: lay_out(&columns), narrow: lay_out(&[columns.concat()]), omitted };
+    Ok((drawn.len() > 1).then(graph))
 }
 
 /// Sets the columns that have any node side by side, each centred on the tallest.

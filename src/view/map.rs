@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use super::files::{FileCounts, Folder, Tree, folder_href, last_name};
+use super::files::{best_first, folder_href, path_href};
 use super::html::shorten;
 use super::treemap::{Rect, squarify};
+use crate::knowledge::coverage::FileCounts;
+use crate::knowledge::file_tree::{FileTree, Folder, last_name};
 use crate::model::vocabulary::FileStanding;
 
 /// Files smaller than this, in square pixels, are drawn together.
@@ -46,7 +48,7 @@ enum Piece<'a> {
 impl Piece<'_> {
     fn count(&self) -> usize {
         match self {
-            Piece::Folder(_, folder) => folder.file_counts.total(),
+            Piece::Folder(_, folder) => folder.counts.total,
             Piece::File(_) => 1,
             Piece::Group(_, count) => *count,
         }
@@ -55,40 +57,42 @@ impl Piece<'_> {
 
 impl Map {
     /// A folder of few files gets a lower picture rather than huge tiles.
-    pub fn new(tree: &Tree, path: &str, width: f64, max_height: f64) -> Self {
+    pub fn new(tree: &FileTree, path: &str, width: f64, max_height: f64) -> Self {
         let mut map = Self { width, height: max_height, shapes: Vec::new(), has_flags: false };
         if let Some(folder) = tree.folders.get(path) {
-            map.height = (60.0 + folder.file_counts.total() as f64 * 7000.0 / width).min(max_height).round();
+            map.height = (60.0 + folder.counts.total as f64 * 7000.0 / width).min(max_height).round();
             map.fill(tree, path, folder, Rect { x: 0.0, y: 0.0, width, height: map.height });
         }
         map.has_flags = map.shapes.iter().any(|shape| shape.is_flagged);
         map
     }
 
-    fn fill(&mut self, tree: &Tree, path: &str, folder: &Folder, room: Rect) {
+    fn fill(&mut self, tree: &FileTree, path: &str, folder: &Folder, room: Rect) {
         let inside =
             folder.folders.iter().filter_map(|path| Some(Piece::Folder(path, tree.folders.get(path)?)));
         let mut pieces: Vec<Piece> = inside.collect();
-        if room.width * room.height / folder.file_counts.total() as f64 >= MIN_TILE_AREA {
+        if room.width * room.height / folder.counts.total as f64 >= MIN_TILE_AREA {
             pieces.extend(folder.files.iter().map(|path| Piece::File(path)));
         } else {
             let mut own = FileCounts::default();
-            own.extend(
-                folder.files.iter().filter_map(|path| tree.files.get(path)).map(|file| file.standing()),
-            );
-            pieces.extend(own.shares().map(|(standing, count)| Piece::Group(standing, count)));
+            folder
+                .files
+                .iter()
+                .filter_map(|path| tree.files.get(path))
+                .for_each(|file| own.add(file.authority()));
+            pieces.extend(best_first(&own).map(|(standing, count)| Piece::Group(standing, count)));
         }
         self.place(tree, path, pieces, room);
     }
 
-    fn place(&mut self, tree: &Tree, path: &str, mut pieces: Vec<Piece>, room: Rect) {
+    fn place(&mut self, tree: &FileTree, path: &str, mut pieces: Vec<Piece>, room: Rect) {
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.count()));
         let weights: Vec<f64> = pieces.iter().map(|piece| piece.count() as f64).collect();
         for (piece, tile) in pieces.into_iter().zip(squarify(&weights, room)) {
             match piece {
                 Piece::Folder(path, folder) if tile.width.min(tile.height) < MIN_FRAME_SIDE => {
                     let groups =
-                        folder.file_counts.shares().map(|(standing, count)| Piece::Group(standing, count));
+                        best_first(&folder.counts).map(|(standing, count)| Piece::Group(standing, count));
                     self.place(tree, path, groups.collect(), tile);
                 }
                 Piece::Folder(path, folder) => {
@@ -96,7 +100,7 @@ impl Map {
                     let label = label(last_name(path), frame).filter(|_| frame.height > 3.0 * LABEL_HEIGHT);
                     let room = frame.inset(2.0, if label.is_some() { LABEL_HEIGHT } else { 0.0 });
                     let (examined, total) =
-                        (folder.file_counts.of(FileStanding::Examined), folder.file_counts.total());
+                        (folder.counts.of(FileStanding::Examined), folder.counts.to_examine());
                     let title = format!("{path}/: {examined} of {total} examined");
                     let href = folder_href(path);
                     self.shapes.push(Shape {
@@ -111,10 +115,10 @@ impl Map {
                 }
                 Piece::File(path) => {
                     let Some(file) = tree.files.get(path) else { continue };
-                    let (rect, standing) = (tile.inset(1.0, 0.0).rounded(), file.standing());
+                    let (rect, standing) = (tile.inset(1.0, 0.0).rounded(), file.authority());
                     self.shapes.push(Shape {
                         rect,
-                        href: tree.href(path).unwrap_or_default(),
+                        href: path_href(tree, path).unwrap_or_default(),
                         title: format!("{path}: {}", standing.label().to_lowercase()),
                         label: label(last_name(path), rect)
                             .filter(|_| tile.width * tile.height >= MIN_NAMED_AREA),

@@ -1,6 +1,6 @@
 //! The base as a site for people: served live, or written as static files.
 //!
-//! A [`Content`] holds what the base and the working tree say, `pages` picks from it what each page shows,
+//! A [`Content`] holds the items and asks `knowledge` about them, `pages` picks what each page shows,
 //! and `templates` turns that into HTML. The server and the export differ only in which addresses they ask for.
 
 mod badges;
@@ -15,7 +15,6 @@ mod html;
 mod map;
 mod markdown;
 mod pages;
-mod relations;
 mod route;
 mod rows;
 mod search;
@@ -43,12 +42,12 @@ struct Site<'a> {
 
 impl<'a> Site<'a> {
     fn new(base: &'a Snapshot, templates: &'a Templates) -> Result<Self> {
-        let content = Content::take(base)?;
+        let content = Content::read(base)?;
         let head = base.workspace().git().and_then(|git| git.head().ok().flatten());
         let project = Project {
             name: base.workspace().root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             commit: head.as_deref().map(pages::short_commit),
-            at: time::format(content.now),
+            at: time::format(base.now()),
         };
         Ok(Self { content, templates, project })
     }

@@ -8,38 +8,34 @@ const MAX_NAME_BYTES: usize = 120;
 /// The folders that hold one page for each thing of some sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collection {
-    Records,
-    Findings,
-    Claims,
-    Subsystems,
-    Evidence,
+    Items(Kind),
     Folders,
     Files,
     History,
 }
 
 impl Collection {
-    pub const ALL: [Collection; 8] = [
-        Collection::Records,
-        Collection::Findings,
-        Collection::Claims,
-        Collection::Subsystems,
-        Collection::Evidence,
-        Collection::Folders,
-        Collection::Files,
-        Collection::History,
+    pub const ALL: [Self; 8] = [
+        Self::Items(Kind::Record),
+        Self::Items(Kind::Finding),
+        Self::Items(Kind::Claim),
+        Self::Items(Kind::Subsystem),
+        Self::Items(Kind::Evidence),
+        Self::Folders,
+        Self::Files,
+        Self::History,
     ];
 
     pub fn folder(self) -> &'static str {
         match self {
-            Collection::Records => "records",
-            Collection::Findings => "findings",
-            Collection::Claims => "claims",
-            Collection::Subsystems => "subsystems",
-            Collection::Evidence => "evidence",
-            Collection::Folders => "folders",
-            Collection::Files => "files",
-            Collection::History => "history",
+            Self::Items(Kind::Record) => "records",
+            Self::Items(Kind::Finding) => "findings",
+            Self::Items(Kind::Claim) => "claims",
+            Self::Items(Kind::Subsystem) => "subsystems",
+            Self::Items(kind) => kind.as_str(),
+            Self::Folders => "folders",
+            Self::Files => "files",
+            Self::History => "history",
         }
     }
 

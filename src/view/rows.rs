@@ -1,17 +1,15 @@
-//! One line about any record or entity, the same in every list, link and search result.
+//! One line about any item, the same in every list, heading and search result.
 
 use serde::Serialize;
 
-use super::badges::{Badge, Flag, Tone};
+use super::badges::{Badge, Tone};
 use super::content::Content;
 use super::html::shorten;
 use super::route::{Collection, anchor};
-use crate::model::record::Record;
-use crate::model::vocabulary::{
-    CarriedOutcome, Disposition, EpistemicKind, ResolutionState, SubsystemStatus,
-};
-use crate::model::{Entity, Key, Kind, survey, time};
-use crate::survey::findings::is_provisional;
+use crate::knowledge::State;
+use crate::model::entities::SurveyEntity;
+use crate::model::{Item, Key, Kind, Result, Warning};
+use crate::survey::next_step::NextStep;
 
 const TITLE_COLUMNS: usize = 220;
 const DETAIL_COLUMNS: usize = 180;
@@ -23,9 +21,11 @@ pub struct Link {
     pub href: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Row {
     pub id: String,
+    /// `<kind>:<id>`, unless the row is about no item.
+    pub key: Option<String>,
     #[serde(flatten)]
     pub link: Link,
     pub detail: String,
@@ -33,21 +33,27 @@ pub struct Row {
     /// What a list can be filtered by.
     pub facets: Vec<(&'static str, Vec<String>)>,
     #[serde(skip)]
-    pub flags: Vec<Flag>,
+    pub state: Option<State>,
+    /// Without the routine ones.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+    /// What a subsystem needs in order to deserve its status again.
+    #[serde(skip)]
+    pub lapsed_gates: Vec<NextStep>,
 }
 
 impl Row {
     pub fn new(id: &str, link: Link) -> Self {
-        Self { id: id.to_owned(), link, detail: String::new(), badges: vec![], facets: vec![], flags: vec![] }
+        Self { id: id.to_owned(), link, ..Self::default() }
     }
 
-    fn detail(mut self, parts: &[&str]) -> Self {
+    pub fn detail(mut self, parts: &[&str]) -> Self {
         let parts: Vec<&str> = parts.iter().copied().filter(|part| !part.is_empty()).collect();
         self.detail = shorten(&parts.join(" · "), DETAIL_COLUMNS);
         self
     }
 
-    fn facet<'v>(mut self, name: &'static str, values: impl IntoIterator<Item = &'v str>) -> Self {
+    pub fn facet<'v>(mut self, name: &'static str, values: impl IntoIterator<Item = &'v str>) -> Self {
         let values = values.into_iter().map(facet_value).filter(|value| !value.is_empty());
         self.facets.push((name, values.collect()));
         self
@@ -59,16 +65,9 @@ impl Row {
     }
 
     /// A badge by whose word the list can also be filtered.
-    fn mark(self, name: &'static str, badge: Option<impl Into<Badge>>) -> Self {
+    fn filter_badge(self, name: &'static str, badge: Option<impl Into<Badge>>) -> Self {
         let badge: Option<Badge> = badge.map(Into::into);
         self.facet(name, badge.as_ref().map(|badge| badge.label.as_str())).badge(badge)
-    }
-
-    fn flags(mut self, flags: impl IntoIterator<Item = Option<Flag>>) -> Self {
-        self.flags = flags.into_iter().flatten().collect();
-        let badges: Vec<Badge> = self.flags.iter().map(|&flag| flag.into()).collect();
-        self.badges.splice(..0, badges.iter().cloned());
-        self.facet("flag", badges.iter().map(|badge| badge.label.as_str()))
     }
 }
 
@@ -76,161 +75,119 @@ pub fn facet_value(text: &str) -> String {
     shorten(text, 100)
 }
 
+/// A record's type, or else the kind of the entity.
+pub fn type_name(item: &Item) -> &str {
+    match item {
+        Item::Record(record) => record.type_name(),
+        Item::Survey(SurveyEntity::Disposition(_), _) => "verdict",
+        Item::Survey(..) => item.kind().as_str(),
+    }
+}
+
 impl Content<'_> {
-    pub fn link(&self, kind: Kind, id: &str) -> Link {
-        let Some(fields) = (match kind {
-            Kind::Record => self.records.get(id).map(|record| &record.fields),
-            _ => self.entity(kind, id).map(|entity| &entity.fields),
-        }) else {
+    pub fn link(&self, key: &Key) -> Link {
+        let id = key.id.as_str();
+        let Some(item) = self.item(key) else {
             return Link { title: shorten(id, TITLE_COLUMNS), href: None };
         };
-        let within = |page: &str| Some(format!("{page}#{}", anchor(kind, id)));
-        let owner = || self.link(Kind::Subsystem, fields.str("subsystem_id")).href;
-        let (title, href) = match kind {
-            Kind::Record => ("title", Some(Collection::Records.href(id))),
-            Kind::Finding => ("symptom", Some(Collection::Findings.href(id))),
-            Kind::Claim => ("statement", Some(Collection::Claims.href(id))),
-            Kind::Subsystem => ("name", Some(Collection::Subsystems.href(id))),
-            Kind::Evidence => ("", Some(Collection::Evidence.href(id))),
-            Kind::Seam => ("shared_object", within("subsystems.html")),
-            Kind::Term => ("", within("subsystems.html")),
-            Kind::Note => ("observation", within("notes.html")),
-            Kind::Contradiction => ("conflict_type", within("notes.html")),
-            Kind::Carried => ("symptom", within("notes.html")),
-            Kind::Disposition => ("", owner().and_then(|page| within(&page))),
-            Kind::Narrative | Kind::File => ("", owner()),
-            Kind::Session => ("intent", None),
-            Kind::Concern => ("", None),
-            Kind::Reconciliation => {
-                return Link { title: "The file ledger".into(), href: Some("files.html".into()) };
+        let owner = item.subsystem_id().map(|id| Key::new(Kind::Subsystem, id));
+        let owner_page = || owner.as_ref().and_then(|owner| self.link(owner).href);
+        let within = |page: &str| format!("{page}#{}", anchor(key.kind, id));
+        let href = match key.kind {
+            Kind::Record | Kind::Finding | Kind::Claim | Kind::Subsystem | Kind::Evidence => {
+                Some(Collection::Items(key.kind).href(id))
             }
+            Kind::Seam | Kind::Term => Some(within("subsystems.html")),
+            Kind::Note | Kind::Contradiction | Kind::Carried => Some(within("notes.html")),
+            Kind::Disposition => owner_page().map(|page| within(&page)),
+            Kind::Narrative | Kind::File => owner_page(),
+            Kind::Reconciliation => Some("files.html".to_owned()),
+            Kind::Session | Kind::Concern => None,
         };
-        let title = match (kind, id.split_once(':')) {
-            (Kind::Disposition | Kind::Narrative | Kind::File, Some((subsystem, name))) => {
-                &format!("{}: {name}", self.link(Kind::Subsystem, subsystem).title)
-            }
-            _ => fields.text(title).filter(|title| !title.trim().is_empty()).unwrap_or(id),
-        };
-        Link { title: shorten(title, TITLE_COLUMNS), href }
+        Link { title: shorten(item.title(), TITLE_COLUMNS), href }
     }
 
-    pub fn item(&self, key: &Key) -> Row {
-        match (key.kind, self.records.get(&key.id), self.entity(key.kind, &key.id)) {
-            (Kind::Record, Some(record), _) => self.record_item(record),
-            (kind, _, Some(entity)) => self.entity_item(kind, entity),
-            (kind, ..) => Row::new(&key.id, self.link(kind, &key.id)),
+    /// As [`Content::row`], with a bare id for what this checkout lacks.
+    pub fn row_of(&self, key: &Key) -> Result<Row> {
+        self.item(key).map_or_else(|| Ok(Row::new(&key.id, self.link(key))), |item| self.row(item))
+    }
+
+    pub fn rows<'i>(&self, items: impl IntoIterator<Item = &'i Item>) -> Result<Vec<Row>> {
+        items.into_iter().map(|item| self.row(item)).collect()
+    }
+
+    /// Rows for a list that mixes kinds, so that each says which it is.
+    pub fn mixed_rows(&self, keys: impl IntoIterator<Item = Key>) -> Result<Vec<Row>> {
+        let row = |key: Key| self.item(&key).map_or_else(|| self.row_of(&key), |item| self.mixed_row(item));
+        keys.into_iter().map(row).collect()
+    }
+
+    pub fn mixed_row(&self, item: &Item) -> Result<Row> {
+        let row = self.row(item)?;
+        let detail = row.detail.clone();
+        Ok(if item.kind() == Kind::Record { row } else { row.detail(&[type_name(item), &detail]) })
+    }
+
+    pub fn row(&self, item: &Item) -> Result<Row> {
+        let (key, state) = (item.key(), self.knowledge.state(item)?);
+        let mut row = Row::new(&key.id, self.link(&key));
+        (row.key, row.state) = (Some(format!("{}:{}", key.kind, key.id)), Some(state));
+        row.warnings = self.knowledge.warnings(item)?.into_iter().filter(|it| !it.is_routine()).collect();
+        let shown = row.warnings.iter().filter(|it| !matches!(it, Warning::Superseded { .. }));
+        let mut flags: Vec<Badge> = shown.map(Badge::from).collect();
+        match item {
+            Item::Survey(SurveyEntity::Subsystem(subsystem), _) => {
+                row.lapsed_gates = self.knowledge.lapsed_gates(subsystem)?;
+                flags.extend((!row.lapsed_gates.is_empty()).then(Badge::lapsed));
+            }
+            Item::Survey(SurveyEntity::Finding(finding), _) => {
+                flags.extend(self.base.store().is_provisional(finding)?.then(Badge::provisional));
+            }
+            _ => {}
         }
+        let mut state_badge = Badge::from(state);
+        // Green would tell the reader to rely on it.
+        if state_badge.tone == Tone::Good
+            && flags.iter().any(|flag| matches!(flag.tone, Tone::Warn | Tone::Bad))
+        {
+            (state_badge.tone, state_badge.meaning) = (Tone::Plain, String::new());
+        }
+        row.badges = flags.clone();
+        let row = self.describe(row, item, (state != State::Current).then_some(state_badge))?;
+        Ok(row.facet("flag", flags.iter().map(|flag| flag.label.as_str())))
     }
 
-    /// As [`Content::item`], for a list that mixes kinds.
-    pub fn item_with_kind(&self, key: &Key) -> Row {
-        let item = self.item(key);
-        let kind = if key.kind == Kind::Disposition { "concern" } else { key.kind.as_str() };
-        let detail = item.detail.clone();
-        if key.kind == Kind::Record { item } else { item.detail(&[kind, &detail]) }
-    }
-
-    pub fn record_item(&self, record: &Record) -> Row {
-        let is_stale = record.stale_after().is_some_and(|date| time::has_passed(date, self.now));
-        Row::new(&record.id, self.link(Kind::Record, &record.id))
-            .detail(&[record.type_name(), record.description().unwrap_or_default()])
-            .facet("type", [record.type_name()])
-            .mark("standing", Some(record.standing()))
-            .facet("tag", record.tags())
-            .flags([
-                (!record.sides.is_empty()).then_some(Flag::Contested),
-                Flag::of_drift(&self.anchor_states(record)),
-                (is_stale && record.standing().is_live()).then_some(Flag::Stale),
-                self.chains
-                    .get(&record.id)
-                    .is_some_and(|chain| !chain.faults.is_empty())
-                    .then_some(Flag::BrokenChain),
-            ])
-    }
-
-    pub fn entity_item(&self, kind: Kind, entity: &Entity) -> Row {
-        let fields = &entity.fields;
-        let item = Row::new(&entity.id, self.link(kind, &entity.id));
-        let subsystem = fields.text("subsystem_id");
-        let status =
-            |id: &str| self.entity(Kind::Subsystem, id).map(|it| survey::subsystem_status(&it.fields).rung());
-        let settled = |field: &str, word: &str| {
-            Some(if fields.contains_key(field) {
-                Badge::new(word, Tone::Muted, "")
-            } else {
-                Badge::new("open", Tone::Info, "")
-            })
+    /// Adds what is particular to the item's kind, and its state.
+    fn describe(&self, row: Row, item: &Item, state: Option<Badge>) -> Result<Row> {
+        let description = item.description().unwrap_or_default();
+        let entity = match item {
+            Item::Survey(entity, _) => entity,
+            Item::Record(record) => {
+                let row = row.detail(&[record.type_name(), description]).facet("type", [record.type_name()]);
+                return Ok(row.filter_badge("standing", state).facet("tag", record.tags()));
+            }
         };
-        let item = match kind {
-            Kind::Finding => item
-                .detail(&[subsystem.unwrap_or_default(), &self.first_place(entity)])
-                .mark("severity", survey::severity(fields))
-                .mark("state", Some(survey::finding_state(fields))),
-            Kind::Claim => item
-                .detail(&[subsystem.unwrap_or_default(), &self.first_place(entity)])
-                .mark(
-                    "kind",
-                    fields
-                        .word("epistemic_kind")
-                        .map(|kind: EpistemicKind| Badge::word(kind.word(), Tone::Plain)),
-                )
-                .mark("state", Some(survey::claim_state(fields))),
-            Kind::Subsystem => {
-                item.detail(&[fields.str("purpose")]).badge(Some(survey::subsystem_status(fields)))
-            }
-            Kind::Disposition => {
-                item.detail(&[fields.str("rationale")]).badge(fields.word::<Disposition>("classification"))
-            }
-            Kind::Term => item.detail(&[fields.str("gloss")]),
-            Kind::Seam => {
-                let parties = ["party_a", "party_b"].map(|party| fields.str(party));
-                let is_assessable =
-                    parties.iter().all(|party| status(party) == Some(SubsystemStatus::Mapped));
-                let badge = if is_assessable {
-                    Badge::new("assessable", Tone::Good, "Both sides are mapped.")
-                } else {
-                    Badge::new("not yet assessable", Tone::Muted, "A side is not mapped yet.")
-                };
-                item.detail(&parties).badge(Some(badge))
-            }
-            Kind::Note => item
-                .detail(&[fields.str("location")])
-                .badge(settled("follow_up", "followed up"))
-                .badge(fields.text("category").map(Badge::plain)),
-            Kind::Contradiction => {
-                item.detail(&[fields.str("a"), fields.str("b")]).badge(settled("resolution", "resolved"))
-            }
-            Kind::Carried => {
-                let outcome =
-                    fields.word("outcome").map(|it: CarriedOutcome| Badge::word(it.word(), Tone::Muted));
-                item.badge(survey::severity(fields)).badge(outcome.or(settled("outcome", "settled")))
-            }
-            _ => item,
+        let subsystem = item.subsystem_id().unwrap_or_default();
+        let row = match entity {
+            SurveyEntity::Finding(_) => row.detail(&[subsystem, &self.first_place(entity)?]),
+            SurveyEntity::Claim(claim) => row
+                .detail(&[subsystem, &self.first_place(entity)?])
+                .filter_badge("kind", claim.epistemic_kind.map(|kind| Badge::word(kind.word(), Tone::Plain))),
+            SurveyEntity::Seam(seam) => row.detail(&seam.parties().map(|party| party.as_str())),
+            SurveyEntity::Note(note) => row
+                .detail(&[note.location.as_deref().unwrap_or_default()])
+                .badge(Some(Badge::plain(&note.category))),
+            SurveyEntity::Contradiction(contradiction) => row.detail(&[&contradiction.a, &contradiction.b]),
+            _ => row.detail(&[description]),
         };
-        let is_open = kind == Kind::Finding && survey::finding_state(fields) == ResolutionState::Open;
-        item.facet("subsystem", subsystem).flags([
-            (!entity.sides.is_empty()).then_some(Flag::Contested),
-            Flag::of_drift(&self.drift_states(kind, entity)),
-            (is_open && survey::regressions(fields) > 0).then_some(Flag::Regression),
-            (is_open && is_provisional(self.base, fields).unwrap_or(true)).then_some(Flag::Provisional),
-        ])
+        Ok(row
+            .filter_badge("severity", item.severity())
+            .filter_badge("state", state)
+            .facet("subsystem", [subsystem]))
     }
 
-    fn first_place(&self, entity: &Entity) -> String {
-        let first = entity.fields.texts("evidence_ids").into_iter().find_map(|id| self.evidence(id));
-        first.map(|judged| judged.place().to_string()).unwrap_or_default()
-    }
-
-    /// Open ones first, and among them the worst first.
-    pub fn findings(&self) -> Vec<&Entity> {
-        let mut all: Vec<&Entity> = self.all(Kind::Finding).collect();
-        all.sort_by_key(|finding| {
-            let (state, severity) =
-                (survey::finding_state(&finding.fields), survey::severity(&finding.fields));
-            let is_closed =
-                !matches!(state, ResolutionState::Open | ResolutionState::FixedPendingVerification);
-            (is_closed, state != ResolutionState::Open, severity.is_none(), severity)
-        });
-        all
+    fn first_place(&self, entity: &SurveyEntity) -> Result<String> {
+        let Some(first) = entity.listed_evidence().first().copied() else { return Ok(String::new()) };
+        Ok(self.knowledge.evidence(first)?.place().map(|place| place.to_string()).unwrap_or_default())
     }
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{Environment, Value, context};
+use minijinja::{Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
 use super::pages::{Page, SECTIONS};
@@ -43,6 +43,8 @@ impl Templates {
     pub fn new() -> Result<Self> {
         let mut jinja = Environment::new();
         jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).build().map_err(Error::internal)?);
+        // A misspelt name is an error, and not an empty text.
+        jinja.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         jinja.set_formatter(|out, _, value| {
             Ok(if value.is_safe() {
                 out.write_str(&text(value))

@@ -3,24 +3,37 @@
 use serde_json::{Value, json};
 
 use super::{Page, counted};
+use crate::knowledge::coverage::Owner;
+use crate::knowledge::file_tree::{last_name, parent};
+use crate::knowledge::place::Place;
+use crate::model::entities::{Note, Subsystem};
 use crate::model::vocabulary::FileStanding;
-use crate::model::{Kind, Result, survey};
+use crate::model::{Id, Item, Key, Kind, Result};
 use crate::view::content::Content;
-use crate::view::files::{folder_href, last_name, parent};
+use crate::view::files::{Bar, folder_href, has_page};
 use crate::view::map::Map;
 use crate::view::route::{Collection, anchor};
 use crate::view::rows::Link;
 
+/// The lists of a file's page.
+const LISTS: [(&str, Kind); 5] = [
+    ("Records", Kind::Record),
+    ("Findings", Kind::Finding),
+    ("Claims", Kind::Claim),
+    ("Verdicts on concerns", Kind::Disposition),
+    ("Field notes", Kind::Note),
+];
+
 pub fn folder(content: &Content, path: &str) -> Result<Option<Page>> {
     let tree = content.tree()?;
     let Some(folder) = tree.folders.get(path) else { return Ok(None) };
-    let owner = |id: &String| content.link(Kind::Subsystem, id);
+    let owner = |id: &String| content.link(&Key::new(Kind::Subsystem, id));
     let folders =
         folder.folders.iter().filter_map(|path| tree.folders.get_key_value(path)).map(|(path, it)| {
             json!({
                 "anchor": anchor(Kind::File, &format!("{path}/")),
                 "link": Link { title: format!("{}/", last_name(path)), href: Some(folder_href(path)) },
-                "file_counts": it.file_counts.to_json(),
+                "file_counts": Bar::from(&it.counts),
                 "owners": it.owners.iter().map(owner).collect::<Vec<_>>(),
                 "findings": it.open_findings.len(),
             })
@@ -28,58 +41,64 @@ pub fn folder(content: &Content, path: &str) -> Result<Option<Page>> {
     let files = folder.files.iter().filter_map(|path| tree.files.get_key_value(path)).map(|(path, it)| {
         json!({
             "anchor": anchor(Kind::File, path),
-            "link": Link { title: last_name(path).to_owned(), href: it.has_page().then(|| Collection::Files.href(path)) },
+            "link": Link { title: last_name(path).to_owned(), href: has_page(it).then(|| Collection::Files.href(path)) },
             "standing": it.standing().word(),
             "owners": it.owners.keys().map(owner).collect::<Vec<_>>(),
             "findings": it.open_findings.len(),
         })
     });
     let (examined, total) =
-        (folder.file_counts.of(FileStanding::Examined), counted(folder.file_counts.total(), "file"));
+        (folder.counts.of(FileStanding::Examined), counted(folder.counts.to_examine(), "file"));
+    let excluded = match folder.counts.of(FileStanding::Excluded) {
+        0 => String::new(),
+        count => format!(", not counting {count} excluded"),
+    };
     let data = json!({
         "title": if path.is_empty() { "Files".to_owned() } else { format!("{path}/") },
-        "intro": format!("The survey has read {examined} of {total} as they are now. Each has the same room in the picture."),
+        "intro": format!("The survey has read {examined} of {total} as they are now{excluded}. Each file has the same room in the picture."),
         "breadcrumbs": breadcrumbs(path),
-        "file_counts": folder.file_counts.to_json(),
+        "file_counts": Bar::from(&folder.counts),
         "map": Map::new(tree, path, 1190.0, 560.0),
         "narrow_map": Map::new(tree, path, 360.0, 420.0),
         "entries": folders.chain(files).collect::<Vec<_>>(),
+        "notes": content.rows(notes_at(content, path))?,
     });
     Ok(Some(Page::new("folder.html", "files", data)))
 }
 
-pub fn file(content: &Content, path: &str) -> Result<Option<Page>> {
-    let Some(file) = content.tree()?.files.get(path) else { return Ok(None) };
-    let kinds = [
-        ("Records", Kind::Record),
-        ("Findings", Kind::Finding),
-        ("Claims", Kind::Claim),
-        ("Concerns", Kind::Disposition),
-        ("Terms", Kind::Term),
-        ("Field notes", Kind::Note),
-    ];
-    let known = kinds.map(|(title, kind)| {
-        (
-            title,
-            file.known.iter().filter(|key| key.kind == kind).map(|key| content.item(key)).collect::<Vec<_>>(),
-        )
-    });
-    let owner = |id: &String| -> Option<Value> {
-        let row = &content.entity(Kind::File, &survey::scoped_id(id, path))?.fields;
-        Some(json!({
-            "subsystem": content.link(Kind::Subsystem, id),
-            "classification": survey::classification(row).label().to_lowercase(),
-            "why": row.text("reason").or(row.text("why_in_scope")),
+fn notes_at<'c>(content: &'c Content, path: &str) -> impl Iterator<Item = &'c Item> {
+    let is_here =
+        move |note: &Note| note.file_path().is_some_and(|place| place.trim_end_matches('/') == path);
+    content.entities().filter(move |(_, note)| is_here(note)).map(|(item, _)| item)
+}
+
+/// What `why` serves for the file.
+pub fn file(content: &Content, path: &str) -> Result<Page> {
+    let place = Place::file(path);
+    let (related, coverage) = (content.knowledge.about(&place)?, content.knowledge.coverage(&place)?);
+    let items: Vec<&Item> = related.iter().filter_map(|related| content.item(&related.key)).collect();
+    let list =
+        |(title, kind)| Ok((title, content.rows(items.iter().copied().filter(|item| item.kind() == kind))?));
+    let owner = |Owner { subsystem_id, file, .. }: &Owner| -> Result<Value> {
+        let id = Id::<Subsystem>::new(subsystem_id.as_str());
+        let listing = content.item(&id.file(path).key());
+        Ok(json!({
+            "subsystem": content.row_of(&id.key())?,
+            "classification": file.as_ref().map(|file| file.classification.label().to_lowercase()),
+            "why": listing.and_then(Item::description),
+            "notices": listing.map(|item| content.row(item).map(|row| super::notices::of(content, item, &row))).transpose()?.unwrap_or_default(),
         }))
     };
     let data = json!({
         "title": last_name(path),
         "breadcrumbs": breadcrumbs(path),
-        "standing": file.standing().word(),
-        "owners": file.owners.keys().filter_map(owner).collect::<Vec<_>>(),
-        "known": known,
+        "standing": coverage.standing.map(FileStanding::word),
+        "owners": coverage.owners.iter().map(owner).collect::<Result<Vec<_>>>()?,
+        "unknown": coverage.unknown,
+        "cannot_justify": coverage.cannot_justify,
+        "known": LISTS.into_iter().map(list).collect::<Result<Vec<_>>>()?,
     });
-    Ok(Some(Page::new("file.html", "files", data)))
+    Ok(Page::new("file.html", "files", data))
 }
 
 /// The folders above `path`, from the root down.

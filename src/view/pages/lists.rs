@@ -1,4 +1,4 @@
-//! The lists that can be filtered: records, findings and claims.
+//! The lists that can be filtered: records, findings, claims, and what needs attention.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,53 +6,78 @@ use std::collections::HashMap;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Page, overview};
-use crate::model::{Kind, Result, survey};
+use super::{Page, attention};
+use crate::model::entities::{Finding, SurveyEntity};
+use crate::model::record::Record;
+use crate::model::vocabulary::ResolutionState;
+use crate::model::{Item, Kind, Result};
 use crate::view::content::Content;
 use crate::view::rows::{Row, facet_value};
 
 /// Every row is in the page, and this many more are laid out at a time.
 const STEP: usize = 100;
 
-pub fn records(content: &Content) -> Page {
-    content.prepare();
-    let mut records: Vec<_> = content.records.values().collect();
-    records.sort_by_key(|record| (!record.standing().is_live(), Reverse(record.generated_at())));
-    let items = records.into_iter().map(|record| content.record_item(record)).collect();
+/// Newest first, and those that no longer speak for the project last.
+pub fn records_in_order<'c>(content: &'c Content) -> Vec<(&'c Item, &'c Record)> {
+    let mut records: Vec<_> = content.records().collect();
+    records.sort_by_key(|(item, record)| (!item.is_live(), Reverse(record.generated_at())));
+    records
+}
+
+/// Open ones first and closed ones last, and the worst first among each.
+pub fn findings_in_order<'c>(content: &'c Content) -> Vec<&'c Item> {
+    let mut findings: Vec<&Item> = content.all(Kind::Finding).collect();
+    findings.sort_by_key(|item| {
+        let Item::Survey(SurveyEntity::Finding(Finding { state, severity, .. }), _) = item else {
+            return None;
+        };
+        Some((state.is_closed(), *state != ResolutionState::Open, severity.is_none(), *severity))
+    });
+    findings
+}
+
+pub fn claims_in_order<'c>(content: &'c Content) -> Vec<&'c Item> {
+    let mut claims: Vec<&Item> = content.all(Kind::Claim).collect();
+    claims.sort_by_key(|item| (!item.is_live(), item.subsystem_id()));
+    claims
+}
+
+pub fn records(content: &Content) -> Result<Page> {
+    content.prepare(&[Kind::Record])?;
+    let rows = content.rows(records_in_order(content).into_iter().map(|(item, _)| item))?;
     let intro =
         "Decisions, facts, risks and questions, newest first. Replaced and rejected ones follow the rest.";
-    list(
+    Ok(list(
         "records",
         "Records",
         intro,
         "There are no records yet. `fieldbook write-decision` makes one.",
-        items,
-    )
+        rows,
+    ))
 }
 
-pub fn findings(content: &Content) -> Page {
-    let items = content.findings().into_iter().map(|it| content.entity_item(Kind::Finding, it)).collect();
+pub fn findings(content: &Content) -> Result<Page> {
+    content.prepare(&[Kind::Finding])?;
     let intro = "Defects with the code that shows them. Open ones come first, worst first.";
-    list(
-        "findings",
-        "Findings",
-        intro,
-        "No finding has been filed. That does not show that there are no defects.",
-        items,
-    )
+    let when_empty = "No finding has been filed. That does not show that there are no defects.";
+    Ok(list("findings", "Findings", intro, when_empty, content.rows(findings_in_order(content))?))
 }
 
-pub fn claims(content: &Content) -> Page {
-    let mut claims: Vec<_> = content.all(Kind::Claim).collect();
-    claims.sort_by_key(|claim| (survey::claim_state(&claim.fields), claim.fields.str("subsystem_id")));
-    let items = claims.into_iter().map(|it| content.entity_item(Kind::Claim, it)).collect();
+pub fn claims(content: &Content) -> Result<Page> {
+    content.prepare(&[Kind::Claim])?;
     let intro = "What the survey says about the code, each with its evidence.";
-    list("claims", "Claims", intro, "No claim has been made yet.", items)
+    Ok(list(
+        "claims",
+        "Claims",
+        intro,
+        "No claim has been made yet.",
+        content.rows(claims_in_order(content))?,
+    ))
 }
 
 pub fn attention(content: &Content) -> Result<Page> {
-    let rows = overview::attention(content)?.into_iter().flat_map(|(title, rows)| {
-        rows.into_iter().map(move |row| Row { facets: vec![("reason", vec![title.to_owned()])], ..row })
+    let rows = attention::groups(content)?.into_iter().flat_map(|(title, rows)| {
+        rows.into_iter().map(move |row| Row { facets: Vec::new(), ..row }.facet("reason", [title]))
     });
     let intro = "All that the overview counts, most urgent first. An item is listed once for each reason.";
     Ok(list("index", "Needs attention", intro, "Nothing is open, contested or in doubt.", rows.collect()))

@@ -1,5 +1,6 @@
 //! What each page shows. A page is a template's name and the data for it.
 
+mod attention;
 mod files;
 mod history;
 mod lists;
@@ -13,8 +14,10 @@ mod subsystems;
 use serde_json::{Value, json};
 
 use super::content::Content;
+use super::files::has_page;
 use super::route::{self, Collection};
-use crate::model::{Kind, Result};
+use crate::model::entities::SurveyEntity;
+use crate::model::{Item, Key, Result};
 
 /// The pages at the site's root, with their names in the navigation.
 pub const SECTIONS: [(&str, &str); 8] = [
@@ -55,12 +58,12 @@ impl Content<'_> {
         Ok(Some(match name {
             "index" => overview::page(self)?,
             "attention" => lists::attention(self)?,
-            "records" => lists::records(self),
-            "findings" => lists::findings(self),
-            "claims" => lists::claims(self),
+            "records" => lists::records(self)?,
+            "findings" => lists::findings(self)?,
+            "claims" => lists::claims(self)?,
             "subsystems" => subsystems::list(self)?,
             "files" => return files::folder(self, ""),
-            "notes" => notes::page(self),
+            "notes" => notes::page(self)?,
             "history" => history::page(self, 1)?,
             _ => return Ok(None),
         }))
@@ -68,13 +71,8 @@ impl Content<'_> {
 
     /// Everything that has a page in a collection.
     pub fn ids_in(&self, collection: Collection) -> Result<Vec<String>> {
-        let ids = |kind| self.all(kind).map(|entity| entity.id.clone()).collect();
         Ok(match collection {
-            Collection::Records => self.records.keys().cloned().collect(),
-            Collection::Findings => ids(Kind::Finding),
-            Collection::Claims => ids(Kind::Claim),
-            Collection::Subsystems => ids(Kind::Subsystem),
-            Collection::Evidence => ids(Kind::Evidence),
+            Collection::Items(kind) => self.all(kind).map(|item| item.id().to_owned()).collect(),
             Collection::Folders => {
                 self.tree()?.folders.keys().filter(|path| !path.is_empty()).cloned().collect()
             }
@@ -82,7 +80,7 @@ impl Content<'_> {
                 .tree()?
                 .files
                 .iter()
-                .filter(|(_, file)| file.has_page())
+                .filter(|(_, file)| has_page(file))
                 .map(|(path, _)| path.clone())
                 .collect(),
             Collection::History => (2..=history::pages(self)?).map(|number| number.to_string()).collect(),
@@ -90,21 +88,26 @@ impl Content<'_> {
     }
 
     pub fn collection_page(&self, collection: Collection, id: &str) -> Result<Option<Page>> {
-        let entity = |kind| self.entity(kind, id);
         match collection {
-            Collection::Records => self.records.get(id).map(|it| record::page(self, it)).transpose(),
-            Collection::Findings => entity(Kind::Finding).map(|it| statements::finding(self, it)).transpose(),
-            Collection::Claims => entity(Kind::Claim).map(|it| statements::claim(self, it)).transpose(),
-            Collection::Evidence => {
-                entity(Kind::Evidence).map(|it| statements::evidence(self, it)).transpose()
-            }
-            Collection::Subsystems => {
-                entity(Kind::Subsystem).map(|it| subsystems::page(self, it)).transpose()
+            Collection::Items(kind) => {
+                self.item(&Key::new(kind, id)).and_then(|item| self.item_page(item)).transpose()
             }
             Collection::Folders => files::folder(self, id),
-            Collection::Files => files::file(self, id),
+            Collection::Files => files::file(self, id).map(Some),
             Collection::History => id.parse().ok().map(|number| history::page(self, number)).transpose(),
         }
+    }
+
+    /// `None` for an item that is shown as part of another page.
+    fn item_page(&self, item: &Item) -> Option<Result<Page>> {
+        Some(match item {
+            Item::Record(it) => record::page(self, item, it),
+            Item::Survey(SurveyEntity::Finding(it), _) => statements::finding(self, item, it),
+            Item::Survey(SurveyEntity::Claim(it), _) => statements::claim(self, item, it),
+            Item::Survey(SurveyEntity::Evidence(it), _) => statements::evidence(self, it),
+            Item::Survey(SurveyEntity::Subsystem(it), _) => subsystems::page(self, item, it),
+            Item::Survey(..) => return None,
+        })
     }
 
     /// The page at an address from the site's root. The address is only ever compared, never opened.
@@ -125,6 +128,11 @@ impl Content<'_> {
 /// `1 file`, `2 files`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", super::templates::figure(count), if count == 1 { "" } else { "s" })
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Enough of a commit's id to find it.

@@ -1,68 +1,66 @@
-//! The survey's loose ends: field notes, contradictions and carried findings.
+//! Field notes, contradictions and carried findings.
 
 use serde_json::{Value, json};
 
-use super::Page;
-use crate::model::{Entity, Key, Kind};
+use super::{Page, notices};
+use crate::model::entities::SurveyEntity;
+use crate::model::{Item, Kind, Result};
 use crate::view::content::Content;
+use crate::view::files::path_href;
 use crate::view::route::anchor;
+use crate::view::rows::Link;
 
-/// How one kind is shown.
-pub struct Group {
-    pub title: &'static str,
-    pub kind: Kind,
-    /// The field that it has once it needs nothing more.
-    pub settled_by: &'static str,
-    text: &'static str,
-    facts: &'static [(&'static str, &'static str)],
-}
+pub const KINDS: [Kind; 3] = [Kind::Contradiction, Kind::Carried, Kind::Note];
+const TITLES: [&str; 3] = ["Contradictions", "Carried findings", "Field notes"];
 
-pub const GROUPS: [Group; 3] = [
-    Group {
-        title: "Contradictions",
-        kind: Kind::Contradiction,
-        settled_by: "resolution",
-        text: "conflict_type",
-        facts: &[("Resolution", "resolution"), ("Because", "rationale")],
-    },
-    Group {
-        title: "Carried findings",
-        kind: Kind::Carried,
-        settled_by: "outcome",
-        text: "symptom",
-        facts: &[("Root cause", "root_cause"), ("Carried because", "reason"), ("Outcome", "rationale")],
-    },
-    Group {
-        title: "Field notes",
-        kind: Kind::Note,
-        settled_by: "follow_up",
-        text: "observation",
-        facts: &[("Where", "location"), ("Follow-up", "follow_up")],
-    },
-];
-
-pub fn page(content: &Content) -> Page {
-    let groups = GROUPS.each_ref().map(|group| {
-        let mut all: Vec<&Entity> = content.all(group.kind).collect();
-        all.sort_by_key(|it| it.fields.contains_key(group.settled_by));
-        (group.title, all.into_iter().map(|it| card(content, group, it)).collect::<Vec<_>>())
-    });
+pub fn page(content: &Content) -> Result<Page> {
+    let mut groups = Vec::new();
+    for (title, kind) in TITLES.into_iter().zip(KINDS) {
+        let mut items: Vec<&Item> = content.all(kind).collect();
+        items.sort_by_key(|item| !item.is_live());
+        groups.push((title, items.into_iter().map(|item| card(content, item)).collect::<Result<Vec<_>>>()?));
+    }
     let intro = "Leads that are not yet findings, statements that disagree, and findings brought over from an earlier survey.";
-    Page::new("notes.html", "notes", json!({"title": "Notes", "intro": intro, "groups": groups}))
+    Ok(Page::new("notes.html", "notes", json!({"title": "Notes", "intro": intro, "groups": groups})))
 }
 
-fn card(content: &Content, group: &Group, entity: &Entity) -> Value {
-    let fields = &entity.fields;
-    let linked = ["a", "b", "successor_id"].into_iter().filter_map(|field| {
-        let kind = Kind::parse(fields.str(&format!("{field}_kind"))).unwrap_or(Kind::Finding);
-        Some(content.item_with_kind(&Key::new(kind, fields.text(field)?)))
-    });
-    json!({
-        "anchor": anchor(group.kind, &entity.id),
-        "item": content.entity_item(group.kind, entity),
-        "text": fields.text(group.text),
-        "links": linked.collect::<Vec<_>>(),
-        "facts": group.facts.iter().filter_map(|(name, field)| Some((name, fields.text(field)?))).collect::<Vec<_>>(),
-        "evidence": content.cites(fields.texts("evidence_ids")),
-    })
+fn card(content: &Content, item: &Item) -> Result<Value> {
+    let Item::Survey(entity, _) = item else { return Ok(Value::Null) };
+    let mut place = None;
+    let (linked, mut facts) = match entity {
+        SurveyEntity::Contradiction(it) => (
+            it.parties().to_vec(),
+            vec![
+                ("Resolution", it.resolution.map(|word| word.as_str())),
+                ("Because", it.rationale.as_deref()),
+            ],
+        ),
+        SurveyEntity::Carried(it) => (
+            it.successor_id.iter().map(|id| id.key()).collect(),
+            vec![
+                ("Root cause", item.description()),
+                ("Carried because", it.reason.as_deref()),
+                ("Outcome", it.rationale.as_deref()),
+            ],
+        ),
+        SurveyEntity::Note(it) => {
+            let tree = content.tree()?;
+            let href = it.file_path().and_then(|path| path_href(tree, path));
+            place = it.location.clone().map(|title| Link { title, href });
+            (Vec::new(), vec![("Follow-up", it.follow_up.as_deref())])
+        }
+        _ => Default::default(),
+    };
+    facts.retain(|(_, text)| text.is_some());
+    let row = content.row(item)?;
+    Ok(json!({
+        "anchor": anchor(item.kind(), item.id()),
+        "notices": notices::of(content, item, &row),
+        "item": row,
+        "text": item.title(),
+        "links": content.mixed_rows(linked)?,
+        "place": place,
+        "facts": facts,
+        "evidence": content.citations(entity.listed_evidence())?,
+    }))
 }

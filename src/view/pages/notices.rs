@@ -1,11 +1,13 @@
-//! What a reader has to know before relying on a page.
+//! What a reader has to know before relying on an item, with the command that deals with it.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::capitalised;
 use crate::commands::command_line;
-use crate::model::{Key, Side};
-use crate::view::badges::{Badge, Flag, Tone};
+use crate::model::{Item, Key, Kind, Side, Warning};
+use crate::view::badges::{Badge, Tone};
+use crate::view::content::Content;
 use crate::view::differences::{self, Span};
 use crate::view::rows::{Link, Row};
 
@@ -14,8 +16,9 @@ pub struct Notice {
     tone: Tone,
     title: String,
     text: String,
-    pub links: Vec<Link>,
+    links: Vec<Link>,
     sides: Vec<SideView>,
+    commands: Vec<String>,
 }
 
 /// One side of a contest, with what sets it apart marked.
@@ -30,30 +33,70 @@ struct SideView {
 
 impl Notice {
     pub fn new(tone: Tone, title: &str, text: impl Into<String>) -> Self {
-        Self { tone, title: title.to_owned(), text: text.into(), links: vec![], sides: vec![] }
+        Self {
+            tone,
+            title: title.to_owned(),
+            text: text.into(),
+            links: vec![],
+            sides: vec![],
+            commands: vec![],
+        }
     }
 
     pub fn linking(self, links: impl IntoIterator<Item = Link>) -> Self {
         Self { links: links.into_iter().collect(), ..self }
     }
+
+    /// Offers the command line of a tool's call.
+    pub fn offering(mut self, tool: &str, arguments: &Value) -> Self {
+        self.commands.push(command_line(tool, arguments));
+        self
+    }
 }
 
-/// One notice for each of the item's flags that is more than a badge.
-pub fn of(key: &Key, item: &Row, sides: &[Side]) -> Vec<Notice> {
-    let notice = |&flag: &Flag| {
-        let Badge { tone, meaning, .. } = flag.into();
-        Some(match flag {
-            Flag::Contested => {
-                let text = format!("{meaning} The first side is shown until one is picked.");
-                Notice { sides: side_views(key, sides), ..Notice::new(tone, "Contested.", text) }
-            }
-            Flag::Drifted => Notice::new(tone, "Drifted.", meaning),
-            Flag::Stale => Notice::new(tone, "Stale.", meaning),
-            Flag::Regression => Notice::new(tone, "A regression.", meaning),
-            Flag::BrokenChain | Flag::Uncompared | Flag::Provisional => return None,
-        })
-    };
-    item.flags.iter().filter_map(notice).collect()
+/// One notice for each of an item's warnings and lapsed gates.
+pub fn of(content: &Content, item: &Item, row: &Row) -> Vec<Notice> {
+    let lapsed = row.lapsed_gates.iter().map(|step| {
+        let gate = step.gate.map(|gate| format!("For `{gate}`, ")).unwrap_or_default();
+        Notice::new(Tone::Warn, "Lapsed.", capitalised(&format!("{gate}{}", step.reason)))
+            .offering(step.tool, &step.arguments)
+    });
+    row.warnings.iter().map(|warning| of_warning(content, item, warning)).chain(lapsed).collect()
+}
+
+fn of_warning(content: &Content, item: &Item, warning: &Warning) -> Notice {
+    let Badge { label, tone, meaning, .. } = warning.into();
+    let title = format!("{}.", capitalised(&label));
+    let saying = |text: &str| Notice::new(tone, &title, text);
+    let links =
+        |kind, ids: &[String]| ids.iter().map(|id| content.link(&Key::new(kind, id))).collect::<Vec<_>>();
+    let plain = saying(&warning.sentence());
+    match warning {
+        Warning::Contested { sides } => Notice {
+            sides: side_views(&item.key(), sides),
+            ..saying(&format!("{meaning} The first side is shown until one is picked."))
+        },
+        Warning::Superseded { by } if by.is_empty() => saying("Nothing stands in its place."),
+        Warning::Superseded { by } => {
+            Notice::new(Tone::Info, &title, "Read instead:").linking(links(Kind::Record, by))
+        }
+        Warning::Contradicted { contradictions } => {
+            saying("Another item contradicts it:").linking(links(Kind::Contradiction, contradictions))
+        }
+        Warning::ForkedKey { claims } => {
+            saying("Several claims share its key:").linking(links(Kind::Claim, claims))
+        }
+        Warning::Drifted { citations } => {
+            let ids: Vec<&str> = match item {
+                Item::Record(record) => vec![&record.id],
+                Item::Survey(..) => {
+                    citations.iter().filter(|it| it.drift.needs_look()).map(|it| it.id.as_str()).collect()
+                }
+            };
+            plain.offering("reanchor", &json!({"ids": ids, "note": "<why it still holds>"}))
+        }
+        _ => plain,
+    }
 }
 
 /// The first side is compared with the second, and every other with the first.

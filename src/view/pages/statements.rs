@@ -1,142 +1,193 @@
 //! One finding, one claim, and one piece of the evidence that they rest on.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::notices::{self, Notice};
 use super::{Page, history, short_commit};
 use crate::code::DriftState;
-use crate::model::survey::{self, Fix};
-use crate::model::vocabulary::{ClaimState, EvidenceKind};
-use crate::model::{Entity, Key, Kind, Result};
-use crate::view::badges::{Badge, Flag, Tone};
+use crate::model::entities::{Challenge, Claim, Contradiction, Evidence, Finding, Provenance, Resolution};
+use crate::model::vocabulary::{EvidenceKind, Word};
+use crate::model::{Id, Item, Key, Kind, Result};
+use crate::view::badges::{Badge, Tone};
 use crate::view::code_view::{Extent, as_cited};
 use crate::view::content::Content;
+use crate::view::files::path_href;
 use crate::view::rows::Row;
 use crate::view::templates;
 
-pub fn finding(content: &Content, finding: &Entity) -> Result<Page> {
-    let fields = &finding.fields;
-    let duplicate = fields.text("duplicate_of").map(|id| {
-        Notice::new(Tone::Info, "A duplicate.", "It repeats:").linking([content.link(Kind::Finding, id)])
-    });
-    let resolution = |step: &survey::Resolution| {
-        let badges: Vec<Badge> =
-            step.regression.then(|| Flag::Regression.into()).into_iter().chain([step.state.into()]).collect();
-        let evidence = content.cites(step.evidence_ids.iter().map(String::as_str));
-        json!({"badges": badges, "at": step.at, "by": step.by, "text": step.note, "evidence": evidence})
-    };
-    let fixed = fields
-        .typed("fix")
-        .map(|fix: Fix| fix.sha.as_deref().map_or("An uncommitted change".into(), short_commit));
-    let evidence = [
-        ("Evidence", "evidence_ids"),
-        ("The fix", "fix_evidence_ids"),
-        ("Verification", "verification_evidence_ids"),
-    ];
-    let mut data =
-        statement(content, Kind::Finding, finding, duplicate, &evidence, &[("Fixed in", fixed.as_deref())])?;
-    data["word"] = json!(survey::finding_state(fields).word());
-    data["texts"] = json!([
-        ("Symptom", in_full(&data, fields.str("symptom"))),
-        ("Root cause", fields.text("root_cause")),
-        ("Why it matters", fields.text("business_context")),
-    ]);
-    data["resolutions"] = survey::resolutions(fields).iter().map(resolution).collect();
-    Ok(Page::new("statement.html", "findings", data))
-}
+type Fact = (&'static str, Option<String>);
 
-pub fn claim(content: &Content, claim: &Entity) -> Result<Page> {
-    let (fields, state) = (&claim.fields, survey::claim_state(&claim.fields));
-    let closed = (state != ClaimState::Current).then(|| {
-        let successors = fields.texts("superseded_by").into_iter().map(|id| content.link(Kind::Claim, id));
-        Notice::new(Tone::Info, &format!("{}.", state.label()), fields.str("closed_reason"))
-            .linking(successors)
-    });
-    let evidence = [("Evidence", "evidence_ids"), ("What closed it", "closing_evidence_ids")];
-    let facts = [("Key", fields.text("claim_key")), ("Subject", fields.text("subject_id"))];
-    let mut data = statement(content, Kind::Claim, claim, closed, &evidence, &facts)?;
-    data["word"] = json!(state.word());
-    data["texts"] = json!([("Statement", in_full(&data, fields.str("statement")))]);
-    Ok(Page::new("statement.html", "claims", data))
-}
-
-/// The text that the title was made of, if the title could not hold it.
-fn in_full<'t>(data: &Value, text: &'t str) -> Option<&'t str> {
-    (data["title"] != text.trim()).then_some(text)
-}
-
-/// What the pages of findings and claims have in common.
-fn statement(
-    content: &Content,
-    kind: Kind,
-    entity: &Entity,
+/// What differs between the page of a finding and that of a claim.
+struct Statement<'a> {
+    section: &'static str,
+    state: Word,
     notice: Option<Notice>,
-    evidence: &[(&str, &str)],
-    facts: &[(&str, Option<&str>)],
-) -> Result<Value> {
-    let (fields, item) = (&entity.fields, content.entity_item(kind, entity));
-    let code_views = |(title, field): &(&str, &str)| {
-        let all = fields.texts(field).into_iter().map(|id| content.evidence_view(id, Extent::BRIEF));
-        json!([title, all.collect::<Vec<_>>()])
-    };
-    let challenge = |it: &survey::Challenge| {
-        let evidence = content.cites(it.evidence_ids.iter().map(String::as_str));
-        json!({"badges": [Badge::from(it.outcome)], "at": it.at, "by": it.by, "text": it.challenge, "evidence": evidence})
-    };
-    let conflicts = content
-        .all(Kind::Contradiction)
-        .filter(|it| ["a", "b"].iter().any(|side| it.fields.str(side) == entity.id));
-    let conflicts: Vec<Row> = conflicts.map(|it| content.entity_item(Kind::Contradiction, it)).collect();
-    let earlier = Vec::from_iter(fields.text("supersedes").map(|id| content.item(&Key::new(kind, id))));
-    let challenges = survey::challenges(fields);
-    let mut all_facts = stamps(entity);
-    all_facts.push(json!(["Challenged", challenges.is_empty().then_some("Not yet")]));
-    all_facts.extend(facts.iter().map(|fact| json!(fact)));
-    Ok(json!({
-        "title": item.link.title,
-        "notices": notices::of(&Key::new(kind, &entity.id), &item, &entity.sides).into_iter().chain(notice).collect::<Vec<_>>(),
-        "item": item,
-        "subsystem": fields.text("subsystem_id").map(|id| content.link(Kind::Subsystem, id)),
-        "evidence": evidence.iter().map(code_views).collect::<Vec<_>>(),
-        "challenges": challenges.iter().map(challenge).collect::<Vec<_>>(),
-        "related": [("Replaces", earlier), ("Contradictions", conflicts)],
-        "facts": all_facts,
-        "history": history::of(content, kind, &entity.id)?,
-    }))
+    /// The first is the text that the title was made of.
+    texts: Vec<(&'static str, Option<&'a str>)>,
+    evidence: Vec<(&'static str, &'a [Id<Evidence>])>,
+    challenges: &'a [Challenge],
+    resolutions: &'a [Resolution],
+    replaces: Option<Key>,
+    recorded: &'a Provenance,
+    facts: Vec<Fact>,
 }
 
-fn stamps(entity: &Entity) -> Vec<Value> {
+/// A challenge or a resolution on its timeline.
+#[derive(Serialize)]
+struct Step<'a> {
+    badges: Vec<Badge>,
+    at: &'a str,
+    by: &'a str,
+    text: &'a str,
+    evidence: Vec<Row>,
+}
+
+pub fn finding(content: &Content, item: &Item, finding: &Finding) -> Result<Page> {
+    let duplicate = |id: &Id<Finding>| {
+        Notice::new(Tone::Info, "A duplicate.", "It repeats:").linking([content.link(&id.key())])
+    };
+    let fixed = finding
+        .fix
+        .as_ref()
+        .map(|fix| fix.sha.as_deref().map_or("An uncommitted change".into(), short_commit));
+    let statement = Statement {
+        section: "findings",
+        state: finding.state.word(),
+        notice: finding.duplicate_of.as_ref().map(duplicate),
+        texts: vec![
+            ("Symptom", Some(&finding.symptom)),
+            ("Root cause", Some(&finding.root_cause)),
+            ("Why it matters", finding.business_context.as_deref()),
+        ],
+        evidence: vec![
+            ("Evidence", &finding.evidence_ids),
+            ("The fix", &finding.fix_evidence_ids),
+            ("Verification", &finding.verification_evidence_ids),
+        ],
+        challenges: &finding.challenges,
+        resolutions: &finding.resolutions,
+        replaces: None,
+        recorded: &finding.recorded,
+        facts: vec![("Fixed in", fixed)],
+    };
+    statement.page(content, item)
+}
+
+pub fn claim(content: &Content, item: &Item, claim: &Claim) -> Result<Page> {
+    let closed = || {
+        Notice::new(
+            Tone::Info,
+            &format!("{}.", claim.state.label()),
+            claim.closed_reason.clone().unwrap_or_default(),
+        )
+        .linking(claim.superseded_by.iter().map(|id| content.link(&id.key())))
+    };
+    let statement = Statement {
+        section: "claims",
+        state: claim.state.word(),
+        notice: (!item.is_live()).then(closed),
+        texts: vec![("Statement", Some(&claim.statement))],
+        evidence: vec![("Evidence", &claim.evidence_ids), ("What closed it", &claim.closing_evidence_ids)],
+        challenges: &claim.challenges,
+        resolutions: &[],
+        replaces: claim.supersedes.as_ref().map(Id::key),
+        recorded: &claim.recorded,
+        facts: vec![("Key", claim.claim_key.clone()), ("Subject", claim.subject_id.clone())],
+    };
+    statement.page(content, item)
+}
+
+impl<'a> Statement<'a> {
+    fn page(self, content: &Content, item: &Item) -> Result<Page> {
+        let (key, row) = (item.key(), content.row(item)?);
+        let views = |(title, ids): &(&str, &[Id<Evidence>])| -> Result<Value> {
+            let views = ids.iter().map(|id| content.evidence_view(id, Extent::BRIEF));
+            Ok(json!([title, views.collect::<Result<Vec<_>>>()?]))
+        };
+        let challenge = |it: &'a Challenge| -> Result<Step<'a>> {
+            let evidence = content.citations(&it.evidence_ids)?;
+            Ok(Step {
+                badges: vec![it.outcome.into()],
+                at: &it.at,
+                by: &it.by,
+                text: &it.challenge,
+                evidence,
+            })
+        };
+        let resolution = |it: &'a Resolution| -> Result<Step<'a>> {
+            let regression =
+                it.regression.then(|| Badge::new("regression", Tone::Bad, "It reopened a verified fix."));
+            let badges = regression.into_iter().chain([it.state.into()]).collect();
+            Ok(Step {
+                badges,
+                at: &it.at,
+                by: &it.by,
+                text: &it.note,
+                evidence: content.citations(&it.evidence_ids)?,
+            })
+        };
+        let conflicts = content.entities::<Contradiction>().filter(|(_, it)| it.parties().contains(&key));
+        let is_title = |text: &str| text.trim() == row.link.title;
+        let texts = self
+            .texts
+            .iter()
+            .enumerate()
+            .filter(|(index, (_, text))| *index > 0 || !text.is_some_and(is_title));
+        let mut facts = provenance(self.recorded);
+        facts.push(("Challenged", self.challenges.is_empty().then(|| "Not yet".to_owned())));
+        facts.extend(self.facts);
+        let data = json!({
+            "title": row.link.title,
+            "notices": notices::of(content, item, &row).into_iter().chain(self.notice).collect::<Vec<_>>(),
+            "item": row,
+            "word": self.state,
+            "subsystem": item.subsystem_id().map(|id| content.link(&Key::new(Kind::Subsystem, id))),
+            "texts": texts.map(|(_, text)| text).collect::<Vec<_>>(),
+            "evidence": self.evidence.iter().map(views).collect::<Result<Vec<_>>>()?,
+            "challenges": self.challenges.iter().map(challenge).collect::<Result<Vec<_>>>()?,
+            "resolutions": self.resolutions.iter().map(resolution).collect::<Result<Vec<_>>>()?,
+            "related": [
+                ("Replaces", content.mixed_rows(self.replaces)?),
+                ("Contradictions", content.rows(conflicts.map(|(item, _)| item))?),
+            ],
+            "facts": facts,
+            "history": history::of(content, &key)?,
+        });
+        Ok(Page::new("statement.html", self.section, data))
+    }
+}
+
+fn provenance(recorded: &Provenance) -> Vec<Fact> {
     vec![
-        json!(["Recorded", entity.fields.text("recorded_at").map(templates::day)]),
-        json!(["By", entity.fields.text("recorded_by")]),
-        json!(["Revision", entity.fields.text("ref_sha").map(short_commit)]),
+        ("Recorded", recorded.at.as_deref().map(templates::day)),
+        ("By", recorded.by.clone()),
+        ("Revision", recorded.ref_sha.as_deref().map(short_commit)),
     ]
 }
 
-pub fn evidence(content: &Content, evidence: &Entity) -> Result<Page> {
-    let id = evidence.id.as_str();
-    let mut code_view = content.evidence_view(id, Extent::FULL);
-    let (mut facts, mut kept) = (stamps(evidence), Vec::new());
-    code_view.place.href = None;
-    if let Some(judged) = content.evidence(id) {
-        let cited = &judged.cited;
-        code_view.place.href = content.tree()?.href(&judged.place().file_path);
-        facts.push(json!(["Cited at", cited.location().to_string()]));
-        facts.push(json!(["Symbol", cited.symbol]));
-        facts.push(json!(["The file", cited.uncommitted.then_some("Had uncommitted changes")]));
+pub fn evidence(content: &Content, evidence: &Evidence) -> Result<Page> {
+    let (id, judged) = (&evidence.id, content.knowledge.evidence(&evidence.id)?);
+    let (tree, mut view) = (content.tree()?, content.evidence_view(id, Extent::FULL)?);
+    view.place.href = judged.place().and_then(|place| path_href(tree, &place.file_path));
+    let (mut facts, mut earlier_lines) = (provenance(&evidence.recorded), Vec::new());
+    if let Some(cited) = &judged.cited {
+        facts.push(("Cited at", Some(cited.location().to_string())));
+        facts.push(("Symbol", cited.symbol.clone()));
+        facts.push(("The file", cited.uncommitted.then(|| "Had uncommitted changes".to_owned())));
         if matches!(judged.drift.state, DriftState::Changed | DriftState::Reformatted) {
-            kept = as_cited(cited);
+            earlier_lines = as_cited(cited);
         }
     }
     let data = json!({
-        "title": code_view.place.title,
+        "title": view.place.title,
         "item": {"id": id},
-        "code_view": code_view,
-        "as_cited": kept,
-        "cited_by": content.citers(id).iter().map(|key| content.item_with_kind(key)).collect::<Vec<_>>(),
+        "code_view": view,
+        "as_cited": earlier_lines,
+        "cited_by": content.mixed_rows(content.citing(id).iter().cloned())?,
         "facts": facts,
-        "word": evidence.fields.word("kind").map(EvidenceKind::word),
-        "history": history::of(content, Kind::Evidence, id)?,
+        "word": evidence.kind.map(EvidenceKind::word),
+        "history": history::of(content, &id.key())?,
     });
     Ok(Page::new("evidence.html", "files", data))
 }

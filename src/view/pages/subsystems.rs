@@ -2,15 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Page, history, notices};
-use crate::model::survey::{self, scoped_id};
-use crate::model::vocabulary::{
-    ClaimState, EvidenceKind, NarrativeSection, ResolutionState, SubsystemStatus,
-};
-use crate::model::{Entity, Key, Kind, Result};
+use super::{Page, history, lists, notices};
+use crate::model::entities::{Concern, LedgerFile, Narrative, Seam, Subsystem, SurveyEntity, Term};
+use crate::model::vocabulary::SubsystemStatus;
+use crate::model::{Item, Kind, Result};
 use crate::view::badges::{Badge, Tone};
 use crate::view::content::Content;
-use crate::view::files::FileCounts;
+use crate::view::files::{Bar, path_href};
 use crate::view::route::anchor;
 use crate::view::rows::Link;
 
@@ -19,133 +17,130 @@ pub fn list(content: &Content) -> Result<Page> {
         "title": "Subsystems",
         "intro": "How far the survey of each part has come. A status is granted only when its work is recorded.",
         "subsystems": summaries(content)?,
-        "seams": content.all(Kind::Seam).map(|it| seam(content, it)).collect::<Vec<_>>(),
-        "terms": content.all(Kind::Term).map(|it| term(content, it)).collect::<Vec<_>>(),
+        "seams": seams(content, |_| true)?,
+        "terms": terms(content, |_| true)?,
     });
     Ok(Page::new("subsystems.html", "subsystems", data))
 }
 
 /// Those that have come furthest first.
 pub fn summaries(content: &Content) -> Result<Vec<Value>> {
-    let mut all: Vec<&Entity> = content.all(Kind::Subsystem).collect();
-    all.sort_by_key(|it| std::cmp::Reverse(survey::subsystem_status(&it.fields).rung()));
-    all.into_iter().map(|it| summary(content, it)).collect()
+    let mut all: Vec<(&Item, Subsystem)> = content.entities().collect();
+    all.sort_by_key(|(_, subsystem)| std::cmp::Reverse(subsystem.status.rung()));
+    all.iter().map(|(item, subsystem)| summary(content, item, subsystem)).collect()
 }
 
-fn summary(content: &Content, subsystem: &Entity) -> Result<Value> {
-    let (id, status) = (subsystem.id.as_str(), survey::subsystem_status(&subsystem.fields));
-    let mut file_counts = FileCounts::default();
-    file_counts.extend(content.tree()?.files.values().filter_map(|file| file.owners.get(id).copied()));
-    let concerns = concerns(content, id);
-    let claims =
-        content.all_in(Kind::Claim, id).filter(|it| survey::claim_state(&it.fields) == ClaimState::Current);
-    let open = content
-        .all_in(Kind::Finding, id)
-        .filter(|it| survey::finding_state(&it.fields) == ResolutionState::Open);
+fn summary(content: &Content, item: &Item, subsystem: &Subsystem) -> Result<Value> {
+    let progress = content.knowledge.progress(subsystem)?;
     Ok(json!({
-        "item": content.entity_item(Kind::Subsystem, subsystem),
-        "status": status.word(),
-        "rung": SubsystemStatus::ladder().position(|rung| rung == status.rung()),
-        "file_counts": file_counts.to_json(),
-        "concerns": concerns.len(),
-        "answered": concerns.iter().filter(|(_, verdict)| verdict.is_some()).count(),
-        "claims": claims.count(),
-        "open_findings": open.count(),
+        "item": content.row(item)?,
+        "rung": SubsystemStatus::ladder().position(|rung| rung == subsystem.status.rung()),
+        "file_counts": Bar::from(&progress.files),
+        "concerns": progress.active_concerns,
+        "answered": progress.answered_concerns,
+        "claims": progress.current_claims,
+        "open_findings": progress.open_findings,
     }))
 }
 
-/// Each concern that is active or was answered here, with its verdict.
-fn concerns<'s>(content: &'s Content, subsystem: &str) -> Vec<(&'s Entity, Option<&'s Entity>)> {
-    let verdict = |concern: &Entity| content.entity(Kind::Disposition, &scoped_id(subsystem, &concern.id));
-    let all = content.all(Kind::Concern).map(|concern| (concern, verdict(concern)));
-    all.filter(|(concern, verdict)| verdict.is_some() || !concern.fields.flag("retired")).collect()
-}
-
-pub fn page(content: &Content, subsystem: &Entity) -> Result<Page> {
-    let (id, fields, tree) = (subsystem.id.as_str(), &subsystem.fields, content.tree()?);
-    let item = content.entity_item(Kind::Subsystem, subsystem).badge(fields.text("layer").map(Badge::plain));
-    let findings = content.findings().into_iter().filter(|it| it.fields.str("subsystem_id") == id);
-    let mut claims: Vec<&Entity> = content.all_in(Kind::Claim, id).collect();
-    claims.sort_by_key(|claim| survey::claim_state(&claim.fields));
-    let narrative = |section: &NarrativeSection| {
-        let body =
-            content.entity(Kind::Narrative, &scoped_id(id, section.as_str())).map(|it| it.fields.str("body"));
-        (section.label(), body)
+pub fn page(content: &Content, item: &Item, subsystem: &Subsystem) -> Result<Page> {
+    let (id, tree) = (&subsystem.id, content.tree()?);
+    let row = content.row(item)?.badge(subsystem.layer.as_deref().map(Badge::plain));
+    let is_own = |other: &&Item| other.subsystem_id() == Some(id);
+    let mut narratives: Vec<(&Item, Narrative)> =
+        content.entities().filter(|(other, _)| is_own(other)).collect();
+    narratives.sort_by_key(|(_, narrative)| narrative.section);
+    let narrative = |(item, narrative): &(&Item, Narrative)| -> Result<Value> {
+        let title = narrative.section.map_or(item.id(), |section| section.label());
+        Ok(
+            json!({"title": title, "body": narrative.body, "notices": notices::of(content, item, &content.row(item)?)}),
+        )
     };
-    let file = |row: &Entity| {
-        let path = row.fields.str("file_path");
+    let file = |item: &Item| {
+        let Item::Survey(SurveyEntity::File(LedgerFile { file_path, .. }), _) = item else { return None };
         Some(json!({
-            "link": Link { title: path.to_owned(), href: tree.href(path) },
-            "standing": tree.files.get(path)?.owners.get(id)?.word(),
-            "why": row.fields.text("reason").or(row.fields.text("why_in_scope")),
+            "link": Link { title: file_path.clone(), href: path_href(tree, file_path) },
+            "standing": tree.files.get(file_path)?.owners.get(id.as_str())?.word(),
+            "why": item.description(),
         }))
     };
-    let seams = content
-        .all(Kind::Seam)
-        .filter(|it| ["party_a", "party_b"].iter().any(|party| it.fields.str(party) == id));
-    let terms = content.all(Kind::Term).filter(|it| it.fields.texts("subsystem_ids").contains(&id));
-    let priority = Some(fields.value("priority")).filter(|it| !it.is_null());
     let data = json!({
-        "title": item.link.title,
-        "intro": fields.text("purpose").unwrap_or("No purpose is recorded."),
-        "notices": notices::of(&Key::new(Kind::Subsystem, id), &item, &subsystem.sides),
-        "item": item,
-        "summary": summary(content, subsystem)?,
-        "texts": [("Scope", fields.text("scope")), ("Where to start reading", fields.text("jump_in_reading"))],
-        "findings": findings.map(|it| content.entity_item(Kind::Finding, it)).collect::<Vec<_>>(),
-        "claims": claims.into_iter().map(|it| content.entity_item(Kind::Claim, it)).collect::<Vec<_>>(),
-        "concerns": concerns(content, id).into_iter().map(|(it, verdict)| concern(content, it, verdict)).collect::<Vec<_>>(),
-        "narratives": NarrativeSection::ALL.iter().map(narrative).collect::<Vec<_>>(),
-        "seams": seams.map(|it| seam(content, it)).collect::<Vec<_>>(),
-        "terms": terms.map(|it| term(content, it)).collect::<Vec<_>>(),
-        "files": content.all_in(Kind::File, id).filter_map(file).collect::<Vec<_>>(),
+        "title": row.link.title,
+        "intro": subsystem.purpose.as_deref().unwrap_or("No purpose is recorded."),
+        "notices": notices::of(content, item, &row),
+        "status": subsystem.status.word(),
+        "has_lapsed": !row.lapsed_gates.is_empty(),
+        "item": row,
+        "summary": summary(content, item, subsystem)?,
+        "texts": [("Scope", &subsystem.scope), ("Where to start reading", &subsystem.jump_in_reading)],
+        "findings": content.rows(lists::findings_in_order(content).into_iter().filter(is_own))?,
+        "claims": content.rows(lists::claims_in_order(content).into_iter().filter(is_own))?,
+        "concerns": concerns(content, subsystem)?,
+        "narratives": narratives.iter().map(narrative).collect::<Result<Vec<_>>>()?,
+        "seams": seams(content, |seam| seam.parties().contains(&id))?,
+        "terms": terms(content, |term| term.subsystem_ids.contains(id))?,
+        "files": content.all(Kind::File).filter(is_own).filter_map(file).collect::<Vec<_>>(),
         "facts": [
-            ["Priority", priority],
-            ["Notes", fields.text("notes")],
-            ["No terms", fields.text("vocabulary_declined")],
+            ("Priority", &subsystem.priority.map(|priority| priority.to_string())),
+            ("Notes", &subsystem.notes),
+            ("No terms", &subsystem.vocabulary_declined),
         ],
-        "history": history::of(content, Kind::Subsystem, id)?,
+        "history": history::of(content, &item.key())?,
     });
     Ok(Page::new("subsystem.html", "subsystems", data))
 }
 
-fn concern(content: &Content, concern: &Entity, verdict: Option<&Entity>) -> Value {
-    let mut row = json!({"code": concern.id, "probe": concern.fields.text("probe")});
-    if let Some(verdict @ Entity { fields, .. }) = verdict {
-        let quality =
-            fields.word("evidence_quality").map(|kind: EvidenceKind| Badge::word(kind.word(), Tone::Plain));
+/// Each concern that is active or was answered here, with its verdict.
+fn concerns(content: &Content, subsystem: &Subsystem) -> Result<Vec<Value>> {
+    let mut concerns = Vec::new();
+    for (_, Concern { id, probe, retired, .. }) in content.entities() {
+        let Some(item @ Item::Survey(SurveyEntity::Disposition(verdict), _)) =
+            content.item(&subsystem.id.verdict(&id).key())
+        else {
+            concerns.extend((!retired).then(|| json!({"code": id, "probe": probe})));
+            continue;
+        };
         let linchpin = Badge::new("linchpin", Tone::Warn, "It rests on one thing that could change.");
-        let item = content.entity_item(Kind::Disposition, verdict).badge(quality);
-        row["item"] = json!(item.badge(fields.flag("linchpin_dependent").then_some(linchpin)));
-        row["anchor"] = json!(anchor(Kind::Disposition, &verdict.id));
-        row["rationale"] = json!(fields.text("rationale"));
-        row["evidence"] = json!(content.cites(fields.texts("evidence_ids")));
+        let row =
+            content
+                .row(item)?
+                .badge(verdict.evidence_quality.map(|kind| Badge::word(kind.word(), Tone::Plain)))
+                .badge(verdict.linchpin_dependent.then_some(linchpin))
+                .badge(retired.then(|| {
+                    Badge::new("retired", Tone::Muted, "The concern is no longer asked or counted.")
+                }));
+        concerns.push(json!({
+            "code": id, "probe": probe, "anchor": anchor(Kind::Disposition, &verdict.id),
+            "notices": notices::of(content, item, &row), "item": row,
+            "rationale": verdict.rationale, "evidence": content.citations(&verdict.evidence_ids)?,
+        }));
     }
-    row
+    Ok(concerns)
 }
 
-fn seam(content: &Content, seam: &Entity) -> Value {
-    let parties = ["a", "b"].map(|side| {
-        json!({
-            "link": content.link(Kind::Subsystem, seam.fields.str(&format!("party_{side}"))),
-            "reads": seam.fields.text(&format!("{side}_reads")),
-            "writes": seam.fields.text(&format!("{side}_writes")),
-        })
-    });
-    json!({
-        "anchor": anchor(Kind::Seam, &seam.id),
-        "item": content.entity_item(Kind::Seam, seam),
-        "parties": parties,
-        "ordering": seam.fields.text("ordering_assumption"),
-        "notes": seam.fields.text("notes"),
-    })
+fn seams(content: &Content, is_shown: impl Fn(&Seam) -> bool) -> Result<Vec<Value>> {
+    let card = |(item, seam): (&Item, Seam)| {
+        let sides =
+            [(&seam.party_a, &seam.a_reads, &seam.a_writes), (&seam.party_b, &seam.b_reads, &seam.b_writes)];
+        let parties = sides.map(
+            |(id, reads, writes)| json!({"link": content.link(&id.key()), "reads": reads, "writes": writes}),
+        );
+        let row = content.row(item)?;
+        Ok(json!({
+            "anchor": anchor(Kind::Seam, &seam.id), "notices": notices::of(content, item, &row), "item": row,
+            "parties": parties, "ordering": seam.ordering_assumption, "notes": seam.notes,
+        }))
+    };
+    content.entities().filter(|(_, seam)| is_shown(seam)).map(card).collect()
 }
 
-fn term(content: &Content, term: &Entity) -> Value {
-    json!({
-        "anchor": anchor(Kind::Term, &term.id),
-        "item": content.entity_item(Kind::Term, term),
-        "gloss": term.fields.text("gloss"),
-        "evidence": content.cites(term.fields.texts("evidence_ids")),
-    })
+fn terms(content: &Content, is_shown: impl Fn(&Term) -> bool) -> Result<Vec<Value>> {
+    let definition = |(item, term): (&Item, Term)| {
+        let row = content.row(item)?;
+        Ok(json!({
+            "anchor": anchor(Kind::Term, &term.id), "notices": notices::of(content, item, &row), "item": row,
+            "gloss": term.gloss, "evidence": content.citations(&term.evidence_ids)?,
+        }))
+    };
+    content.entities().filter(|(_, term)| is_shown(term)).map(definition).collect()
 }

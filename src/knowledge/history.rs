@@ -1,0 +1,66 @@
+//! What each event did to an item.
+
+use super::{Knowledge, State};
+use crate::model::entities::SurveyEntity;
+use crate::model::record::{Record, Standing};
+use crate::model::{Entity, Item, Key, Operation, Result};
+
+/// One event in an item's life.
+pub struct ItemEvent {
+    pub at: String,
+    pub by: String,
+    pub operation: Operation,
+    pub note: Option<String>,
+    /// The state that it put the item in, if that was in another.
+    pub new_state: Option<State>,
+    /// What took the item's place by this event, which may be a write of that other item.
+    pub superseded_by: Option<Key>,
+}
+
+impl Knowledge<'_> {
+    /// Oldest first.
+    pub fn events(&self, key: &Key) -> Result<Vec<ItemEvent>> {
+        let history = self.base.store().history(key.kind, &key.id)?;
+        let mut entity = Entity { id: key.id.clone(), ..Entity::default() };
+        let (mut events, mut earlier) = (Vec::new(), None);
+        for step in history.steps() {
+            entity.advance(&step.event_id, step.change.clone());
+            let item = Item::of_entity(key.kind, entity.clone())
+                .unwrap_or_else(|| Item::Record(Record::new(&key.id, entity.fields.clone())));
+            let (state, successor) = (self.state(&item)?, successor(&item));
+            let before = earlier.replace((state, successor.clone()));
+            events.push(ItemEvent {
+                at: step.at.clone(),
+                by: step.by.clone(),
+                operation: step.operation.clone(),
+                note: step.note.clone(),
+                new_state: before.as_ref().and_then(|(was, _)| (*was != state).then_some(state)),
+                superseded_by: successor
+                    .filter(|now| before.is_some_and(|(_, was)| was.as_ref() != Some(now))),
+            });
+        }
+        Ok(events)
+    }
+
+    /// The records whose place the record `id` took by its event at the time `at`.
+    pub fn superseded_at(&self, id: &str, at: &str) -> Result<Vec<Key>> {
+        let (newer, mut superseded) = (Key::record(id), Vec::new());
+        for older in self.base.store().predecessors(id)?.into_iter().map(Key::record) {
+            let is_it = |event: &ItemEvent| event.at == at && event.superseded_by.as_ref() == Some(&newer);
+            if self.events(&older)?.iter().any(is_it) {
+                superseded.push(older);
+            }
+        }
+        Ok(superseded)
+    }
+}
+
+fn successor(item: &Item) -> Option<Key> {
+    match item {
+        Item::Record(record) if record.standing() == Standing::Superseded => {
+            record.superseded_by().map(Key::record)
+        }
+        Item::Survey(SurveyEntity::Claim(claim), _) => claim.superseded_by.last().map(|id| id.key()),
+        _ => None,
+    }
+}
