@@ -5,9 +5,9 @@ use std::io::BufReader;
 
 use super::disk;
 use super::folder::Folder;
-use crate::format::log::{self, Entry, Line, Lines};
-use crate::model::record::{Record, Status};
-use crate::model::{Fields, History, IoContext, Result, time};
+use crate::format::log::{self, Line, Lines};
+use crate::model::record::Record;
+use crate::model::{Fields, History, IoContext, Operation, Result, time};
 use crate::platform::links::no_follow;
 use crate::store::Store;
 
@@ -23,7 +23,8 @@ pub fn is_foreign_write(
     let mut entries = store.foreign_lines(id)?;
     entries.retain(|(.., entry)| !entry.operation.ends_with(":refused"));
     let Some((file, number, last)) = entries.last() else { return Ok(false) };
-    if status_after(last).is_some_and(|status| status != Record::new(id, in_file.clone()).status()) {
+    let logged = Operation::from(last.operation.as_str()).status_after();
+    if logged.is_some_and(|status| status != Record::new(id, in_file.clone()).status()) {
         return Ok(false);
     }
     // Within one file the order of the lines tells what came later, whatever the clocks said.
@@ -49,13 +50,4 @@ fn event_lines_about(base: &Folder, id: &str, name: &str) -> Result<HashMap<Stri
         }
     }
     Ok(numbers)
-}
-
-/// The status in which an operation leaves its record, if it sets one.
-fn status_after(entry: &Entry) -> Option<Status> {
-    match entry.operation.as_str() {
-        "supersede" => Some(Status::Superseded),
-        "answer" => Some(Status::Resolved),
-        operation => operation.strip_prefix("status:")?.parse().ok(),
-    }
 }

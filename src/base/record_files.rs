@@ -56,7 +56,7 @@ impl FileStatus {
 fn is_same(in_file: &Fields, logged: &Fields) -> bool {
     // Normalising and parsing markdown are slow, and hardly change these lengths.
     let could_be = || {
-        let (ours, theirs) = (in_file.str(BODY).len(), logged.str(BODY).len());
+        let (ours, theirs) = (in_file.body().len(), logged.body().len());
         in_file.list("verified").len().abs_diff(logged.list("verified").len()) <= 1
             && ours.max(theirs) <= MOST_PADDING * (ours.min(theirs) + 64)
     };
@@ -65,7 +65,7 @@ fn is_same(in_file: &Fields, logged: &Fields) -> bool {
             let normal = record_file::normalise(logged.clone());
             let is_frontmatter = |(key, _): &(&String, &Value)| *key != BODY;
             in_file.iter().filter(is_frontmatter).eq(normal.iter().filter(is_frontmatter))
-                && record_file::is_same_markdown(in_file.str(BODY), normal.str(BODY))
+                && record_file::is_same_markdown(in_file.body(), normal.body())
         }
 }
 
@@ -152,7 +152,7 @@ impl RecordFiles<'_> {
         if id == NO_DECISION && may_be_stale && may_be_a_union(bytes, &history) {
             return Ok(FileStatus::plain(FileState::Stale));
         }
-        let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.str(BODY));
+        let has_markers = |fields: &Fields| record_file::shows_conflict_markers(fields.body());
         Ok(match parsed {
             Err(fault) => {
                 let state = if fault.conflicted { FileState::Conflicted } else { FileState::Unreadable };

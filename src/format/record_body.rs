@@ -133,7 +133,7 @@ impl Body {
 
     /// The body as it stands in a record's file.
     pub fn to_normal_string(&self) -> String {
-        normalise(Fields::from_iter([(BODY.to_owned(), self.to_string().into())])).str(BODY).to_owned()
+        normalise(Fields::from_iter([(BODY.to_owned(), self.to_string().into())])).body().to_owned()
     }
 
     /// The text before any heading.

@@ -75,7 +75,7 @@ pub fn parse(bytes: &[u8]) -> Result<Fields, Unreadable> {
 /// The file of a record: the known keys in their order, then the others, then the body.
 pub fn render(fields: &Fields) -> String {
     let fields = normalise(fields.clone());
-    let body = fields.str(BODY);
+    let body = fields.body();
     let mut file = String::with_capacity(body.len() + 512);
     file.push_str("---\n");
     let known = KEY_ORDER.iter().filter_map(|key| fields.get_key_value(*key));

@@ -200,14 +200,13 @@ pub struct Draft {
 
 impl Draft {
     /// An event about the entity of `change`.
-    pub fn new(operation: impl Into<Operation>, change: impl Into<Change>) -> Self {
+    pub fn new(operation: Operation, change: impl Into<Change>) -> Self {
         let change = change.into();
         Self::about(operation, change.key()).with([change])
     }
 
     /// An event that changes nothing yet.
-    pub fn about(operation: impl Into<Operation>, subject: Key) -> Self {
-        let operation = operation.into();
+    pub fn about(operation: Operation, subject: Key) -> Self {
         Self { operation, subject, target: None, data: Data::default(), derived: false }
     }
 

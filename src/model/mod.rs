@@ -15,7 +15,6 @@ pub mod limits;
 mod operation;
 pub mod ordered;
 pub mod paths;
-pub mod reconciliation;
 pub mod record;
 pub mod secrets;
 pub mod served;

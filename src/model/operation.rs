@@ -143,13 +143,7 @@ mod tests {
     }
 }
 
-// Until every caller names its operation.
-impl PartialEq<&str> for Operation {
-    fn eq(&self, name: &&str) -> bool {
-        *self == Self::from(*name)
-    }
-}
-
+// Until the site names its operations.
 impl std::ops::Deref for Operation {
     type Target = str;
 

@@ -265,6 +265,13 @@ pub struct Record {
     pub file_state: FileState,
 }
 
+impl Fields {
+    /// The body of the record that has these fields.
+    pub fn body(&self) -> &str {
+        self.text(BODY).unwrap_or_default()
+    }
+}
+
 impl Record {
     pub fn new(id: impl Into<String>, fields: Fields) -> Self {
         Self { id: id.into(), fields, ..Self::default() }
@@ -279,11 +286,11 @@ impl Record {
     }
 
     pub fn description(&self) -> Option<&str> {
-        self.fields.text("description")
+        description(&self.fields)
     }
 
     pub fn body(&self) -> &str {
-        self.fields.str(BODY)
+        self.fields.body()
     }
 
     pub fn tags(&self) -> Vec<&str> {
@@ -417,6 +424,10 @@ pub struct Summary {
     pub tokens: usize,
 }
 
+pub fn description(fields: &Fields) -> Option<&str> {
+    fields.text("description")
+}
+
 /// A record's type. Note-taking tools write it as a list, whose first item then counts.
 pub fn type_name(fields: &Fields) -> &str {
     first_text(fields.value("type")).unwrap_or_default()
@@ -424,7 +435,7 @@ pub fn type_name(fields: &Fields) -> &str {
 
 /// A record's `title`, or else the `# ` heading that its body starts with.
 pub fn title(fields: &Fields) -> Option<&str> {
-    let heading = || fields.str(BODY).lines().next()?.strip_prefix("# ").map(str::trim);
+    let heading = || fields.body().lines().next()?.strip_prefix("# ").map(str::trim);
     first_text(fields.value("title")).or_else(heading)
 }
 

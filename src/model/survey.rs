@@ -1,27 +1,4 @@
-//! The survey's entities: their ids, their fields, and what follows from one entity alone.
-//!
-//! A plain field is *set*, and contests when two branches disagree. One marked `~` is *stamped*, and one
-//! marked `+` is a list to which every branch *adds*. Any field may be absent. All but subsystems,
-//! files, concerns and sessions also carry `~recorded_at`, `~recorded_by`, `~session_id` and (but for evidence,
-//! which has its own) `~ref_sha`.
-//!
-//! | Kind | Id | Fields |
-//! |---|---|---|
-//! | subsystem | a name | `name`, `status`, `scope`, `purpose`, `layer`, `jump_in_reading`, `priority`, `notes`, `vocabulary_declined` (the reason), `~deferred_from`, `~ref_sha` |
-//! | file | [`scoped_id`] of its path | `subsystem_id`, `file_path`, `classification`, `why_in_scope`, `~reason`, `~examined_blob`, `~examined_sha` |
-//! | concern | its code | `category`, `probe`, `notes`, `retired`, `merged_into` |
-//! | disposition | [`scoped_id`] of the code | `subsystem_id`, `concern_code`, `classification`, `rationale`, `evidence_ids`, `evidence_quality`, `linchpin_dependent`, `pass_type` |
-//! | evidence | `ev-…` | `kind`, `note`, `~cited` (a `Cited`; a new place is stamped over it) |
-//! | claim | given, or `claim-…` | `claim_key`, `statement`, `epistemic_kind`, `subsystem_id`, `subject_type`, `subject_id`, `state`, `supersedes`, `+superseded_by`, `~closed_reason`, `+evidence_ids`, `+closing_evidence_ids`, `+challenges` ([`Challenge`]) |
-//! | finding | given, or `finding-…` | `symptom`, `root_cause`, `severity`, `subsystem_id`, `business_context`, `state`, `duplicate_of`, `+evidence_ids`, `+closing_evidence_ids`, `+challenges`, `+resolutions` ([`Resolution`]), `~fix` ([`Fix`]), `~fix_evidence_ids`, `~verification_evidence_ids` |
-//! | seam | given | `shared_object`, `party_a`, `party_b`, `a_reads`, `a_writes`, `b_reads`, `b_writes`, `ordering_assumption`, `notes` |
-//! | term | the term | `gloss`, `+subsystem_ids`, `+evidence_ids` |
-//! | narrative | [`scoped_id`] of the section | `subsystem_id`, `section`, `body` |
-//! | note | `note-…` | `category`, `observation`, `location`, `follow_up` (which resolves it), `+evidence_ids` |
-//! | contradiction | `conflict-…` | `a`, `a_kind`, `b`, `b_kind`, `conflict_type`, `resolution`, `~rationale`, `+evidence_ids` |
-//! | carried | `<generation>:<id there>` | `source_generation`, `source_id`, `~symptom`, `~root_cause`, `~severity`, `~source_subsystem_id`, `~source_state`, `~locations`, `~reason`, `outcome`, `successor_id`, `~rationale`, `+evidence_ids` |
-//! | session | `session-…` | `~intent`, `~actor`, `~holder`, `~started_at`, `~ref_sha`, `~ended_at`, `~ended_sha`, `~outcome` |
-//! | reconciliation | [`RECONCILIATION`] | `~report`, or else `~summary` and a field for each row ([`Reconciliation`]) |
+//! Untyped readers, until the site reads typed entities.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -31,11 +8,6 @@ use super::vocabulary::{
     SubsystemStatus,
 };
 use super::{Fields, Kind};
-
-pub use super::reconciliation::{LedgerRef, Reconciliation};
-
-/// The id of the one reconciliation entity.
-pub const RECONCILIATION: &str = "ledger";
 
 /// The fields that list evidence ids, in any kind of entity.
 pub const EVIDENCE_FIELDS: [&str; 4] =

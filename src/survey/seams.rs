@@ -59,9 +59,3 @@ pub fn upsert(tx: &Tx, input: &UpsertSeam) -> Result<SeamRecorded> {
     let assessable = tx.store().is_assessable(&arguments::existing(tx, &id)?)?;
     Ok(SeamRecorded { id: input.id.clone(), assessable })
 }
-
-// Until its callers are typed.
-pub fn is_assessable(base: &crate::base::Snapshot, fields: &crate::model::Fields) -> Result<bool> {
-    base.store()
-        .is_assessable(&Seam::read(&crate::model::Entity { fields: fields.clone(), ..Default::default() }))
-}

@@ -160,8 +160,3 @@ pub fn record_narrative(tx: &Tx, input: &RecordNarrative) -> Result<NarrativeRec
     write.record_signed(Operation::RecordNarrative, change)?;
     Ok(NarrativeRecorded { subsystem_id: input.subsystem_id.clone(), section: input.section })
 }
-
-// Until its callers are typed.
-pub fn highest_rung(subsystem: &crate::model::Entity) -> SubsystemStatus {
-    Subsystem::read(subsystem).highest_rung()
-}

@@ -133,9 +133,9 @@ fn conflict_markers_are_told_from_markdown_that_looks_like_them() {
         assert_eq!((refusal.conflicted, refusal.line), (true, line));
     }
     let example = parsed(&format!("---\ntype: fact\n---\nTitle\n=======\n\n````\n```\n{conflict}````\n"));
-    assert!(shows_conflict_markers(example.str(BODY)));
+    assert!(shows_conflict_markers(example.body()));
     let written = parsed(&render(&fields(json!({"type": "fact", "$body": conflict}))));
-    assert_eq!(written.str(BODY), format!(" {}", conflict.trim_end()));
+    assert_eq!(written.body(), format!(" {}", conflict.trim_end()));
 }
 
 #[test]

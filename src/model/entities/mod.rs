@@ -3,9 +3,6 @@
 //! [`Fields`](super::Fields) is the stored form. [`EntityType::read`] gives the typed form of it, and an
 //! [`Edit`] writes it. What follows from one entity alone is a method here.
 
-// Until every layer reads these types.
-#![allow(dead_code, unused_imports)]
-
 mod carried;
 mod claim;
 mod concern;

@@ -31,7 +31,7 @@ fn fold(steps: &[Step]) -> Entity {
 fn a_child_follows_its_parent_whatever_the_clocks_say() {
     let entity =
         fold(&[step("b", "1", &["a"], update().set("status", "open")), step("a", "9", &[], create())]);
-    assert_eq!(entity.fields.str("status"), "open");
+    assert_eq!(entity.fields.text("status").unwrap(), "open");
     assert_eq!((entity.heads, entity.sides), (vec!["b".to_owned()], vec![]));
 }
 
@@ -44,13 +44,13 @@ fn concurrent_additions_both_stand_and_concurrent_values_contest() {
     ];
     let entity = fold(&steps);
     assert_eq!(entity.fields.value("seen"), &json!(["b", "c"]));
-    assert_eq!(entity.fields.str("status"), "rejected");
+    assert_eq!(entity.fields.text("status").unwrap(), "rejected");
     assert_eq!(entity.sides.iter().map(|side| &side.event).collect::<Vec<_>>(), ["c", "b"]);
 
     let mut resolution = update();
     resolution.set = History::new(steps.to_vec()).resolution(&entity, "b").unwrap().set;
     let resolved = fold(&[&steps[..], &[step("d", "4", &["b", "c"], resolution)]].concat());
-    assert_eq!((resolved.fields.str("status"), resolved.sides.len()), ("open", 0));
+    assert_eq!((resolved.fields.text("status").unwrap(), resolved.sides.len()), ("open", 0));
 }
 
 #[test]
@@ -61,14 +61,14 @@ fn resolving_a_contested_text_keeps_what_was_added_to_it() {
         step("c", "3", &["a", "b"], update().add_paragraph("text", "an answer")),
     ];
     let values = History::new(steps.clone()).resolution(&fold(&steps), "a").unwrap().set;
-    assert_eq!(values.str("text"), "one\n\nan answer");
+    assert_eq!(values.text("text").unwrap(), "one\n\nan answer");
 }
 
 #[test]
 fn a_change_whose_parent_is_missing_follows_the_creation() {
     let orphan = step("c", "1", &["gone"], update().set("status", "open"));
     let entity = fold(&[step("a", "5", &[], create()), orphan.clone()]);
-    assert_eq!((entity.fields.str("status"), entity.sides.len()), ("open", 0));
+    assert_eq!((entity.fields.text("status").unwrap(), entity.sides.len()), ("open", 0));
     assert_eq!(History::new(vec![orphan]).fold(), None);
 }
 
@@ -79,7 +79,10 @@ fn twin_creations_do_not_contest_a_later_change() {
         step("b", "2", &["a"], update().set("status", "open").set("owner", "ops")),
         step("c", "3", &[], create()),
     ]);
-    assert_eq!((entity.fields.str("status"), entity.fields.str("owner")), ("open", "ops"));
+    assert_eq!(
+        (entity.fields.text("status").unwrap(), entity.fields.text("owner").unwrap()),
+        ("open", "ops")
+    );
     assert!(entity.sides.is_empty());
 }
 
@@ -89,7 +92,7 @@ fn forged_parents_that_form_a_cycle_still_fold() {
         step("a", "1", &["b"], create()),
         step("b", "2", &["a", "b"], update().set("status", "open")),
     ]);
-    assert_eq!(entity.fields.str("status"), "open");
+    assert_eq!(entity.fields.text("status").unwrap(), "open");
 }
 
 #[test]

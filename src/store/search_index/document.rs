@@ -2,7 +2,7 @@
 
 use crate::format::tokenizer;
 use crate::model::entities::SurveyEntity;
-use crate::model::record::{self, ANCHORS, BODY};
+use crate::model::record::{self, ANCHORS};
 use crate::model::{Fields, Kind, ids};
 
 /// In the order of [`Kind`].
@@ -52,14 +52,14 @@ impl<'a> Document<'a> {
     pub fn of_record(id: &'a str, fields: &'a Fields) -> Self {
         let tags = record::tags(fields);
         let anchors = fields.list(ANCHORS).iter().flat_map(|anchor| [&anchor["file"], &anchor["symbol"]]);
-        let mut summary = vec![fields.str("description")];
+        let mut summary = vec![record::description(fields).unwrap_or_default()];
         summary.extend(tags.into_iter().chain(anchors.filter_map(|part| part.as_str())));
         let mut facets = vec![Facet::Kind(Kind::Record), Facet::Type(record::type_name(fields))];
         facets.extend(record::tags_to_find(fields).into_iter().map(Facet::Tag));
         Self {
             title: vec![id, record::title(fields).unwrap_or_default()],
             summary,
-            body: fields.str(BODY),
+            body: fields.body(),
             facets,
         }
     }

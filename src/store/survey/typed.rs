@@ -1,8 +1,5 @@
 //! Reads survey entities as their types.
 
-// Until every layer reads these types.
-#![allow(dead_code)]
-
 use crate::model::cited::Cited;
 use crate::model::entities::{CitedEvidence, Evidence, Finding, Seam, Subsystem, SurveyEntity};
 use crate::model::{Entity, EntityType, Id, Key, Result};
