@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::content::Content;
 use super::word_filter::WordFilter;
+use crate::git::CommitWithParents;
 use crate::model::Error;
 
 #[derive(Default)]
@@ -17,7 +18,11 @@ pub struct CallCache {
     /// By `<commit>:<path>`.
     pub versions: HashMap<String, Option<(String, Content)>>,
     pub search: SearchCache,
+    pub commits_to: HashMap<HistoryKey, Arc<[CommitWithParents]>>,
 }
+
+/// Some files, and the commit since which their history was read.
+type HistoryKey = (BTreeSet<String>, Option<String>);
 
 /// The commit that the files have changed since, or `None` for all files, and their family of languages.
 type CandidatesKey = (Option<String>, Option<&'static str>);

@@ -7,6 +7,7 @@
 mod anchors;
 mod call_cache;
 mod candidates;
+mod changed_in;
 mod checkout;
 mod cite;
 mod content;

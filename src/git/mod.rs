@@ -25,6 +25,7 @@ pub use hasher::BlobHasher;
 pub use history::{ChangeSet, FileChange, FileVersion};
 pub use layout::Layout;
 pub use objects::Object;
+pub use queries::CommitWithParents;
 pub use trees::TreeEntry;
 pub use trees::TreeItem;
 
@@ -101,6 +102,11 @@ impl Git {
         if let Some(Some(fetching)) = self.fetching.get() {
             fetching.begin_call();
         }
+    }
+
+    /// Whether this is a partial clone, which may lack the content of any file of an older commit.
+    pub fn is_partial(&self) -> bool {
+        self.fetching().may_fetch
     }
 
     /// This worktree, for reads of a revision that the user has named. Only those make a partial clone fetch.

@@ -6,6 +6,13 @@ use super::layout::Head;
 use super::{Git, failure, literal, split_entries};
 use crate::model::{Code, Error, Result};
 
+#[derive(Debug)]
+pub struct CommitWithParents {
+    pub id: String,
+    /// Empty for a first commit, and where a shallow clone's history ends.
+    pub parents: Vec<String>,
+}
+
 impl Git {
     /// The commit that is checked out; `None` before the first commit.
     pub fn head(&self) -> Result<Option<String>> {
@@ -36,6 +43,26 @@ impl Git {
     pub fn is_ancestor(&self, ancestor: &str, descendant: &str) -> Result<bool> {
         let args = ["merge-base", "--is-ancestor", "--end-of-options", ancestor, descendant];
         Ok(self.try_run(&args, &[])?.succeeded())
+    }
+
+    /// The newest `most` commits up to `tip` that change any of `paths`, without those that `since` has.
+    /// Each comes before its parents. Both revisions are full commit ids.
+    pub fn commits_to(
+        &self,
+        paths: &BTreeSet<String>,
+        since: Option<&str>,
+        tip: &str,
+        most: usize,
+    ) -> Result<Vec<CommitWithParents>> {
+        let (most, since) = (format!("--max-count={most}"), since.map(|commit| format!("^{commit}")));
+        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
+        let mut args = vec!["rev-list", "--date-order", "--parents", &most, "--end-of-options", tip];
+        args.extend(since.as_deref().into_iter().chain(["--"]).chain(paths.iter().map(String::as_str)));
+        let commit = |line: &str| {
+            let mut ids = line.split(' ').map(str::to_owned);
+            Some(CommitWithParents { id: ids.next()?, parents: ids.collect() })
+        };
+        Ok(String::from_utf8_lossy(&self.run(&args)?).lines().filter_map(commit).collect())
     }
 
     /// The lowest id among the commits that have no parent.

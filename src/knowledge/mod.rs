@@ -6,8 +6,10 @@
 
 pub mod brief;
 pub mod by_id;
+mod code_groups;
 pub mod coverage;
 pub mod digest;
+pub mod drift_report;
 pub mod file_tree;
 pub mod history;
 pub mod links;

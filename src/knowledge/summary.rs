@@ -116,6 +116,20 @@ pub struct Grounds {
     pub warnings: Vec<Warning>,
 }
 
+impl Summary {
+    pub fn warnings_mut(&mut self) -> &mut [Warning] {
+        match &mut self.content {
+            Content::Record { assessment, .. } => &mut assessment.warnings,
+            Content::Claim { grounds, .. }
+            | Content::Finding { grounds, .. }
+            | Content::Term { grounds, .. }
+            | Content::Verdict { grounds, .. }
+            | Content::Note { grounds, .. }
+            | Content::Other { grounds, .. } => &mut grounds.warnings,
+        }
+    }
+}
+
 impl Knowledge<'_> {
     pub fn summary(&self, item: &Item) -> Result<Summary> {
         let mut cut = false;

@@ -58,6 +58,21 @@ impl Knowledge<'_> {
         Ok(Assessment { standing, superseded_by, warnings })
     }
 
+    /// Adds to an item's `drifted` warning the commit behind each change. That asks git, so it is for
+    /// answers about one place or a few items.
+    pub fn name_commits(&self, item: &Item, warnings: &mut [Warning]) -> Result<()> {
+        for warning in warnings {
+            let Warning::Drifted { citations: doubted } = warning else { continue };
+            for JudgedCitation { label, cited, drift } in self.citations(item)?.iter().map(Rc::as_ref) {
+                if let (Some(doubted), Some(cited)) = (doubted.iter_mut().find(|one| one.id == *label), cited)
+                {
+                    doubted.changed_in = self.base.workspace().changed_in(cited, drift);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The records that now stand in the place of `id`, sorted.
     pub fn heads(&self, id: &str) -> Result<Vec<String>> {
         Ok(self.chains.ends(id)?.heads.iter().cloned().collect())

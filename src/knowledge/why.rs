@@ -39,7 +39,8 @@ impl Knowledge<'_> {
         let mut size = as_sent(&(&locus, &coverage)).len() + CLOSING_BYTES;
         for related in related.iter().skip(skipped).take(limit.unwrap_or(usize::MAX)) {
             let (owner, item) = self.load(&related.item_key())?;
-            let summary = owner.summary(&item)?;
+            let mut summary = owner.summary(&item)?;
+            owner.name_commits(&item, summary.warnings_mut())?;
             size += as_sent(&summary).len() + 1;
             if limit.is_none() && size > LISTING_BYTES && digest.served > 0 {
                 break;

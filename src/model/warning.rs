@@ -49,6 +49,8 @@ pub enum Warning {
     Regression,
     /// From a write: an anchor points at no code, so it is not watched.
     UnresolvedAnchor { anchor: String, reason: String, hint: String },
+    /// From `reanchor`: one note accepted changes to `count` unrelated pieces of code, among them `places`.
+    SharedNote { note: String, count: usize, places: Vec<String> },
     /// From a write: it names a record that does not exist.
     MissingRecord {
         concept_id: String,
@@ -69,6 +71,9 @@ pub struct DoubtedCitation {
     /// Why there is no location.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The commit that changed the code, in `why`, `show` and `get_survey`. Absent while the change is uncommitted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed_in: Option<String>,
 }
 
 impl Warning {
@@ -85,6 +90,7 @@ impl Warning {
             drift: drift.state,
             location: drift.location.clone(),
             reason: drift.reason.clone().filter(|_| drift.location.is_none()),
+            changed_in: None,
         };
         let citations: Vec<_> =
             drifts.into_iter().filter(|(_, drift)| !drift.state.is_fresh()).map(doubted).collect();
@@ -117,6 +123,7 @@ impl Warning {
             Self::ForkedKey { .. } => "forked-key",
             Self::Regression => "regression",
             Self::UnresolvedAnchor { .. } => "unresolved-anchor",
+            Self::SharedNote { .. } => "shared-note",
             Self::MissingRecord { .. } => "missing-record",
         }
     }
@@ -172,6 +179,10 @@ impl Warning {
             Self::UnresolvedAnchor { anchor, reason, hint } => {
                 format!("The anchor {anchor} is not watched: {reason}. {hint}")
             }
+            Self::SharedNote { count, places, .. } => format!(
+                "One note accepted changes to {count} unrelated pieces of code: {}. Read each, and give it its own in `notes`.",
+                places.join(", ")
+            ),
             Self::MissingRecord { concept_id, hint: None } => format!("There is no record {concept_id}."),
             Self::MissingRecord { concept_id, hint: Some(hint) } => {
                 format!("There is no record {concept_id}. {hint}")
@@ -184,10 +195,9 @@ impl DoubtedCitation {
     /// Its place, or else its id, with its drift.
     fn describe(&self) -> String {
         let place = self.location.as_ref().map_or_else(|| self.id.clone(), Location::to_string);
-        match &self.reason {
-            Some(reason) => format!("{place} ({}: {reason})", self.drift),
-            None => format!("{place} ({})", self.drift),
-        }
+        let commit = self.changed_in.as_ref().map(|commit| format!(" in {commit:.10}")).unwrap_or_default();
+        let reason = self.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        format!("{place} ({}{commit}{reason})", self.drift)
     }
 }
 
@@ -205,7 +215,7 @@ mod tests {
             let any = json!({
                 "kind": kind, "status": "draft", "by": [], "missing": "", "through": [], "heads": [],
                 "staleAfter": "", "sides": [], "citations": [], "file": "", "contradictions": [],
-                "claims": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
+                "claims": [], "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
             });
             assert_eq!(Warning::deserialize(any).unwrap().kind(), kind);
         }

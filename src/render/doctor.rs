@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Output;
 use crate::base::Problem;
 use crate::format::escape::one_line;
+use crate::knowledge::drift_report::DriftReport;
 use crate::records::checkup::{Checkup, Group};
 
 /// How many findings of a group the text shows, and a reply over MCP.
@@ -15,6 +16,8 @@ pub const FINDINGS_SHOWN: usize = 10;
 pub struct Diagnosis {
     #[serde(flatten)]
     pub records: Checkup,
+    /// The items whose cited code has changed. They do not count against `healthy`.
+    pub drift: DriftReport,
     /// Whether the records have no finding and the store no damage.
     pub healthy: bool,
     /// What is wrong with the store, git or the hosts' set-up.
@@ -27,11 +30,14 @@ impl Output for Diagnosis {
     fn text(&self) -> Option<String> {
         let Checkup { bundle_path, record_count, groups, .. } = &self.records;
         let groups: String = groups.iter().map(group).collect();
+        let drift = drift(&self.drift);
         let problems = match self.problems.as_slice() {
             [] => " no problems.\n".to_owned(),
             problems => format!("\n{}", problems.iter().map(problem).collect::<String>()),
         };
-        Some(format!("Records in {bundle_path}: {record_count}\n{groups}\nStore and set-up:{problems}"))
+        Some(format!(
+            "Records in {bundle_path}: {record_count}\n{groups}\n{drift}\nStore and set-up:{problems}"
+        ))
     }
 
     fn has_failed(&self) -> bool {
@@ -43,6 +49,27 @@ fn group(Group { check, headline, count, findings }: &Group) -> String {
     let mut text = format!("  {check:20} {count:>5}  {headline}\n");
     for finding in findings.iter().take(FINDINGS_SHOWN) {
         text.push_str(&format!("      {}: {}\n", finding.concept_id, one_line(&finding.note)));
+    }
+    if *count > FINDINGS_SHOWN {
+        text.push_str(&format!("      and {} more, which --json lists\n", count - FINDINGS_SHOWN));
+    }
+    text
+}
+
+fn drift(DriftReport { count, items }: &DriftReport) -> String {
+    if *count == 0 {
+        return "Drift: none.\n".to_owned();
+    }
+    let mut text = format!(
+        "Drift: the code under {count} of the items has changed; `fieldbook next` gives the diffs.\n"
+    );
+    for item in items.iter().take(FINDINGS_SHOWN) {
+        text.push_str(&format!(
+            "      {} {}: {}\n",
+            item.kind,
+            one_line(&item.id),
+            one_line(&item.at.join(", "))
+        ));
     }
     if *count > FINDINGS_SHOWN {
         text.push_str(&format!("      and {} more, which --json lists\n", count - FINDINGS_SHOWN));

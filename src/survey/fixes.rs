@@ -48,8 +48,44 @@ impl Version {
     }
 }
 
-/// The fix in `fix_sha`, or else in the uncommitted changes, with citations of the changed text.
+/// The fix with citations of the changed text: in `fix_sha`, else in the uncommitted changes, else in the
+/// one commit that changed the finding's code.
 pub fn find(
+    tx: &Tx,
+    finding: &Finding,
+    fix_sha: Option<&str>,
+    location: Option<&str>,
+) -> Result<(Fix, Vec<Citation>)> {
+    let refusal = match find_in(tx, finding, fix_sha, location) {
+        // What changed the code of a finding that was fixed before may be that earlier fix.
+        Err(error) if error.code() == Code::FixNotShown && fix_sha.is_none() && finding.fix.is_none() => {
+            error
+        }
+        outcome => return outcome,
+    };
+    let changed_in =
+        |one: CitedEvidence| tx.workspace().changed_in(&one.cited, &tx.workspace().judge(&one.cited));
+    let commits: BTreeSet<_> =
+        tx.store().cited_evidence(&finding.evidence_ids)?.into_iter().filter_map(changed_in).collect();
+    match Vec::from_iter(commits).as_slice() {
+        [] => Err(refusal),
+        [commit] => {
+            let fix = find_in(tx, finding, Some(commit), location).map_err(|_| refusal)?;
+            tx.note(format!("The fix is taken to be {commit:.10}, which changed the cited code. If it is another commit, call again with `fix_sha`."));
+            Ok(fix)
+        }
+        several => {
+            let hint = format!(
+                "The cited code changed in {}. Give the one that holds the fix as `fix_sha`.",
+                offenders(several)
+            );
+            Err(Error::new(Code::FixNotShown, refusal.message(), hint))
+        }
+    }
+}
+
+/// The fix in `fix_sha`, or else in the uncommitted changes.
+fn find_in(
     tx: &Tx,
     finding: &Finding,
     fix_sha: Option<&str>,

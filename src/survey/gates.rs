@@ -1,20 +1,20 @@
 //! What each rung of the ladder asks of a subsystem. A refusal and `get_next_steps` read the same list.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::json;
 
-use super::next_step::{NextStep, citations, one_of};
+use super::next_step::{NextStep, OFFENDERS_NAMED, StepItem, citations, one_of};
 use super::reconcile::{self, Comparison};
-use super::tree;
+use super::{ledger, tree};
 use crate::base::Snapshot;
 use crate::model::entities::{CitedEvidence, Claim, Concern, Finding, Subsystem, SurveyItem, Term, Verdict};
 use crate::model::vocabulary::{
     ChallengeOutcome, ClaimState, Disposition, FileClassification, FileStanding, NarrativeSection,
     ResolutionState, SubsystemStatus,
 };
-use crate::model::{Code, Error, Id, Kind, Result};
+use crate::model::{Code, Error, Id, Item, Kind, Result, offenders};
 use crate::store::survey::Filter;
 
 const GATE: &str = "gate";
@@ -73,7 +73,8 @@ impl<'a> Gates<'a> {
             SubsystemStatus::Concerns => vec![self.structure(id)?],
             SubsystemStatus::Adversarial => self.dispositions(id)?,
             SubsystemStatus::Mapped => {
-                [self.reading(id)?, self.challenges(id)?, self.reconciliation(id)?].concat()
+                let new_files = vec![self.new_files(subsystem)?];
+                [new_files, self.reading(id)?, self.challenges(id)?, self.reconciliation(subsystem)?].concat()
             }
             _ => Vec::new(),
         };
@@ -179,6 +180,33 @@ impl<'a> Gates<'a> {
         Ok(is_here)
     }
 
+    fn new_files(&self, subsystem: &Subsystem) -> Result<Option<NextStep>> {
+        let (patterns, paths): (Vec<_>, Vec<_>) =
+            ledger::new_in_scope(self.base, subsystem)?.into_iter().unzip();
+        let paths = Vec::from_iter(BTreeSet::from_iter(paths.into_iter().flatten()));
+        let files: Vec<_> = patterns.iter().map(|pattern| json!({"file_path": pattern})).collect();
+        let call = |_: &str| json!({"subsystem_id": subsystem.id, "files": files});
+        Ok(NextStep::for_each(GATE, "new files in its scope", &paths, "add_files_to_scope", call))
+    }
+
+    /// Names the current claims that cite the step's files, which the next reading of them should check.
+    fn with_claims(&self, mut step: NextStep) -> Result<NextStep> {
+        let (store, mut keys) = (self.base.store(), BTreeSet::new());
+        for path in &step.offenders {
+            let live = store.mentions_under(path)?.into_iter().filter(|mention| !mention.is_history);
+            keys.extend(live.map(|mention| mention.key).filter(|key| key.kind == Kind::Claim));
+        }
+        for key in keys.iter().take(OFFENDERS_NAMED) {
+            let claim = store.entity(key.kind, &key.id)?.and_then(|stored| Item::of_entity(key.kind, stored));
+            step.items.extend(claim.as_ref().map(StepItem::of));
+        }
+        if !keys.is_empty() {
+            let ids: Vec<&String> = keys.iter().map(|key| &key.id).collect();
+            step.reason.push_str(&format!("; check these claims as you read: {}", offenders(&ids)));
+        }
+        Ok(step)
+    }
+
     fn reading(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
         let (mut unread, mut stale, mut absent, mut examined) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let mut unknown = Vec::new();
@@ -213,7 +241,9 @@ impl<'a> Gates<'a> {
                 tool,
                 read,
             ),
-            NextStep::for_each(GATE, "stale files, changed since they were examined", &stale, tool, read),
+            NextStep::for_each(GATE, "stale files, changed since they were examined", &stale, tool, read)
+                .map(|step| self.with_claims(step))
+                .transpose()?,
             NextStep::for_each(
                 GATE,
                 "files that this clone cannot read, to be checked out first",
@@ -267,8 +297,8 @@ impl<'a> Gates<'a> {
         ])
     }
 
-    fn reconciliation(&self, id: &Id<Subsystem>) -> Result<Vec<Option<NextStep>>> {
-        let outdated = self.comparison()?.outdates(reconcile::recorded(self.base)?.as_ref(), id);
+    fn reconciliation(&self, subsystem: &Subsystem) -> Result<Vec<Option<NextStep>>> {
+        let outdated = self.comparison()?.outdates(reconcile::recorded(self.base)?.as_ref(), subsystem);
         Ok(vec![outdated.map(|reason| NextStep::new(GATE, reason, "detect_changes", json!({})))])
     }
 }

@@ -1,6 +1,6 @@
 //! The file ledger: which files a subsystem has, and which of them were read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobBuilder;
 use schemars::JsonSchema;
@@ -11,7 +11,7 @@ use super::write::SurveyWrite;
 use crate::base::{Snapshot, Tx};
 use crate::model::entities::{LedgerFile, Remove, Subsystem};
 use crate::model::vocabulary::FileClassification;
-use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result, suggest};
+use crate::model::{Change, Code, Draft, Edit, EntityType, Error, Id, Operation, Result, suggest};
 
 /// For how many wrong paths of one call near ones are sought.
 const SUGGESTIONS: usize = 10;
@@ -41,13 +41,14 @@ pub struct FilesScoped {
 }
 
 pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<FilesScoped> {
-    let subsystem = arguments::existing(tx, &input.subsystem_id)?.id;
+    let Subsystem { id: subsystem, scope_patterns, .. } = arguments::existing(tx, &input.subsystem_id)?;
     if input.files.is_empty() {
         return Err(Error::invalid("`files` is empty", "Give at least one `{file_path}`."));
     }
     let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
     let pinned = arguments::given(&input.ref_sha).and(write.revision());
     let (mut wanted, mut errors) = (BTreeMap::<String, Wanted>::new(), Vec::new());
+    let mut new_patterns = BTreeSet::new();
     for file in &input.files {
         let (to, why) = (
             file.classification.unwrap_or(FileClassification::Candidate),
@@ -55,14 +56,21 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<FilesScoped> {
         );
         errors.extend(require_reason(to, why, "why_in_scope", &file.file_path).err());
         match expand(tx, &file.file_path, pinned, errors.len() < SUGGESTIONS) {
-            Ok(paths) => paths.into_iter().for_each(|path| wanted.entry(path).or_default().merge(to, why)),
+            Ok(paths) => {
+                let pattern = remembered_form(tx, &file.file_path)?;
+                let is_one_file = paths.iter().any(|path| path.eq_ignore_ascii_case(&pattern));
+                if !is_one_file && !to.is_exempt() && !scope_patterns.contains(&pattern) {
+                    new_patterns.insert(pattern);
+                }
+                paths.into_iter().for_each(|path| wanted.entry(path).or_default().merge(to, why));
+            }
             Err(error) => errors.push(error),
         }
     }
     Error::gather(errors)?;
 
     let (mut changes, mut scoped) =
-        (Vec::new(), FilesScoped { subsystem_id: subsystem.clone(), ..FilesScoped::default() });
+        (Vec::<Change>::new(), FilesScoped { subsystem_id: subsystem.clone(), ..FilesScoped::default() });
     for (path, Wanted { to, why }) in wanted {
         let id = subsystem.file(&path);
         let present = tx.store().get(&id)?;
@@ -87,7 +95,10 @@ pub fn add(tx: &Tx, input: &AddFilesToScope) -> Result<FilesScoped> {
                 continue;
             }
         }
-        changes.push(change.why_in_scope(why));
+        changes.push(change.why_in_scope(why).into());
+    }
+    if !new_patterns.is_empty() {
+        changes.push(Subsystem::update(&subsystem).scope_patterns(new_patterns).into());
     }
     if !changes.is_empty() {
         write.record(Draft::about(Operation::AddFilesToScope, subsystem.key()).with(changes))?;
@@ -134,7 +145,7 @@ pub struct FilesClassified {
 
 /// Classifies rows that the ledger has, whether or not their files are still there.
 pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<FilesClassified> {
-    let subsystem = arguments::existing(tx, &input.subsystem_id)?.id;
+    let Subsystem { id: subsystem, scope_patterns, .. } = arguments::existing(tx, &input.subsystem_id)?;
     let reason = arguments::given(&input.reason);
     require_reason(input.classification, reason, "reason", &input.file_path)?;
     let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
@@ -153,7 +164,13 @@ pub fn classify(tx: &Tx, input: &UpdateFileClassification) -> Result<FilesClassi
         _ => subsystem.key(),
     };
     let updated = changes.len();
-    write.record(Draft::about(Operation::UpdateFileClassification, subject).with(changes))?;
+    // A folder or glob that is set aside as a whole leaves the scope.
+    let set_aside = remembered_form(tx, &input.file_path).ok().filter(|_| input.classification.is_exempt());
+    let kept: Vec<&String> = scope_patterns.iter().filter(|one| set_aside.as_ref() != Some(one)).collect();
+    let forgetting =
+        (kept.len() < scope_patterns.len()).then(|| Subsystem::update(&subsystem).keep_only_patterns(&kept));
+    write
+        .record(Draft::about(Operation::UpdateFileClassification, subject).with(changes).with(forgetting))?;
     Ok(FilesClassified {
         subsystem_id: input.subsystem_id.clone(),
         file_path: input.file_path.clone(),
@@ -257,6 +274,32 @@ fn listed(tx: &Tx, subsystem: &Id<Subsystem>, typed: &str) -> Result<Vec<String>
 /// A typed path or glob in its plain form. The project's root is the empty path.
 pub fn pattern(base: &Snapshot, typed: &str) -> Result<String> {
     if matches!(typed.trim(), "." | "./") { Ok(String::new()) } else { base.workspace().contain(typed) }
+}
+
+/// A pattern as a subsystem remembers it.
+fn remembered_form(base: &Snapshot, typed: &str) -> Result<String> {
+    pattern(base, typed).map(|plain| if plain.is_empty() { ".".to_owned() } else { plain })
+}
+
+/// Each of a subsystem's folders and globs that covers files which its ledger lacks, with those files.
+pub fn new_in_scope<'s>(base: &Snapshot, subsystem: &'s Subsystem) -> Result<Vec<(&'s str, Vec<String>)>> {
+    if subsystem.scope_patterns.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (workspace, rows) = (base.workspace(), base.store().ledger_of(&subsystem.id)?);
+    let is_new = |path: &String| {
+        rows.binary_search_by(|row| row.file_path.cmp(path)).is_err()
+            && workspace.contain(path).is_ok_and(|real| real == *path)
+            && workspace.is_file(path)
+    };
+    let (files, mut found) = (workspace.files()?, Vec::new());
+    for remembered in &subsystem.scope_patterns {
+        // A pattern from another clone that cannot be read here covers nothing.
+        let covered = pattern(base, remembered).and_then(|plain| matching(&plain, &files));
+        let new: Vec<String> = covered.unwrap_or_default().into_iter().filter(is_new).collect();
+        found.extend((!new.is_empty()).then_some((remembered.as_str(), new)));
+    }
+    Ok(found)
 }
 
 /// Those of `paths` that are under the folder `pattern`, or else that match it as a glob.

@@ -4,11 +4,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::model::offenders;
+use crate::model::cited::{Cited, Drift, DriftState, Location};
 use crate::model::vocabulary::{SubsystemStatus, Word};
+use crate::model::{Item, Kind, offenders};
 
 /// How many offenders a step names, as a refusal does.
-const OFFENDERS_NAMED: usize = 25;
+pub const OFFENDERS_NAMED: usize = 25;
+
+/// The longest statement that a step gives whole, in characters.
+const STATEMENT_CHARS: usize = 400;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NextStep {
@@ -25,6 +29,55 @@ pub struct NextStep {
     pub tool: &'static str,
     /// Text in angle brackets is for the caller to fill in.
     pub arguments: Value,
+    /// The items that rest on the code that the step is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<StepItem>,
+    /// For `drifted`, what became of that code.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub code: Vec<ChangedCode>,
+}
+
+/// An item to check against the code, with what it says.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct StepItem {
+    pub kind: Kind,
+    pub id: String,
+    pub statement: String,
+    /// Those of the call's `ids` that stand for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ids: Vec<String>,
+    /// What to do if it no longer holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub otherwise: Option<&'static str>,
+}
+
+/// Cited code that has changed or is gone.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ChangedCode {
+    /// Where it is now, or else where it was.
+    pub location: Location,
+    pub drift: DriftState,
+    /// The commit that changed it. Absent while the change is uncommitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_in: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What it takes to find `changed_in`, which is done only for the steps that are served.
+    #[serde(skip)]
+    pub judged: Option<Box<(Cited, Drift)>>,
+}
+
+impl StepItem {
+    pub fn of(item: &Item) -> Self {
+        let text = item.headline().unwrap_or(item.id());
+        let statement = match text.char_indices().nth(STATEMENT_CHARS) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text.to_owned(),
+        };
+        Self { kind: item.kind(), id: item.id().to_owned(), statement, ids: Vec::new(), otherwise: None }
+    }
 }
 
 impl NextStep {
@@ -37,6 +90,8 @@ impl NextStep {
             offenders: Vec::new(),
             tool,
             arguments,
+            items: Vec::new(),
+            code: Vec::new(),
         }
     }
 

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::tree;
 use super::write::SurveyWrite;
 use crate::base::{Snapshot, Tx};
-use crate::model::entities::{LedgerRef, LedgerReport, Reconciliation, Remove};
+use crate::model::entities::{LedgerRef, LedgerReport, Reconciliation, Remove, Subsystem};
 use crate::model::limits::MAX_INPUT_BYTES;
-use crate::model::vocabulary::FileStanding;
+use crate::model::vocabulary::{FileStanding, SubsystemStatus};
 use crate::model::{Draft, Edit, EntityType, Error, Id, Operation, Result, ids};
 use crate::store::survey::LedgerRow;
 
@@ -130,21 +130,21 @@ impl Comparison {
         ChangesDetected { counts, changed, absent, unledgered, shared, unknown, ref_sha }
     }
 
-    /// Why the last reconciliation no longer speaks for this subsystem, if it does not.
-    pub fn outdates(&self, last: Option<&LedgerReport>, subsystem_id: &str) -> Option<&'static str> {
+    /// Why the last reconciliation no longer speaks for this subsystem, if it does not. One that is
+    /// mapped already is affected by its own files only.
+    pub fn outdates(&self, last: Option<&LedgerReport>, subsystem: &Subsystem) -> Option<&'static str> {
         let Some(last) = last else { return Some("the ledger has never been reconciled with the tree") };
         let own = |report: &LedgerReport| {
             [&report.changed, &report.absent].map(|files| {
-                files
-                    .iter()
-                    .filter(|file| file.subsystem_id.as_str() == subsystem_id)
-                    .cloned()
-                    .collect::<Vec<_>>()
+                files.iter().filter(|file| file.subsystem_id == subsystem.id).cloned().collect::<Vec<_>>()
             })
         };
-        if last.ledger_digest != self.report.ledger_digest {
+        let is_still_to_map = subsystem.status != SubsystemStatus::Mapped;
+        if is_still_to_map && last.ledger_digest != self.report.ledger_digest {
             Some("the ledger has changed since it was last reconciled with the tree")
-        } else if last.tree_digest != self.report.tree_digest || own(last) != own(&self.report) {
+        } else if (is_still_to_map && last.tree_digest != self.report.tree_digest)
+            || own(last) != own(&self.report)
+        {
             Some("the tree has changed since the ledger was last reconciled with it")
         } else {
             None

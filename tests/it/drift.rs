@@ -12,6 +12,7 @@ mod reanchor;
 mod review;
 mod sarif;
 mod unchecked;
+mod upkeep;
 mod why;
 
 use serde_json::{Value, json};

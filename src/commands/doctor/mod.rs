@@ -9,8 +9,9 @@ use serde::Deserialize;
 
 use super::{Command, Context, Definition, Effect, Group, Spec, access};
 use crate::base::{self, OpenBase as Base, Severity, Snapshot};
+use crate::knowledge::Knowledge;
 use crate::model::{Code, Result};
-use crate::render::doctor::Diagnosis;
+use crate::render::doctor::{Diagnosis, FINDINGS_SHOWN};
 
 pub const COMMANDS: &[Definition] = &[Definition::of::<Doctor>()];
 
@@ -69,6 +70,8 @@ impl Command for Doctor {
             healthy: records.finding_count == 0 && !is_damaged,
             has_failed: is_damaged || self.strict && records.has_expired(),
             records,
+            drift: Knowledge::new(&base)
+                .drift_report(cx.budget().shortens_lists.then_some(FINDINGS_SHOWN))?,
             problems,
         })
     }

@@ -34,8 +34,11 @@ impl Command for GetNextSteps {
     };
 
     fn run(self, cx: &Context) -> Result<NextSteps> {
-        let steps = Knowledge::new(&*cx.base()?).next_steps(&self.subsystem_id)?;
-        let Page { items, total, next_cursor } = cx.page(&self.paging, steps, Ok)?;
+        let base = cx.base()?;
+        let knowledge = Knowledge::new(&base);
+        let steps = knowledge.next_steps(&self.subsystem_id)?;
+        let Page { items, total, next_cursor } =
+            cx.page(&self.paging, steps, |step| Ok(knowledge.with_commits(step)))?;
         Ok(NextSteps { steps: items, total, next_cursor })
     }
 }

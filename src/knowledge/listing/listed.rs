@@ -155,6 +155,8 @@ impl Listed {
                 });
             }
         }
+        let mut warnings = knowledge.warnings(item)?;
+        knowledge.name_commits(item, &mut warnings)?;
         let derived = Derived::of(knowledge, item, state)?;
         let headline = match &derived {
             Derived::Evidence { drift: Drift { location: Some(place), .. }, .. } => place.to_string(),
@@ -166,7 +168,7 @@ impl Listed {
             recorded,
             derived,
             evidence,
-            warnings: knowledge.warnings(item)?,
+            warnings,
             disposition: None,
             narratives: None,
             supports: None,

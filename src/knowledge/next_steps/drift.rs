@@ -1,90 +1,117 @@
-//! Steps for the items whose code has changed.
+//! One step for each piece of code that has changed, with all the items that rest on it.
 
 use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::drifted::{self, Drifted};
 use super::scope::Scope;
-use crate::model::cited::Drift;
+use crate::knowledge::code_groups::code_groups;
+use crate::knowledge::reader::JudgedCitation;
+use crate::model::cited::{Drift, Location};
 use crate::model::entities::SurveyEntity;
-use crate::model::{Id, Item, Key, Kind, Result};
-use crate::survey::next_step::NextStep;
+use crate::model::{Item, Kind, Result, offenders};
+use crate::survey::next_step::{ChangedCode, NextStep, StepItem};
 
+/// Code that more items rest on has several steps, so that each fits a reply.
+const MOST_ITEMS: usize = 20;
+
+/// Past this many bytes of diffs, a step names its other changes without theirs.
+const DIFF_BYTES: usize = 6000;
+
+/// An item with those of its citations that one step settles.
+struct Member<'a> {
+    item: &'a Item,
+    citations: Vec<&'a JudgedCitation>,
+}
+
+/// The code with the most important item comes first.
 pub fn steps(scope: &Scope) -> Result<Vec<NextStep>> {
-    Ok([survey_items(scope)?, records(scope)?].concat())
+    let all = drifted::find(scope)?;
+    Ok(by_code(&all).iter().flat_map(|group| group.chunks(MOST_ITEMS)).map(step).collect())
 }
 
-fn survey_items(scope: &Scope) -> Result<Vec<NextStep>> {
-    let (store, workspace) = (scope.store(), scope.knowledge.base.workspace());
-    let ids = match scope.only {
-        Some(_) => store.survey_ids(Kind::Evidence, scope.filter(None))?,
-        None => store.judged_evidence()?,
+fn by_code(all: &[Drifted]) -> Vec<Vec<Member<'_>>> {
+    let citations = all.iter().flat_map(|drifted| &drifted.citations);
+    let places: Vec<_> = citations.map(|one| (place(one), one.drift.location.is_none())).collect();
+    let mut numbers = code_groups(places.iter().map(|(place, is_lost)| (place, *is_lost))).into_iter();
+    let (mut groups, mut positions) = (Vec::<Vec<Member>>::new(), BTreeMap::new());
+    for Drifted { item, citations } in all {
+        let mut own: BTreeMap<usize, Vec<&JudgedCitation>> = BTreeMap::new();
+        for (citation, number) in citations.iter().zip(numbers.by_ref()) {
+            // `reanchor` takes all of a record's anchors at once, so one step has to show them all.
+            let first = own.keys().next().copied().filter(|_| item.kind() == Kind::Record);
+            own.entry(first.unwrap_or(number)).or_default().push(citation);
+        }
+        for (number, citations) in own {
+            let position = *positions.entry(number).or_insert(groups.len());
+            groups.resize_with(groups.len().max(position + 1), Vec::new);
+            groups[position].push(Member { item, citations });
+        }
+    }
+    groups
+}
+
+/// An anchor without a baseline is known by its label alone.
+fn place(citation: &JudgedCitation) -> Location {
+    citation.place().unwrap_or_else(|| Location { file_path: citation.label.clone(), line_range: None })
+}
+
+fn step(members: &[Member]) -> NextStep {
+    let (items, code) = (Vec::from_iter(members.iter().map(Member::as_step_item)), changed_code(members));
+    let mut ids: Vec<&String> = Vec::new();
+    for id in items.iter().flat_map(|item| &item.ids) {
+        ids.extend((!ids.contains(&id)).then_some(id));
+    }
+    let keys: Vec<String> = members.iter().map(|member| member.item.key().to_string()).collect();
+    let changes: Vec<String> = code.iter().map(|one| format!("{} is {}", one.location, one.drift)).collect();
+    let otherwise = match members {
+        [only] => remedy(only.item),
+        _ => "leave that item's `ids` out, and do what its `otherwise` says",
     };
-    let mut doubted: BTreeMap<Key, (Vec<String>, Vec<String>)> = BTreeMap::new();
-    for ids in Vec::from_iter(ids.into_iter().map(Id::new)).chunks(2000) {
-        let evidence = store.cited_evidence(ids)?;
-        workspace.prepare(evidence.iter().map(|evidence| &evidence.cited));
-        for one in &evidence {
-            let drift = workspace.judge(&one.cited);
-            for key in if drift.state.needs_look() { store.citing(&one.id)? } else { Vec::new() } {
-                let (ids, places) = doubted.entry(key).or_default();
-                ids.push(one.id.to_string());
-                places.push(describe(&one.cited.location().to_string(), &drift));
-            }
-        }
-    }
-    let (mut steps, mut doubted) = (Vec::new(), Vec::from_iter(doubted));
-    doubted.sort_by_key(|(key, _)| (key.kind != Kind::Finding, key.kind != Kind::Claim));
-    for (key, (ids, places)) in &doubted {
-        let Some(item) = scope.item(key)? else { continue };
-        if let Item::Survey(SurveyEntity::Disposition(verdict), _) = &item
-            && store.get(&verdict.concern_code)?.is_some_and(|concern| concern.retired)
-        {
-            continue;
-        }
-        steps.push(drifted(&item, places, ids));
-    }
-    Ok(steps)
-}
-
-fn records(scope: &Scope) -> Result<Vec<NextStep>> {
-    let (store, mut ids, mut steps) = (scope.store(), Vec::new(), Vec::new());
-    match &scope.only {
-        None => ids = store.anchored_records()?,
-        Some(subsystem_id) => {
-            for row in store.ledger_of(subsystem_id)? {
-                ids.extend(
-                    store.records_anchored_under(&row.file_path)?.into_iter().map(|one| one.concept_id),
-                );
-            }
-            ids.sort();
-            ids.dedup();
-        }
-    }
-    for id in ids {
-        let record = scope.knowledge.indexed_item(&Key::record(&id))?;
-        let anchors = scope.knowledge.citations(&record)?;
-        let doubts = anchors.iter().filter(|anchor| anchor.drift.state.needs_look());
-        let places: Vec<String> = doubts.map(|anchor| describe(&anchor.label, &anchor.drift)).collect();
-        steps.extend((!places.is_empty()).then(|| drifted(&record, &places, &[id])));
-    }
-    Ok(steps)
-}
-
-fn describe(place: &str, drift: &Drift) -> String {
-    format!("{place} is {}", drift.state)
-}
-
-fn drifted(item: &Item, places: &[String], ids: &[String]) -> NextStep {
     let reason = format!(
         "the code under {} has drifted ({}): read it, and make this call if the knowledge still holds \
-         (with a `citation` if the code is gone or ambiguous); otherwise {}",
-        item.key(),
-        places.join(", "),
-        remedy(item)
+         (with a `citation` if the code is gone or ambiguous); otherwise {otherwise}",
+        keys.join(", "),
+        offenders(&changes),
     );
     let call = json!({"ids": ids, "note": "<why it still holds>"});
-    NextStep::new("drifted", reason, "reanchor", call).of(item.subsystem_id())
+    let mut owners = members.iter().filter_map(|member| member.item.subsystem_id());
+    let owner = owners.next().filter(|first| owners.all(|other| other == *first));
+    NextStep { items, code, ..NextStep::new("drifted", reason, "reanchor", call).of(owner) }
+}
+
+/// Each distinct change once.
+fn changed_code(members: &[Member]) -> Vec<ChangedCode> {
+    let (mut seen, mut code, mut room) = (Vec::<(Location, &Drift)>::new(), Vec::new(), DIFF_BYTES);
+    for citation in members.iter().flat_map(|member| &member.citations) {
+        let change = (place(citation), &citation.drift);
+        if seen.contains(&change) {
+            continue;
+        }
+        let diff = citation.drift.diff.clone().filter(|diff| diff.len() <= room);
+        room -= diff.as_ref().map_or(0, String::len);
+        code.push(ChangedCode {
+            location: change.0.clone(),
+            drift: citation.drift.state,
+            changed_in: None,
+            diff,
+            reason: citation.drift.reason.clone(),
+            judged: citation.cited.clone().map(|cited| Box::new((cited, citation.drift.clone()))),
+        });
+        seen.push(change);
+    }
+    code
+}
+
+impl Member<'_> {
+    fn as_step_item(&self) -> StepItem {
+        let ids = match self.item {
+            Item::Record(record) => vec![record.id.clone()],
+            Item::Survey(..) => self.citations.iter().map(|citation| citation.label.clone()).collect(),
+        };
+        StepItem { ids, otherwise: Some(remedy(self.item)), ..StepItem::of(self.item) }
+    }
 }
 
 /// What to do with an item that no longer holds.

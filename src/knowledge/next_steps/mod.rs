@@ -2,6 +2,7 @@
 
 mod contests;
 mod drift;
+mod drifted;
 mod ladder;
 mod open_items;
 mod scope;
@@ -15,6 +16,7 @@ use crate::model::{Id, Result};
 use crate::survey::arguments;
 use crate::survey::gates::Gates;
 pub use crate::survey::next_step::NextStep;
+pub use drifted::Drifted;
 use scope::Scope;
 
 /// One page of the steps.
@@ -44,6 +46,21 @@ impl Knowledge<'_> {
             steps.extend(ladder::unsurveyed(&gates, subsystems.is_empty())?);
         }
         Ok(steps)
+    }
+
+    /// Names the commit behind each change in a step. It asks git, so it is for the steps that are served.
+    pub fn with_commits(&self, mut step: NextStep) -> NextStep {
+        for code in &mut step.code {
+            let judged = code.judged.as_deref();
+            code.changed_in =
+                judged.and_then(|(cited, drift)| self.base.workspace().changed_in(cited, drift));
+        }
+        step
+    }
+
+    /// Every item whose code has changed or is gone, the most important first.
+    pub fn drifted(&self) -> Result<Vec<Drifted>> {
+        drifted::find(&Scope { knowledge: self, only: None })
     }
 
     /// The gates that a subsystem met when it passed them, and no longer does.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::follow::Follower;
 use crate::code::{AnchorDrift, Citation};
 use crate::model::record::{ANCHORS, Anchor, BASELINES, Record};
-use crate::model::{Change, Error, Kind, Result};
+use crate::model::{Change, Error, Key, Kind, Result};
 
 impl Follower<'_> {
     /// An anchor names a file and a symbol, so it is rewritten when either has changed.
@@ -27,8 +27,9 @@ impl Follower<'_> {
                 None if one.is_telling() => Some(None),
                 None => self.tx.workspace().baseline(&one.anchor).ok().map(|_| Some(&own)),
             };
-            let new =
-                given.and_then(|given| self.follow(&record.id, one.baseline.as_ref(), &one.drift, given));
+            let new = given.and_then(|given| {
+                self.follow(&Key::record(&record.id), one.baseline.as_ref(), &one.drift, given)
+            });
             let anchor = new.as_ref().map_or(one.anchor.clone(), |new| Anchor {
                 file: new.file_path.clone(),
                 symbol: new.symbol.clone(),

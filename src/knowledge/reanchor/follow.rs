@@ -1,12 +1,15 @@
 //! Finds the new place of one citation, or says why a call cannot accept it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::notes::{Accepted, Notes};
 use crate::base::Tx;
 use crate::code::{Citation, Cited, Drift, DriftState, Location};
-use crate::model::{Code, Error, Result, secrets};
+use crate::model::{Code, Error, Key, Result, Warning, secrets};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -19,10 +22,23 @@ pub struct Reanchor {
     pub citation: Option<Citation>,
     /// Why the knowledge still holds; needed for changed code
     pub note: Option<String>,
+    /// A note for each id; these need not be in `ids`
+    #[serde(default)]
+    pub notes: BTreeMap<String, String>,
     pub ref_sha: Option<String>,
 }
 
 impl Reanchor {
+    /// The ids in `ids` and in `notes`.
+    pub fn named(&self) -> Vec<String> {
+        self.ids.iter().chain(self.notes.keys()).cloned().collect()
+    }
+
+    /// Whether the call is about all that has moved.
+    pub fn names_nothing(&self) -> bool {
+        self.ids.is_empty() && self.notes.is_empty()
+    }
+
     /// The note, unless it is blank.
     pub fn note(&self) -> Option<&str> {
         self.note.as_deref().map(str::trim).filter(|note| !note.is_empty())
@@ -34,6 +50,8 @@ pub struct Reanchored {
     pub reanchored: Vec<Relocation>,
     /// Where no ids were given: what needs a note or a citation, and was left as it is.
     pub in_doubt: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
 }
 
 /// One citation whose place or text was recorded anew.
@@ -49,7 +67,9 @@ pub struct Relocation {
 pub struct Follower<'a> {
     pub tx: &'a Tx<'a>,
     pub input: &'a Reanchor,
+    pub notes: &'a Notes,
     pub outcome: Reanchored,
+    pub accepted: Vec<Accepted>,
     /// The refusals so far, which the call reports together.
     pub errors: Vec<Error>,
 }
@@ -58,17 +78,19 @@ impl Follower<'_> {
     /// What to keep in place of `old`, if anything is to be recorded.
     pub fn follow(
         &mut self,
-        id: &str,
+        key: &Key,
         old: Option<&Cited>,
         drift: &Drift,
         given: Option<&Citation>,
     ) -> Option<Cited> {
-        if self.input.ids.is_empty() && !drift.state.is_fresh() {
+        let id = key.id.as_str();
+        if self.input.names_nothing() && !drift.state.is_fresh() {
             self.list_as_in_doubt(id, drift);
             return None;
         }
-        let mut new =
-            self.new_place(id, old, drift, given).map_err(|error| self.errors.push(error)).ok()??;
+        let (mut new, is_same) =
+            self.new_place(key, old, drift, given).map_err(|error| self.errors.push(error)).ok()??;
+        self.accepted.extend((!is_same).then(|| Accepted { key: key.clone(), place: new.location() }));
         new.text.take_if(|text| secrets::find(text).is_some());
         let step = Relocation {
             id: id.to_owned(),
@@ -92,13 +114,14 @@ impl Follower<'_> {
         }
     }
 
+    /// The citation to record, and whether its code is the same as before.
     fn new_place(
         &self,
-        id: &str,
+        key @ Key { id, .. }: &Key,
         old: Option<&Cited>,
         drift: &Drift,
         given: Option<&Citation>,
-    ) -> Result<Option<Cited>> {
+    ) -> Result<Option<(Cited, bool)>> {
         let workspace = self.tx.workspace();
         let (new, is_same) = match (given, old.zip(drift.location.as_ref())) {
             (Some(citation), _) => {
@@ -121,12 +144,12 @@ impl Follower<'_> {
                 ));
             }
         };
-        if !is_same && self.input.note().is_none() {
+        if !is_same && self.notes.of(key).is_none() {
             return Err(Error::invalid(
                 format!("the code at {} is not what {id} cited, so a `note` is needed", new.location()),
                 "Read the code, and say in `note` why the knowledge still holds. If it does not, supersede it.",
             ));
         }
-        Ok(Some(new))
+        Ok(Some((new, is_same)))
     }
 }

@@ -3,8 +3,11 @@
 mod anchors;
 mod follow;
 mod ids;
+mod notes;
 
 pub use follow::{Reanchor, Reanchored};
+
+use std::collections::BTreeMap;
 
 use crate::base::Tx;
 use crate::model::entities::{CitedEvidence, Evidence};
@@ -12,12 +15,13 @@ use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Change, Draft, EntityType, Error, Id, Kind, Operation, Result, offenders};
 use crate::survey::write::SurveyWrite;
 use follow::Follower;
+use notes::Notes;
 
 pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
-    let keys = if input.ids.is_empty() { ids::everything(tx)? } else { ids::named(tx, &input.ids)? };
-    if input.citation.is_some() && (input.ids.is_empty() || keys.len() != 1) {
+    let keys = if input.names_nothing() { ids::everything(tx)? } else { ids::named(tx, &input.named())? };
+    if input.citation.is_some() && (input.names_nothing() || keys.len() != 1) {
         let listed = offenders(&keys.iter().map(|key| &key.id).collect::<Vec<_>>());
-        let hint = if input.ids.is_empty() {
+        let hint = if input.names_nothing() {
             "Name it in `ids`.".to_owned()
         } else {
             format!("Name one of: {listed}.")
@@ -32,10 +36,19 @@ pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
     let evidence = tx.store().cited_evidence(&ids)?;
     tx.workspace().prepare(evidence.iter().map(|one| &one.cited));
 
-    let mut follower = Follower { tx, input, outcome: Reanchored::default(), errors: Vec::new() };
-    let mut changes = Vec::new();
+    let notes = &Notes::read(tx, &input.notes, input.note())?;
+    let mut follower = Follower {
+        tx,
+        input,
+        notes,
+        outcome: Reanchored::default(),
+        accepted: Vec::new(),
+        errors: Vec::new(),
+    };
+    let mut changes: Vec<Change> = Vec::new();
     for CitedEvidence { id, cited, .. } in &evidence {
-        let moved = follower.follow(id, Some(cited), &tx.workspace().judge(cited), input.citation.as_ref());
+        let moved =
+            follower.follow(&id.key(), Some(cited), &tx.workspace().judge(cited), input.citation.as_ref());
         changes.extend(moved.map(|cited| Evidence::update(id).cited(cited).into()));
     }
     for key in keys.iter().filter(|key| key.kind == Kind::Record) {
@@ -44,11 +57,16 @@ pub fn reanchor(tx: &Tx, input: &Reanchor) -> Result<Reanchored> {
         );
     }
     Error::gather(follower.errors)?;
-    write(tx, input, changes).map(|()| follower.outcome)
+    let mut by_note: BTreeMap<Option<String>, Vec<Change>> = BTreeMap::new();
+    changes.into_iter().for_each(|change| by_note.entry(notes.of(&change.key())).or_default().push(change));
+    for (note, changes) in by_note {
+        write(tx, input, note, changes)?;
+    }
+    Ok(Reanchored { warnings: notes.warnings(tx, &follower.accepted)?, ..follower.outcome })
 }
 
-/// One event, unless that would be past the limit of a log line.
-fn write(tx: &Tx, input: &Reanchor, mut changes: Vec<Change>) -> Result<()> {
+/// One event for a note, unless that would be past the limit of a log line.
+fn write(tx: &Tx, input: &Reanchor, note: Option<String>, mut changes: Vec<Change>) -> Result<()> {
     while let Some(first) = changes.first() {
         let mut bytes = 0;
         let fits = |change: &&Change| {
@@ -57,7 +75,7 @@ fn write(tx: &Tx, input: &Reanchor, mut changes: Vec<Change>) -> Result<()> {
         };
         let (mut draft, count) =
             (Draft::about(Operation::Reanchor, first.key()), changes.iter().take_while(fits).count());
-        draft.data.note = input.note().map(str::to_owned);
+        draft.data.note = note.clone();
         let draft = draft.with(changes.drain(..count.max(1)));
         match draft.subject.kind {
             Kind::Record => tx.emit(draft)?,

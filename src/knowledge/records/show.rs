@@ -9,7 +9,7 @@ use crate::code::AnchorDrift;
 use crate::format::log;
 use crate::knowledge::Knowledge;
 use crate::model::record::{BODY, FileState, KEY_ORDER, Record, Standing, Status, is_internal};
-use crate::model::{Kind, Result, Step, Warning, time};
+use crate::model::{Item, Kind, Result, Step, Warning, time};
 use crate::records::lookup;
 use crate::store::{RefKind, Store};
 
@@ -70,7 +70,9 @@ pub enum RecordEvent {
 pub fn show(base: &Snapshot, id: &str, most: Option<usize>) -> Result<ShownRecord> {
     let (store, most) = (base.store(), most.unwrap_or(usize::MAX));
     let record = lookup::record(store, id)?;
-    let assessment = Knowledge::new(base).assess(&record)?;
+    let knowledge = Knowledge::new(base);
+    let mut assessment = knowledge.assess(&record)?;
+    knowledge.name_commits(&Item::Record(record.clone()), &mut assessment.warnings)?;
     let mut history = history(store, id)?;
     let history_total = history.len();
     let incoming = store.refs_to(id, RefKind::Link)?;

@@ -1,7 +1,7 @@
 //! Subsystems, and the ids of what belongs to one.
 
 use super::declare::entity;
-use super::{Concern, Id, LedgerFile, Narrative, SurveyItem, Verdict};
+use super::{Concern, Edit, Id, LedgerFile, Narrative, SurveyItem, Verdict};
 use crate::model::vocabulary::{NarrativeSection, SubsystemStatus};
 
 entity! {
@@ -10,6 +10,8 @@ entity! {
         set name: Option<String>,
         set status: SubsystemStatus,
         set scope: Option<String>,
+        /// The folders and globs by which files were added to its ledger. The root is `.`.
+        add scope_patterns: Vec<String>,
         set purpose: Option<String>,
         set layer: Option<String>,
         set jump_in_reading: Option<String>,
@@ -29,6 +31,13 @@ impl Subsystem {
             SubsystemStatus::Deferred => self.deferred_from.unwrap_or(self.status).rung(),
             status => status,
         }
+    }
+}
+
+impl Edit<Subsystem> {
+    /// Drops the patterns that the writer has seen, but for `kept`. What other branches add still stands.
+    pub fn keep_only_patterns(self, kept: &[&String]) -> Self {
+        self.stamp::<Vec<String>>("scope_patterns", kept)
     }
 }
 

@@ -73,18 +73,19 @@ fn what_has_lapsed_or_drifted_comes_back_as_a_step() {
     assert_snapshot!(lines, @r#"
     "drifted" "reanchor" "the code under claim:cache-order has drifted (src/cache.rs:13-15 is changed): read it, and make this call if the knowledge still holds (with a `citation` if the code is gone or ambiguous); otherwise call `supersede_claim` or `invalidate_claim`"
     "lapsed-gate" "set_disposition" "concerns without a verdict: clocks"
-    "lapsed-gate" "update_file_classification" "stale files, changed since they were examined: src/cache.rs"
+    "lapsed-gate" "update_file_classification" "stale files, changed since they were examined: src/cache.rs; check these claims as you read: cache-order"
     "lapsed-gate" "detect_changes" "the tree has changed since the ledger was last reconciled with it"
     "#);
 }
 
 #[test]
-fn a_verdict_on_a_retired_concern_is_owed_nothing() {
+fn a_verdict_on_a_retired_concern_needs_no_step() {
     let mut survey = Survey::at("adversarial");
     survey.edit("> 8", "> 9");
     survey.call("retire_concern", json!({"code": "races"}));
     let kinds = column(&survey.steps(json!({})), "kind");
-    assert_eq!(kinds.iter().filter(|kind| *kind == "drifted").count(), 10);
+    assert_eq!(kinds.iter().filter(|kind| *kind == "drifted").count(), 1);
+    assert_eq!(survey.steps(json!({}))[0]["items"].as_array().unwrap().len(), 10);
 }
 
 #[test]
@@ -112,4 +113,37 @@ fn obligations_come_before_gates_and_subsystems_go_by_priority() {
     order.dedup();
     assert_eq!(order, ["carried", "contradiction", "zebra", "cache", "http", "lead"]);
     assert!(survey.steps(json!({"subsystem_id": "later"})).as_array().unwrap().len() > 5);
+}
+
+#[test]
+fn a_new_file_in_a_subsystem_s_scope_lapses_it_and_one_elsewhere_does_not() {
+    let mut survey = Survey::at("mapped");
+    let own = json!({"subsystem_id": "cache"});
+    survey.repo.put("src/lru/list.rs", "fn push() {}\n");
+    survey.repo.put("sql/a.sql", "SELECT 1;\n");
+    let examined = |pattern: &str| json!({"file_path": pattern, "classification": "examined"});
+    survey.call(
+        "add_files_to_scope",
+        with(own.clone(), json!({"files": [examined("src/lru"), examined("sql/*.sql")]})),
+    );
+    assert_eq!(survey.item("subsystems", "cache")["scope_patterns"], json!(["sql/*.sql", "src/lru"]));
+    survey.repo.put("src/lrux.rs", "fn other() {}\n");
+    survey.repo.put("sql/README.md", "Queries.\n");
+    survey.repo.commit_all("Add files elsewhere");
+    assert_eq!(survey.steps(own.clone()), json!([]));
+
+    survey.repo.put("src/lru/deep/node.rs", "struct Node;\n");
+    survey.repo.put("sql/b.sql", "SELECT 2;\n");
+    let step = survey.steps(own.clone())[0].take();
+    assert_eq!(
+        json!([step["kind"], step["offenders"]]),
+        json!(["lapsed-gate", ["sql/b.sql", "src/lru/deep/node.rs"]])
+    );
+    assert_eq!(survey.call("add_files_to_scope", step["arguments"].clone())["added"], 2);
+    for (pattern, classification) in [("src/lru", "examined"), ("sql/*.sql", "irrelevant")] {
+        let arguments = json!({"file_path": pattern, "classification": classification});
+        survey.call("update_file_classification", with(own.clone(), arguments));
+    }
+    survey.repo.put("sql/c.sql", "SELECT 3;\n");
+    assert_eq!(survey.steps(own), json!([]));
 }
