@@ -9,7 +9,6 @@ mod output;
 mod progress;
 mod serve;
 mod stdin;
-mod terminal;
 mod view;
 
 use std::ffi::OsString;

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::environment;
-use super::terminal;
 use crate::commands::{Form, Reply, Spec};
 use crate::format::escape;
 use crate::model::{Error, IoContext, Result};
 use crate::platform::stdio::Stream;
-use crate::render::terminal::{Screen, diagnostic as laid_out_diagnostic};
+use crate::render::terminal::{self, Screen};
 
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;
@@ -22,18 +21,12 @@ fn screen(stream: Stream) -> Option<Screen> {
 
 pub fn reply(spec: &Spec, reply: &Reply, wants_json: bool) -> Result<()> {
     let for_person = screen(Stream::Stdout).filter(|_| !wants_json && spec.form != Form::Document);
-    let laid_out = for_person.and_then(|screen| reply.for_terminal(screen));
-    let text = match (reply.json(), reply.text(), screen(Stream::Stdout)) {
-        _ if laid_out.is_some() => laid_out.unwrap_or_default(),
-        (Some(json), None, Some(screen)) if !wants_json && spec.form == Form::Json => {
-            terminal::result(spec.tool, json, screen)
-        }
-        (Some(json), text, _) if wants_json || text.is_none() => {
-            let json = serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n";
-            escape::json_for_terminal(&json)
-        }
-        (_, text, Some(_)) => escape::terminal(text.unwrap_or_default()).into_owned(),
-        (_, text, None) => text.unwrap_or_default().to_owned(),
+    let json = reply.json().filter(|_| wants_json || reply.text().is_none());
+    let text = match (for_person, json, reply.text().unwrap_or_default()) {
+        (Some(screen), ..) => reply.for_terminal(screen),
+        (None, Some(json), _) => escape::json_for_terminal(&format!("{json:#}\n")),
+        (None, None, text) if screen(Stream::Stdout).is_some() => escape::terminal(text).into_owned(),
+        (None, None, text) => text.to_owned(),
     };
     print(&text)?;
     reply.notes().iter().for_each(|note| diagnostic("note", note));
@@ -61,7 +54,7 @@ pub fn error(error: &Error, as_json: bool) {
 
 pub fn diagnostic(label: &str, text: &str) {
     let _ = match screen(Stream::Stderr) {
-        Some(screen) => write!(io::stderr(), "{}", laid_out_diagnostic(label, text, screen)),
+        Some(screen) => write!(io::stderr(), "{}", terminal::diagnostic(label, text, screen)),
         None => writeln!(io::stderr(), "{label}: {}", escape::terminal(text)),
     };
 }

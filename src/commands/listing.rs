@@ -2,9 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{Context, Reply};
+use super::Context;
 use crate::model::{Error, Result};
 use crate::render::Page;
 
@@ -28,14 +27,6 @@ impl Paging {
                 )
             })
         })
-    }
-}
-
-impl Page<Value> {
-    /// The items as a bare array, with any cut said in a note.
-    pub fn into_array(self) -> Reply {
-        let note = self.cut_note();
-        Reply::of_json(self.items.into()).with_notes(note)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One small file for each command, and one table of them.
 //!
-//! A command is declared once, as an argument type that implements [`Command`]. The CLI, the MCP tool
+//! A command is declared once, as an argument type that implements [`Command`] and names its output type. The CLI, the MCP tool
 //! list, the JSON Schemas and the reference all come from [`table`].
 
 mod access;
@@ -40,17 +40,17 @@ pub use host::Fieldbook;
 pub use listing::Paging;
 pub use meanings::meaning;
 pub use options::Options;
-use reply::IntoReply;
 pub use reply::Reply;
 pub use shell::{command_line, flag_name};
 
 use crate::model::{Code, Error, Result, suggest};
+use crate::render::Output;
 
 /// The arguments of a command, and what it does with them. Doc comments on the fields become the
 /// descriptions in the schema and the help of the flags; a field without one has its help in `meanings`.
 pub trait Command: DeserializeOwned + JsonSchema {
     /// What it returns. Its schema is published in `contracts/outputs.schema.json`.
-    type Output: IntoReply;
+    type Output: Output;
 
     const SPEC: Spec;
 
@@ -198,8 +198,8 @@ impl Definition {
         Self {
             spec: C::SPEC,
             schema: schema::plain::<C>,
-            output_schema: <C::Output as IntoReply>::schema,
-            run: |arguments, cx| arguments::read::<C>(arguments)?.run(cx)?.into_reply(),
+            output_schema: SchemaGenerator::subschema_for::<C::Output>,
+            run: |arguments, cx| Reply::new(arguments::read::<C>(arguments)?.run(cx)?),
         }
     }
 

@@ -4,8 +4,6 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use schemars::{Schema, SchemaGenerator};
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::model::{Error, Result};
@@ -32,58 +30,21 @@ impl fmt::Debug for Layout {
     }
 }
 
-/// A typed [`Output`], or the [`Reply`] of a command that builds its own.
-pub trait IntoReply {
-    fn into_reply(self) -> Result<Reply>;
-    fn schema(generator: &mut SchemaGenerator) -> Schema;
-}
-
-impl<T: Output> IntoReply for T {
-    fn into_reply(self) -> Result<Reply> {
-        Ok(Reply {
-            json: self
-                .has_json()
-                .then(|| serde_json::to_value(&self))
-                .transpose()
-                .map_err(Error::internal)?,
-            text: self.text(),
-            notes: self.notes(),
-            failed: self.has_failed(),
-            layout: Some(Layout(Arc::new(move |out| self.terminal(out)))),
+impl Reply {
+    pub(super) fn new(output: impl Output) -> Result<Self> {
+        let json = output.has_json().then(|| serde_json::to_value(&output));
+        Ok(Self {
+            json: json.transpose().map_err(Error::internal)?,
+            text: output.text(),
+            notes: output.notes(),
+            failed: output.has_failed(),
+            layout: Some(Layout(Arc::new(move |out| output.terminal(out)))),
         })
     }
 
-    fn schema(generator: &mut SchemaGenerator) -> Schema {
-        generator.subschema_for::<T>()
-    }
-}
-
-impl IntoReply for Reply {
-    fn into_reply(self) -> Result<Reply> {
-        Ok(self)
-    }
-
-    fn schema(_: &mut SchemaGenerator) -> Schema {
-        true.into()
-    }
-}
-
-impl Reply {
-    pub(crate) fn of(result: impl Serialize) -> Result<Self> {
-        serde_json::to_value(result).map(Self::of_json).map_err(Error::internal)
-    }
-
+    /// An answer that the server gives itself, which is no command's output.
     pub(crate) fn of_json(json: Value) -> Self {
         Self { json: Some(json), ..Self::default() }
-    }
-
-    pub(crate) fn of_text(text: impl Into<String>) -> Self {
-        Self::default().with_text(text)
-    }
-
-    /// With both, the CLI prints the text unless it is given `--json`, and MCP gives the JSON.
-    pub(crate) fn with_text(self, text: impl Into<String>) -> Self {
-        Self { text: Some(text.into()), ..self }
     }
 
     pub(crate) fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
@@ -91,16 +52,11 @@ impl Reply {
         self
     }
 
-    /// Marks a check that did not pass.
-    pub(crate) fn failing(self, failed: bool) -> Self {
-        Self { failed, ..self }
-    }
-
     /// The result laid out for a person.
-    pub(crate) fn for_terminal(&self, screen: Screen) -> Option<String> {
+    pub(crate) fn for_terminal(&self, screen: Screen) -> String {
         let mut out = Printer::new(screen);
-        self.layout.as_ref()?.0(&mut out);
-        Some(out.finish())
+        self.layout.iter().for_each(|Layout(lay_out)| lay_out(&mut out));
+        out.finish()
     }
 
     /// The result as JSON, unless the command gives only text.

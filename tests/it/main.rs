@@ -19,6 +19,7 @@ mod limits;
 mod main_job;
 mod mcp;
 mod neighbours;
+mod output_schemas;
 mod own_files;
 mod polling;
 mod records;

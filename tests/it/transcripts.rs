@@ -9,11 +9,11 @@ use std::fs;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Repo};
+use crate::support::{BINARY, Repo, Run};
 
 const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/fc6786c");
-const READS: &str = include_str!("transcripts/reads.txt");
-const WRITES: &str = include_str!("transcripts/writes.txt");
+pub const READS: &str = include_str!("transcripts/reads.txt");
+pub const WRITES: &str = include_str!("transcripts/writes.txt");
 
 /// A fresh clone of the frozen project, with every clock stopped.
 pub fn populated() -> Repo {
@@ -58,11 +58,15 @@ fn steady(repo: &Repo, transcript: &str) -> String {
     Regex::new(ids).unwrap().replace_all(&transcript, numbered).replace(BINARY, "fieldbook")
 }
 
+pub fn run_in_shell(repo: &Repo, line: &str) -> Run {
+    let command = line.replacen("fieldbook", &format!("'{BINARY}'"), 1);
+    repo.finish(repo.command("sh").args(["-c", &command]), b"")
+}
+
 /// Runs each line as a shell command, with its output in a pipe.
 fn in_pipe(repo: &Repo, commands: &str) -> String {
     let shown = |line: &str| {
-        let command = line.replacen("fieldbook", &format!("'{BINARY}'"), 1);
-        let mut run = repo.finish(repo.command("sh").args(["-c", &command]), b"");
+        let mut run = run_in_shell(repo, line);
         run.stdout = serde_json::from_str(&run.stdout).map_or(run.stdout, |json| by_lines(&json));
         format!("$ {line}\n{run}\n")
     };

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::page::ReviewPage;
 use crate::format::escape::one_line;
 use crate::knowledge::review::ReviewedItem;
+use crate::render::terminal::counted;
 use crate::render::terminal::style::{BAD, BOLD, CAUTION, GOOD};
-use crate::render::terminal::value::counted;
 use crate::render::terminal::{Printer, Span, dim, fields, name, plain, spaced, span, word};
 
 pub fn write(out: &mut Printer, ReviewPage { review, totals, next_cursor }: &ReviewPage) {

@@ -1,12 +1,15 @@
-//! A layout for any JSON: labels beside values, and tables for lists.
+//! The layout of an output that has none of its own: labels beside values, and tables for lists.
+//!
+//! It walks whatever the type serialises to, and knows only the keys that mean the same in every output.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::printer::{Printer, Span, dim, plain, span, word};
 use super::style::{BAD, GOOD, NAME};
-use super::value::{entries, is_place, items, label, line, time};
-use super::warnings;
+use super::value::{entries, is_place, items, label, line};
+use super::{time, warnings};
+use crate::model::Warning;
 
 /// A list whose entries have more keys than this is shown entry by entry.
 const MOST_COLUMNS: usize = 6;
@@ -18,7 +21,7 @@ pub fn write(out: &mut Printer, output: &impl Serialize) {
     out.more(json["next_cursor"].as_str());
 }
 
-pub fn result(out: &mut Printer, result: &Value) {
+fn result(out: &mut Printer, result: &Value) {
     if result.as_array().or(result["items"].as_array()).is_some_and(Vec::is_empty) {
         return out.paragraph([plain("There is none.")]);
     }
@@ -44,9 +47,7 @@ fn object(out: &mut Printer, object: &Value, shown: &[&str]) {
     let rest = entries(object).filter(|(key, _)| !shown.contains(key) && *key != "warnings");
     let (flat, nested): (Vec<_>, Vec<_>) = rest.partition(|(_, value)| is_flat(value));
     out.labelled(flat.into_iter().map(|(key, value)| (label(key), cell(key, value))));
-    if !shown.contains(&"warnings") {
-        warnings::write_json(out, &object["warnings"]);
-    }
+    warnings::write(out, &Vec::<Warning>::deserialize(&object["warnings"]).unwrap_or_default());
     for (key, nested) in nested {
         out.section(&label(key), |out| match (key, nested.as_str()) {
             ("diff", Some(text)) => diff(out, text),
@@ -88,7 +89,7 @@ fn is_flat(value: &Value) -> bool {
 fn cell(key: &str, value: &Value) -> Span {
     match label(key).rsplit(' ').next().unwrap_or_default() {
         "id" | "ids" | "path" | "file" | "location" => span(NAME, line(value)),
-        "at" => plain(time(value)),
+        "at" => plain(time(&line(value))),
         _ => word(line(value)),
     }
 }

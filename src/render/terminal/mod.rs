@@ -14,7 +14,7 @@ pub mod style;
 mod survey_items;
 #[cfg(test)]
 mod tests;
-pub mod value;
+mod value;
 pub mod warnings;
 mod words;
 

@@ -1,9 +1,8 @@
-//! Readers of a result's JSON that never fail.
+//! Values whose shape no type fixes, such as frontmatter, as words on one line.
 
 use serde_json::Value;
 
-use super::printer::{Span, span};
-use super::style::NAME;
+use super::joined;
 use crate::format::escape;
 use crate::model::record::AS_TYPED;
 
@@ -13,11 +12,6 @@ pub fn items(value: &Value) -> &[Value] {
 
 pub fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-}
-
-/// The first of `keys` that has a value.
-pub fn first_of<'a>(value: &'a Value, keys: &[&str]) -> &'a Value {
-    keys.iter().map(|key| &value[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
 /// Any value on one line. Null is empty.
@@ -49,16 +43,6 @@ pub fn is_place(value: &Value) -> bool {
         && entries(value).all(|(key, _)| ["file_path", "line_range"].contains(&key))
 }
 
-/// The parts that are not empty.
-pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
-}
-
-/// An id or a path.
-pub fn name(value: &Value) -> Span {
-    span(NAME, line(value))
-}
-
 /// A key in either naming style as words.
 pub fn label(key: &str) -> String {
     let mut words = String::new();
@@ -72,15 +56,4 @@ pub fn label(key: &str) -> String {
         }
     }
     escape::one_line(&words).into_owned()
-}
-
-/// A time in UTC to the minute. Anything else is shown as it is.
-pub fn time(value: &Value) -> String {
-    super::time(&line(value))
-}
-
-pub use super::counted;
-
-pub fn number(value: &Value) -> usize {
-    value.as_u64().unwrap_or(0) as usize
 }

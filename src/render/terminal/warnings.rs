@@ -1,20 +1,12 @@
 //! Warnings as sentences.
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use super::printer::{Printer, span};
 use super::style::{BAD, CAUTION};
-use super::value::{items, joined, label, line, time};
+use super::value::{label, line};
+use super::{joined, time};
 use crate::format::escape;
 use crate::model::{Side, Warning};
 use crate::search;
-
-/// As [`write`], for the warnings of a result that is read as JSON.
-pub fn write_json(out: &mut Printer, warnings: &Value) {
-    let known = items(warnings).iter().filter_map(|warning| Warning::deserialize(warning).ok());
-    write(out, &known.collect::<Vec<_>>());
-}
 
 /// One line for each warning that says more than the standing beside it does.
 pub fn write(out: &mut Printer, warnings: &[Warning]) {
@@ -34,5 +26,5 @@ fn side(side: &Side) -> String {
         format!("{} = {value}", label(key.trim_start_matches('$').trim_start_matches("strauss_")))
     });
     let author = format!("{} by {}", side.event, side.by);
-    format!("{}, {}: {}", escape::one_line(&author), time(&side.at.as_str().into()), joined(values, "; "))
+    format!("{}, {}: {}", escape::one_line(&author), time(&side.at), joined(values, "; "))
 }
