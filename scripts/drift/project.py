@@ -3,7 +3,10 @@
 import json
 import os
 import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +65,20 @@ class Project:
         return Project(root, self.binary)
 
     def cite(self, citations: list[Citation], at_most: int | None = None) -> dict[str, Citation]:
-        """Records the citations through one MCP server. Gives those it accepted, by evidence id."""
+        """Records the citations. Gives those that were accepted, by evidence id."""
+        accepted = {}
+        with self.adding_evidence() as add_evidence:
+            for citation in citations:
+                reply = add_evidence(citation)
+                if reply["ok"]:
+                    accepted[reply["id"]] = citation
+                if len(accepted) == at_most:
+                    break
+        return accepted
+
+    @contextmanager
+    def adding_evidence(self) -> Iterator[Callable[[Citation], Any]]:
+        """A function that records a citation through one MCP server, and gives the reply."""
         client = {"name": "measure-drift", "version": "1"}
         hello = {
             "protocolVersion": "2025-06-18",
@@ -90,15 +106,14 @@ class Project:
 
             send(id=0, method="initialize", params=hello)
             send(method="notifications/initialized")
-            accepted = {}
-            for number, citation in enumerate(citations, 1):
+            numbers = count(1)
+
+            def add_evidence(citation: Citation) -> Any:
                 call = {"name": "add_evidence", "arguments": citation.arguments()}
-                reply = json.loads(send(id=number, method="tools/call", params=call)["content"][0]["text"])
-                if reply["ok"]:
-                    accepted[reply["id"]] = citation
-                if len(accepted) == at_most:
-                    break
-        return accepted
+                reply = send(id=next(numbers), method="tools/call", params=call)
+                return json.loads(reply["content"][0]["text"])
+
+            yield add_evidence
 
     def judge(self) -> dict[str, dict[str, Any]]:
         listing = json.loads(self.run(self.binary, *LIST_EVIDENCE))

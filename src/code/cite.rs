@@ -1,23 +1,18 @@
 //! Checks a citation against the code, and keeps what is needed to find that code again.
 
-use super::content::{Content, refuse_placeholder};
-use super::excerpt;
-use super::source::Source;
-use super::symbols;
-use super::syntax::definition::{Definition, segments};
-use super::target;
-use super::text::{file_name, words};
-use super::workspace::Workspace;
-use crate::model::cited::{Citation, Cited, LineRange, Location};
-use crate::model::limits::MAX_CITED_BYTES;
-use crate::model::{Code, Error, Result, near_misses, offenders, suggest};
+use std::sync::Arc;
 
-/// The part of a file that a citation means. `definition` is set when it is all of one.
-#[derive(Default)]
-struct Span {
-    lines: Option<LineRange>,
-    definition: Option<Definition>,
-}
+use super::content::{Content, refuse_placeholder};
+use super::resolve::{Span, given, resolve};
+use super::source::Source;
+use super::syntax::definition::Definition;
+use super::target;
+use super::text::file_name;
+use super::workspace::Workspace;
+use super::{first_release, overloads, symbols};
+use crate::model::cited::{Citation, Cited, Location};
+use crate::model::limits::MAX_CITED_BYTES;
+use crate::model::{Code, Error, Result, suggest};
 
 impl Workspace {
     /// Checks `citation` at its `ref_sha`, or else against the file on disk.
@@ -63,16 +58,25 @@ impl Workspace {
         }
         let marked = self.with_marks(earlier);
         let marks = marked.as_ref().unwrap_or(earlier).marks.as_ref();
-        let scope = marks.map_or("", |marks| &marks.scope);
+        let named = earlier.symbol.iter().flat_map(|symbol| source.find_symbol(symbol)).collect::<Vec<_>>();
         let is_here = |found: &Definition| Some(found.lines) == place.line_range;
-        let definition = marks.filter(|marks| marks.definition).and_then(|_| {
-            let namesakes = symbols::namesakes(&source, scope);
-            namesakes.iter().chain(source.definitions()).find(|found| is_here(found)).cloned()
+        let definition = marks.filter(|marks| marks.definition).and_then(|marks| {
+            let namesakes = symbols::namesakes(&source, marks);
+            named.iter().chain(&namesakes).chain(source.definitions()).find(|found| is_here(found)).cloned()
         });
+        let signature = definition.as_ref().map(|found| overloads::signature(&source, found));
         keep(&mut cited, &source, &Span { lines: place.line_range, definition });
-        let new_scope = cited.marks.as_ref().map_or("", |marks| &marks.scope);
+        let scope = cited.marks.as_ref().map_or("", |marks| &marks.scope);
+        let is_still_named = matches!(&named[..], [only] if is_here(only));
+        let has_same_scope = marks.map_or("", |marks| &marks.scope) == scope;
         cited.symbol = match &earlier.symbol {
-            Some(_) if new_scope != scope => Some(new_scope.to_owned()).filter(|name| !name.is_empty()),
+            Some(symbol)
+                if is_still_named && (has_same_scope || first_release::may_be_misplaced(earlier)) =>
+            {
+                Some(symbol.clone())
+            }
+            Some(symbol) if overloads::split(symbol).1.is_some() && signature.is_some() => signature,
+            Some(_) if !has_same_scope => Some(scope.to_owned()).filter(|name| !name.is_empty()),
             symbol => symbol.clone(),
         };
         Ok(cited)
@@ -96,10 +100,7 @@ impl Workspace {
     /// A citation that has no marks, with those that its commit gives, if this clone can read the cited
     /// text there. It serves for judging, and must not be recorded.
     pub(super) fn with_marks(&self, cited: &Cited) -> Option<Cited> {
-        let commit = cited.ref_sha.as_ref().filter(|_| cited.marks.is_none())?;
-        let (_, content) =
-            self.version_at(commit, &cited.file_path).ok()?.filter(|(blob, _)| *blob == cited.blob)?;
-        let source = content.into_text()?;
+        let source = cited.marks.is_none().then(|| self.cited_source(cited))??;
         let lines = cited.line_range;
         if lines.is_some_and(|lines| lines.end > source.line_count()) {
             return None;
@@ -112,6 +113,12 @@ impl Workspace {
             &Span { lines, definition: named.find(|found| Some(found.lines) == lines) },
         );
         Some(marked)
+    }
+
+    /// The file as it was cited, if this clone can read that at the cited commit.
+    pub(super) fn cited_source(&self, cited: &Cited) -> Option<Arc<Source>> {
+        let version = self.version_at(cited.ref_sha.as_ref()?, &cited.file_path).ok()?;
+        version.filter(|(blob, _)| *blob == cited.blob)?.1.into_text()
     }
 
     fn file_on_disk(&self, path: String) -> Result<(Cited, Content)> {
@@ -178,152 +185,9 @@ impl Workspace {
     }
 }
 
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
-}
-
-fn keep(cited: &mut Cited, source: &Source, span: &Span) {
+pub(super) fn keep(cited: &mut Cited, source: &Source, span: &Span) {
     let text = source.slice(span.lines.unwrap_or(source.whole()));
     cited.line_range = span.lines;
     cited.text = (text.len() <= MAX_CITED_BYTES).then(|| text.to_owned());
     cited.marks = Some(target::mark(source, span.lines, span.definition.as_ref(), cited.text.is_some()));
-}
-
-/// The narrowest of the range, the symbol and the excerpt. Each may settle which the others mean.
-fn resolve(source: &Source, citation: &Citation) -> Result<Span> {
-    let (range, quote) = (citation.line_range, given(&citation.excerpt));
-    if let Some(range) = range.filter(|range| range.end > source.line_count()) {
-        let message =
-            format!("{} has {} lines, so {range} is not inside it", source.path(), source.line_count());
-        return Err(Error::new(
-            Code::RangeOutOfBounds,
-            message,
-            "Read the file again, and cite lines that it has.",
-        ));
-    }
-    let mut definition =
-        given(&citation.symbol).map(|symbol| one_definition(source, symbol, range, quote)).transpose()?;
-    if !source.has_grammar() && (range.is_some() || quote.is_some()) {
-        definition = None;
-    }
-    let mut lines = [definition.as_ref().map(|found| found.lines), range]
-        .into_iter()
-        .flatten()
-        .min_by_key(|lines| lines.count());
-    if let Some(quote) = quote {
-        let region = range.or(definition.as_ref().map(Definition::with_comments));
-        let quoted = one_excerpt(source, region, quote)?;
-        if let Some(found) = definition.as_ref().filter(|found| !found.with_comments().overlaps(quoted)) {
-            let message = format!(
-                "the excerpt is at {quoted} of {}, outside {} ({})",
-                source.path(),
-                found.qualified,
-                found.lines
-            );
-            return Err(Error::new(
-                Code::ExcerptNotFound,
-                message,
-                "Quote from inside the symbol, or leave the symbol out.",
-            ));
-        }
-        lines = Some(quoted);
-    }
-    Ok(Span { lines, definition: definition.filter(|found| Some(found.lines) == lines) })
-}
-
-fn one_definition(
-    source: &Source,
-    symbol: &str,
-    range: Option<LineRange>,
-    quote: Option<&str>,
-) -> Result<Definition> {
-    let path = source.path();
-    let listed = |all: &[Definition]| {
-        offenders(&all.iter().map(|one| format!("{} ({})", one.qualified, one.lines)).collect::<Vec<_>>())
-    };
-    let anywhere = source.find_symbol(symbol);
-    if anywhere.is_empty() {
-        return Err(symbol_not_found(source, symbol));
-    }
-    if !source.has_grammar() {
-        return Ok(anywhere[0].clone());
-    }
-    let is_in_range = |found: &Definition| range.is_none_or(|range| found.with_comments().overlaps(range));
-    let has_quote = |found: &Definition| {
-        quote.is_none_or(|quote| !excerpt::find(source, found.with_comments(), quote).is_empty())
-    };
-    let mut found = symbols::find(source, symbol, |found| is_in_range(found) && has_quote(found));
-    let lacks_quote = found.is_empty();
-    if lacks_quote {
-        found = symbols::find(source, symbol, is_in_range);
-    }
-    match found.len() {
-        0 => Err(Error::new(
-            Code::SymbolNotFound,
-            format!("{symbol} is not defined in those lines of {path}, but at: {}", listed(&anywhere)),
-            "Correct `line_range`, or leave it out to cite the whole definition.",
-        )),
-        1 => Ok(found.remove(0)),
-        _ if lacks_quote => Ok(found.remove(0)),
-        count => Err(Error::new(
-            Code::SymbolAmbiguous,
-            format!("{path} has {count} definitions of {symbol}: {}", listed(&found)),
-            "Qualify the symbol, or add the `line_range` of the one that you mean.",
-        )),
-    }
-}
-
-fn symbol_not_found(source: &Source, symbol: &str) -> Error {
-    let path = source.path();
-    if !source.has_grammar() {
-        let mut known: Vec<&str> = words(source.text())
-            .filter_map(|word| str::from_utf8(word).ok())
-            .filter(|word| word.len() < 80)
-            .collect();
-        known.sort_unstable();
-        known.dedup();
-        let hint = suggest(symbol, known, "Name something that the file holds, or cite lines.");
-        return Error::new(Code::SymbolNotFound, format!("{symbol} does not occur in {path}"), hint);
-    }
-    let typed = segments(symbol).pop().unwrap_or_default();
-    let near = near_misses(&typed, source.definitions().iter().map(Definition::name));
-    let qualified =
-        near.iter().flat_map(|name| source.definitions().iter().filter(move |found| found.name() == name));
-    let mut qualified: Vec<&str> = qualified.map(|found| found.qualified.as_str()).take(5).collect();
-    qualified.dedup();
-    let advice = match source.syntax().is_some_and(|syntax| syntax.has_errors) {
-        true => "Part of the file does not parse; `line_range` or `excerpt` can cite that part.",
-        false => "To cite a use of it, give `line_range` or `excerpt` instead.",
-    };
-    let hint = if qualified.is_empty() {
-        advice.to_owned()
-    } else {
-        format!("Did you mean {}? {advice}", qualified.join(" or "))
-    };
-    Error::new(Code::SymbolNotFound, format!("{path} has no definition of {symbol}"), hint)
-}
-
-fn one_excerpt(source: &Source, region: Option<LineRange>, quote: &str) -> Result<LineRange> {
-    let place = region.map_or(source.path().to_owned(), |region| format!("{}:{region}", source.path()));
-    match excerpt::find(source, region.unwrap_or(source.whole()), quote).as_slice() {
-        [lines] => Ok(*lines),
-        [] => {
-            let elsewhere = excerpt::find(source, source.whole(), quote);
-            let hint = match excerpt::nearest_line(source, quote) {
-                _ if !elsewhere.is_empty() => {
-                    format!("It is elsewhere in the file: cite `line_range` {}.", offenders(&elsewhere))
-                }
-                Some(line) => {
-                    format!("Line {line} is the closest. Read the file again, and quote it exactly.")
-                }
-                None => "Read the file again, and quote it exactly; `...` stands for a gap.".to_owned(),
-            };
-            Err(Error::new(Code::ExcerptNotFound, format!("the excerpt is not in {place}"), hint))
-        }
-        several => Err(Error::new(
-            Code::ExcerptAmbiguous,
-            format!("the excerpt occurs {} times in {place}, at lines {}", several.len(), offenders(several)),
-            "Quote more of it, or add the `line_range` or `symbol` that you mean.",
-        )),
-    }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::content::{Content, refuse_placeholder};
-use super::diff;
 use super::locate::{Found, compare_whole, locate};
 use super::search::FileMatch;
 use super::source::Source;
@@ -11,6 +10,7 @@ use super::successor::SIMILAR;
 use super::syntax::definition::last_segment;
 use super::target::{Occurrence, Target};
 use super::workspace::Workspace;
+use super::{diff, first_release};
 use crate::model::Result;
 use crate::model::cited::DriftState::{Ambiguous, Changed, Gone, Intact, Moved, Reformatted, Unknown};
 use crate::model::cited::{Cited, Drift, LineRange, Location};
@@ -52,10 +52,26 @@ impl Workspace {
 
     fn try_judge(&self, cited: &Cited) -> Result<Drift> {
         let path = self.contain(&cited.file_path)?;
-        let blob = self.present_blob(&path)?;
-        if blob.as_ref() == Some(&cited.blob) {
+        if self.present_blob(&path)?.as_ref() == Some(&cited.blob) {
             return Ok(Drift::at(Intact, cited.location()));
         }
+        match &cited.marks {
+            Some(marks) if first_release::may_be_misplaced(cited) => self.judge_misplaced(cited, marks),
+            _ => self.judge_text(cited),
+        }
+    }
+
+    /// The verdict on a citation whose file is not as it was.
+    pub(super) fn judge_text(&self, cited: &Cited) -> Result<Drift> {
+        let drift = self.find_and_compare(cited)?;
+        match cited.marks.as_ref().filter(|marks| !marks.reach.is_empty()) {
+            Some(marks) => self.judge_rest_of_guess(marks, drift),
+            None => Ok(drift),
+        }
+    }
+
+    fn find_and_compare(&self, cited: &Cited) -> Result<Drift> {
+        let path = self.contain(&cited.file_path)?;
         let content = self.present_content(&path)?;
         match &content {
             Some(content) => refuse_placeholder(&path, content)?,
@@ -64,7 +80,7 @@ impl Workspace {
         let Some(marks) = &cited.marks else {
             return match self.with_marks(cited) {
                 Some(marked) => self.try_judge(&marked),
-                None => self.judge_opaque(cited, blob.is_some()),
+                None => self.judge_opaque(cited, content.is_some()),
             };
         };
         let Some(target) = Target::new(marks, cited.text.as_deref()) else {
@@ -102,9 +118,13 @@ impl Workspace {
             ));
         };
         let is_hidden = || {
-            marks.definition
-                && source.syntax().is_some_and(|syntax| syntax.has_errors)
-                && source.text().contains(last_segment(&marks.scope))
+            let has_errors = || source.syntax().is_some_and(|syntax| syntax.has_errors);
+            match marks.value.is_empty() {
+                true => {
+                    marks.definition && has_errors() && source.text().contains(last_segment(&marks.scope))
+                }
+                false => source.keys().is_none(),
+            }
         };
         Ok(match self.verdict(cited, &source, &in_cited_file)? {
             Some(drift) => drift,

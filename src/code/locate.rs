@@ -35,7 +35,7 @@ impl Found {
 /// Looks for cited lines. `cited_at` is where they were, if `source` is the file that was cited.
 pub fn locate(target: &Target, source: &Source, cited_at: Option<LineRange>) -> Found {
     let mut occurrences = target.occurrences(source);
-    if occurrences.is_empty() && target.marks.definition {
+    if occurrences.is_empty() && target.marks.definition && target.marks.value.is_empty() {
         occurrences = unparsed_definitions(target, source);
     }
     let chosen = choose(target, &occurrences, cited_at);

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::digest::{Digest, Sequence, ShortHash};
+use super::languages::data_reader;
 use super::syntax::Syntax;
 use super::syntax::definition::Definition;
 use super::syntax::language::Language;
@@ -22,6 +23,7 @@ pub struct Source {
     lines: OnceLock<Sequence>,
     keyed_lines: OnceLock<Vec<KeyedLine>>,
     syntax: OnceLock<Option<Syntax>>,
+    keys: OnceLock<Option<Vec<Definition>>>,
 }
 
 /// A line that is not blank, with a hash of what a formatter leaves of it.
@@ -46,6 +48,7 @@ impl Source {
             lines: OnceLock::new(),
             keyed_lines: OnceLock::new(),
             syntax: OnceLock::new(),
+            keys: OnceLock::new(),
         }
     }
 
@@ -102,6 +105,11 @@ impl Source {
     pub(super) fn syntax(&self) -> Option<&Syntax> {
         let parse = || Syntax::parse(Language::of_text(&self.path, &self.text)?, &self.text);
         self.syntax.get_or_init(parse).as_ref()
+    }
+
+    /// `None` unless it is a valid data file.
+    pub(super) fn keys(&self) -> Option<&[Definition]> {
+        self.keys.get_or_init(|| Some(data_reader(&self.path)?(&self.text)?.keys())).as_deref()
     }
 
     pub(super) fn digest(&self, lines: LineRange) -> Digest {

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use super::digest::{Digest, ShortHash, read_short_hashes, short_hash, write_short_hashes};
 use super::source::{KeyedLine, Source};
-use super::symbols;
-use super::syntax::definition::Definition;
+use super::syntax::definition::{Definition, Extent};
 use super::syntax::language::Language;
 use super::text::{indentation, words};
+use super::{first_release, symbols, unparsed};
 use crate::model::cited::{LineRange, Marks, Twins};
 
 /// How many lines are remembered on each side.
@@ -67,6 +67,14 @@ pub fn mark(
         marks.edges = write_short_hashes(tokens.edges(lines));
         marks.quoted = tokens.is_quoted(lines.start);
     }
+    if let Some(definition) = definition {
+        match definition.extent {
+            Extent::Guessed => marks.reach = unparsed::reach_digest(source, &marks.scope),
+            Extent::Key(value) => marks.value = format!("{value:x}"),
+            Extent::Parsed | Extent::Recovered => {}
+        }
+        first_release::label(&mut marks, source, definition);
+    }
     let mut others = Target::new(&marks, None).map(|target| target.occurrences(source)).unwrap_or_default();
     others.retain(|other| other.lines != lines);
     marks.twins = others.iter().map(|twin| twin.fit).max().map(|fit| Twins {
@@ -83,7 +91,7 @@ impl<'a> Target<'a> {
         Some(Self {
             marks,
             text,
-            lines: Digest::parse(&marks.lines)?,
+            lines: Digest::parse(marks.lines_digest())?,
             tokens: Digest::parse(&marks.tokens).filter(|tokens| tokens.len > 0),
             edges: read_short_hashes(&marks.edges),
             before: read_short_hashes(&marks.before),
@@ -105,8 +113,11 @@ impl<'a> Target<'a> {
     pub fn occurrences(&self, source: &Source) -> Vec<Occurrence> {
         if self.marks.definition {
             let occurrence = |found: Definition| {
-                let verbatim =
-                    self.is_at(source, found.lines).filter(|_| !is_cut_short(source, found.lines))?;
+                let verbatim = match found.extent {
+                    Extent::Key(value) => (format!("{value:x}") == self.marks.value)
+                        .then(|| source.digest(found.lines) == self.lines)?,
+                    _ => self.is_at(source, found.lines).filter(|_| !is_cut_short(source, found.lines))?,
+                };
                 Some(Occurrence { lines: found.lines, verbatim, fit: self.definition_fit(source, &found) })
             };
             let mut found: Vec<_> = self.namesakes(source).into_iter().filter_map(occurrence).collect();
@@ -138,7 +149,7 @@ impl<'a> Target<'a> {
     }
 
     pub fn namesakes(&self, source: &Source) -> Vec<Definition> {
-        symbols::namesakes(source, &self.marks.scope)
+        symbols::namesakes(source, self.marks)
     }
 
     /// How much the surroundings of these lines are like those of the citation.

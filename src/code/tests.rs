@@ -2,6 +2,8 @@
 //! reached as it would be with the cited commit gone.
 
 mod citing;
+mod keys;
+mod languages;
 mod layout;
 mod states;
 mod symbols;

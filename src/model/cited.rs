@@ -142,10 +142,20 @@ impl Cited {
         Location { file_path: self.file_path.clone(), line_range: self.line_range }
     }
 
+    /// What to tell the writer if the lines of the cited symbol are only a guess.
+    pub fn guess_notice(&self) -> Option<String> {
+        let marks = self.marks.as_ref().filter(|marks| !marks.reach.is_empty())?;
+        Some(format!(
+            "{} is only a guess at {}, because that code is not parsed. A change to any line that may belong to it counts as drift. `line_range` or `excerpt` cites exact lines.",
+            self.location(),
+            marks.scope
+        ))
+    }
+
     /// Whether both cite the same text, wherever it stood.
     pub fn same_text(&self, other: &Cited) -> bool {
         match (&self.marks, &other.marks) {
-            (Some(ours), Some(theirs)) => ours.lines == theirs.lines,
+            (Some(ours), Some(theirs)) => ours.lines_digest() == theirs.lines_digest(),
             _ => self.blob == other.blob && self.line_range == other.line_range,
         }
     }
@@ -155,6 +165,12 @@ impl Cited {
         let tokens = |cited: &Cited| {
             cited.marks.as_ref().map(|marks| marks.tokens.clone()).filter(|tokens| !tokens.is_empty())
         };
+        if let Some((ours, theirs)) = self.marks.as_ref().zip(other.marks.as_ref())
+            && !ours.value.is_empty()
+            && !theirs.value.is_empty()
+        {
+            return ours.value == theirs.value;
+        }
         self.same_text(other) || tokens(self).is_some_and(|ours| Some(ours) == tokens(other))
     }
 }
@@ -191,6 +207,25 @@ pub struct Marks {
     pub quoted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub twins: Option<Twins>,
+    /// 1 for a definition in a file that the first release read by other rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub revision: u32,
+    /// Where the definition's lines are a guess: the digest of all the lines that may belong to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reach: String,
+    /// Where a key of a data file is cited: the hash of its value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: String,
+}
+
+impl Marks {
+    /// Stands before the digest of lines that the first release could not find again. It then calls the
+    /// citation `unknown`.
+    pub const LATER_RULES: &str = "r1/";
+
+    pub fn lines_digest(&self) -> &str {
+        self.lines.strip_prefix(Self::LATER_RULES).unwrap_or(&self.lines)
+    }
 }
 
 /// The other copies of the cited code that its file held.

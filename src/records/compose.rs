@@ -123,6 +123,7 @@ pub(super) fn with_fields(mut change: Change, fields: Fields) -> Change {
 /// holds a secret is remembered by its digests alone, because the log is committed.
 pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String, Cited>, Vec<Warning>)> {
     let mut found = tx.workspace().baselines(anchors)?;
+    found.cited.values().filter_map(|cited| cited.guess_notice()).for_each(|notice| tx.note(notice));
     for cited in found.cited.values_mut() {
         cited.text.take_if(|text| secrets::find(text).is_some());
     }

@@ -89,6 +89,7 @@ impl<'a> SurveyWrite<'a> {
     /// Checks a citation and records it with this write, without counting it as the caller's evidence.
     pub fn cite(&mut self, citation: &Citation) -> Result<CitedEvidence> {
         let mut cited = self.tx.workspace().cite(&with_place_split(self.tx, citation))?;
+        cited.guess_notice().into_iter().for_each(|notice| self.tx.note(notice));
         // A finding about a leaked key must not leak it again. The digests still judge its drift.
         cited.text.take_if(|text| secrets::find(text).is_some());
         let evidence = CitedEvidence {
@@ -197,6 +198,9 @@ pub struct EvidenceAdded {
     pub ref_sha: Option<String>,
     /// The file on disk was not the file in that commit.
     pub uncommitted: bool,
+    /// The lines of the symbol are a guess, because that code is not parsed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guessed: bool,
 }
 
 /// Records one citation as evidence.
@@ -208,6 +212,7 @@ pub fn add_evidence(tx: &Tx, citation: &Citation) -> Result<EvidenceAdded> {
     Ok(EvidenceAdded {
         id,
         kind,
+        guessed: cited.guess_notice().is_some(),
         file_path: cited.file_path,
         line_range,
         ref_sha: cited.ref_sha,

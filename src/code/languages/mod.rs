@@ -1,27 +1,51 @@
 //! The languages that are parsed. Each file holds all that is particular to one.
 
 mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
 mod json;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod shell;
+mod swift;
+mod toml;
+mod yaml;
 
+use super::syntax::keys::ReadData;
 use super::syntax::language::Language;
 use super::text::extension;
 
 const LANGUAGES: &[Language] = &[
     c::C,
     c::CPP,
+    csharp::CSHARP,
     go::GO,
     java::JAVA,
     javascript::JAVASCRIPT,
     javascript::TSX,
     javascript::TYPESCRIPT,
     json::JSON,
+    kotlin::KOTLIN,
+    php::PHP,
     python::PYTHON,
+    ruby::RUBY,
     rust::RUST,
+    shell::SHELL,
+    swift::SWIFT,
+];
+
+/// The data files in which a symbol is a key, by extension.
+const DATA_FORMATS: &[(&str, ReadData)] = &[
+    ("json", json::read),
+    ("jsonc", json::read),
+    ("toml", toml::read),
+    ("yaml", yaml::read),
+    ("yml", yaml::read),
 ];
 
 impl Language {
@@ -54,4 +78,9 @@ impl Language {
 /// Code is followed only between files for which this is the same.
 pub fn family(path: &str) -> Option<&'static str> {
     Language::of(path).map(|language| language.family)
+}
+
+/// What reads the keys of this file, if it is a data file.
+pub fn data_reader(path: &str) -> Option<ReadData> {
+    DATA_FORMATS.iter().find(|(own, _)| own.eq_ignore_ascii_case(extension(path))).map(|(_, read)| *read)
 }

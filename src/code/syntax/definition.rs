@@ -1,5 +1,6 @@
 //! A definition, and how its name is written.
 
+use crate::code::text::is_word_byte;
 use crate::model::cited::LineRange;
 
 /// Something that a file gives a name to.
@@ -13,8 +14,20 @@ pub struct Definition {
     pub(in crate::code) comments_start: usize,
     /// A prototype, field or variant, which yields to a full definition of the same name.
     pub(in crate::code) is_secondary: bool,
-    /// Part of it did not parse.
-    pub(in crate::code) has_errors: bool,
+    pub(in crate::code) extent: Extent,
+}
+
+/// How the lines of a definition were found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Parsed,
+    /// By its braces, where macros make the grammar miss it or misplace it.
+    Recovered,
+    /// From indentation alone, or by a parser that lost its way there. The real definition may be longer,
+    /// or elsewhere.
+    Guessed,
+    /// A key of a data file, with a hash of its value.
+    Key(u64),
 }
 
 impl Definition {
@@ -35,7 +48,7 @@ pub fn last_segment(qualified: &str) -> &str {
 /// The parts of a name qualified with `::` or `.`, without generics or parameters.
 pub fn segments(symbol: &str) -> Vec<String> {
     let (qualifier, operator) = match symbol.find("operator") {
-        Some(at) if !symbol[at + 8..].starts_with(|c: char| c.is_alphanumeric() || c == '_') => {
+        Some(at) if !symbol[at + 8..].starts_with(|c: char| c.is_alphanumeric() || "_:.".contains(c)) => {
             symbol.split_at(at)
         }
         _ => (symbol, ""),
@@ -53,6 +66,29 @@ pub fn segments(symbol: &str) -> Vec<String> {
     let bare: String = qualifier.chars().filter(outside_brackets).collect();
     let parts =
         bare.split([':', '.']).map(|part| part.trim().trim_matches(['*', '&', '"', '\'', '!']).to_owned());
-    let operator = operator.split_whitespace().collect();
+    // The type in `operator std::string` is no qualifier.
+    let operator = operator.split_whitespace().collect::<String>().replace("::", ".");
     parts.chain([operator]).filter(|part| !part.is_empty()).collect()
+}
+
+/// As [`segments`], for languages in which the last part may be `save!`, `<=>` or words in backquotes.
+/// `#` qualifies too.
+pub fn literal_segments(symbol: &str) -> Vec<String> {
+    let (mut parts, mut rest) = (Vec::new(), symbol.trim().trim_start_matches([':', '#']));
+    loop {
+        let (word, after) = rest.split_at(rest.bytes().take_while(|byte| is_word_byte(*byte)).count());
+        match ["::", ".", "#"].iter().find_map(|separator| after.strip_prefix(separator)) {
+            Some(after) if !word.is_empty() => {
+                parts.push(word.to_owned());
+                rest = after;
+            }
+            _ if !word.is_empty() && after.starts_with(['<', '(']) => {
+                return [parts, segments(rest)].concat();
+            }
+            _ => {
+                parts.extend(Some(rest.trim_matches('`').to_owned()).filter(|name| !name.is_empty()));
+                return parts;
+            }
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use tree_sitter::Node;
 
+use super::definition::{Definition, segments};
 use super::layout::Siblings;
 use super::role::{Context, Role};
 
@@ -21,6 +22,22 @@ pub struct Language {
     pub(in crate::code) rules: &'static dyn Rules,
 }
 
+/// Lists the definitions in a text, unless that takes too long.
+pub type Parse<'a> = dyn FnMut(&str) -> Option<Vec<Definition>> + 'a;
+
+/// The words that start a declaration.
+#[derive(Clone, Copy)]
+pub struct Keywords {
+    pub function: &'static str,
+    pub types: &'static [&'static str],
+}
+
+impl Keywords {
+    pub fn has(self, word: &str) -> bool {
+        word == self.function || self.types.contains(&word)
+    }
+}
+
 /// What a grammar's nodes mean. Only the first two methods must be given.
 ///
 /// The layout rules list what formatters add, remove and respell without changing what the code means.
@@ -35,6 +52,27 @@ pub trait Rules: Sync {
 
     /// The language of this text, if its extension is also used for another.
     fn dialect(&self, _extension: &str, _text: &str) -> Option<Language> {
+        None
+    }
+
+    /// The file's definitions. `parse` gives those that [`Rules::role`] finds in a text, so that a language
+    /// can mend what its grammar gets wrong.
+    fn definitions(&self, text: &str, parse: &mut Parse) -> Option<Vec<Definition>> {
+        parse(text)
+    }
+
+    /// The words by which the declarations that a syntax error hides are found.
+    fn keywords(&self) -> Option<Keywords> {
+        None
+    }
+
+    /// The parts of a qualified name, as the code or a user writes it.
+    fn segments(&self, symbol: &str) -> Vec<String> {
+        segments(symbol)
+    }
+
+    /// The node in which a definition ends, if the grammar puts that outside it.
+    fn last_part<'tree>(&self, _definition: Node<'tree>, _text: &str) -> Option<Node<'tree>> {
         None
     }
 
@@ -60,6 +98,11 @@ pub trait Rules: Sync {
 
     /// Layout: whether the indentation of such a node says which statement it belongs to.
     fn is_indented_clause(&self, _kind: &str) -> bool {
+        false
+    }
+
+    /// Layout: whether white space alone can decide that there is such a node, as in `f -1` and `f - 1`.
+    fn depends_on_spacing(&self, _kind: &str) -> bool {
         false
     }
 

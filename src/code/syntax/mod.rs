@@ -2,13 +2,16 @@
 
 pub mod definition;
 mod highlight;
+pub mod keys;
 pub mod language;
 pub mod layout;
 pub mod node;
 mod outline;
+mod recovery;
 pub mod role;
 mod tokens;
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -25,6 +28,7 @@ const PARSE_DEADLINE: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub struct Syntax {
+    /// From the top, and outermost first.
     pub definitions: Vec<Definition>,
     pub tokens: Tokens,
     /// Some part did not parse, so a definition may be missing or have the wrong extent.
@@ -39,14 +43,28 @@ impl Syntax {
         let tree = parse_until(&mut parser, text, deadline)?;
         let root = tree.root_node();
 
-        let mut outline = Outline::default();
-        outline.add(language.rules, root, Rc::default(), text);
-        while let Some((range, scope)) = outline.embedded.pop() {
-            parser.set_included_ranges(&[range]).ok()?;
-            outline.add(language.rules, parse_until(&mut parser, text, deadline)?.root_node(), scope, text);
+        let mut parse = |other: &str| {
+            let tree = if other == text { tree.clone() } else { parse_until(&mut parser, other, deadline)? };
+            let mut outline = Outline::default();
+            outline.add(language.rules, tree.root_node(), Rc::default(), other);
+            while let Some((range, scope)) = outline.embedded.pop() {
+                parser.set_included_ranges(&[range]).ok()?;
+                outline.add(
+                    language.rules,
+                    parse_until(&mut parser, other, deadline)?.root_node(),
+                    scope,
+                    other,
+                );
+            }
+            Some(outline.definitions)
+        };
+        let mut definitions = language.rules.definitions(text, &mut parse)?;
+        if let Some(keywords) = language.rules.keywords().filter(|_| root.has_error()) {
+            recovery::recover(&mut definitions, keywords, text, &mut parse);
         }
+        definitions.sort_by_key(|found| (found.lines.start, Reverse(found.lines.end), found.qualified.len()));
         Some(Self {
-            definitions: outline.into_definitions(),
+            definitions,
             tokens: Tokens::collect(language.rules, root, text),
             has_errors: root.has_error(),
         })

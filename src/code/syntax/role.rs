@@ -2,7 +2,6 @@
 
 use tree_sitter::{Node, Range};
 
-use super::definition::segments;
 use super::node::text_of;
 
 /// What a node means for the list of definitions.
@@ -41,6 +40,8 @@ pub struct Context<'a> {
     pub parent: Node<'a>,
     pub in_function: bool,
     pub text: &'a str,
+    /// Splits a name as the language does.
+    pub segments: &'a dyn Fn(&str) -> Vec<String>,
 }
 
 impl<'a> Context<'a> {
@@ -52,13 +53,31 @@ impl<'a> Context<'a> {
         self.node.children_by_field_name(name, &mut self.node.walk()).filter(Node::is_named).collect()
     }
 
+    /// The same context for a child.
+    pub fn at(self, node: Node<'a>) -> Self {
+        Self { node, parent: self.node, ..self }
+    }
+
+    pub fn children(self, kind: &str) -> Vec<Node<'a>> {
+        self.node.children(&mut self.node.walk()).filter(|child| child.kind() == kind).collect()
+    }
+
+    pub fn child(self, kind: &str) -> Option<Node<'a>> {
+        self.children(kind).into_iter().next()
+    }
+
     /// The segments of the name that a node spells.
     pub fn path(self, name: Node) -> Vec<String> {
-        segments(text_of(name, self.text))
+        (self.segments)(text_of(name, self.text))
     }
 
     pub fn defines(self, kind: Kind, names: impl IntoIterator<Item = Node<'a>>) -> Role {
         defines(kind, names.into_iter().map(|name| self.path(name)).collect())
+    }
+
+    /// Defines what has a keyword in place of a name, as `init` does.
+    pub fn defines_word(self, kind: Kind, word: &str) -> Role {
+        defines(kind, vec![vec![word.to_owned()]])
     }
 
     /// Defines what the node has in its `name` field.

@@ -25,6 +25,8 @@ enum Class {
     Comment,
     Indent,
     End,
+    /// The start of a node that spacing decides on.
+    Node,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,9 @@ impl Tokens {
                     {
                         writer.leaf(node, kind, parent);
                         continue;
+                    }
+                    if rules.depends_on_spacing(kind) {
+                        writer.push(Class::Node, kind, first_line(node), false);
                     }
                     children.clear();
                     children.extend(node.children(&mut cursor));
@@ -170,7 +175,7 @@ impl Writer<'_> {
     fn push(&mut self, class: Class, text: &str, line: usize, continues: bool) {
         let closes = match class {
             Class::Code => matches!(text, ";" | "," | "{" | "}" | "(" | "[" | ":"),
-            Class::Literal | Class::Indent => false,
+            Class::Literal | Class::Indent | Class::Node => false,
             Class::Comment | Class::End => true,
         };
         let line = (line as u32).max(self.tokens.last().map_or(1, |last| last.line));

@@ -63,7 +63,7 @@ fn a_refusal_says_what_is_there_instead() {
     range_out_of_bounds: src/a.rs has 12 lines, so 12-13 is not inside it. Read the file again, and cite lines that it has.
     symbol_not_found: src/a.rs has no definition of opn. Did you mean open? To cite a use of it, give `line_range` or `excerpt` instead.
     symbol_not_found: src/a.rs has no definition of B::open. Did you mean open? To cite a use of it, give `line_range` or `excerpt` instead.
-    symbol_ambiguous: src/a.rs has 2 definitions of close: A::close (8), B::close (11). Qualify the symbol, or add the `line_range` of the one that you mean.
+    symbol_ambiguous: src/a.rs has 2 definitions of close: A::close (8), B::close (11). Qualify the symbol, give its parameters, or add the `line_range` of the one that you mean.
     symbol_not_found: open is not defined in those lines of src/a.rs, but at: open (2-5). Correct `line_range`, or leave it out to cite the whole definition.
     excerpt_ambiguous: the excerpt occurs 2 times in src/a.rs, at lines 4, 8. Quote more of it, or add the `line_range` or `symbol` that you mean.
     excerpt_not_found: the excerpt is not in src/a.rs. Line 3 is the closest. Read the file again, and quote it exactly.

@@ -107,7 +107,7 @@ fn layout_with_meaning_is_a_change() {
             ("c", "int x = a - -b;", "int x = a-- b;"),
             ("cpp", "auto s = R\"(a b)\";", "auto s = R\"(a  b)\";"),
             ("yml", "a:\n  b: 1\n", "a:\nb: 1\n"),
-            ("sh", "echo a  b\n", "echo a b\n"),
+            ("conf", "echo a  b\n", "echo a b\n"),
         ],
     );
 }

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 
 use crate::code::Source;
 
-fn outline(path: &str, text: &str) -> String {
+pub fn outline(path: &str, text: &str) -> String {
     let source = Source::new(path, text.into());
     source
         .definitions()
@@ -14,7 +14,7 @@ fn outline(path: &str, text: &str) -> String {
         .join(", ")
 }
 
-fn meant(path: &str, text: &str, symbol: &str) -> String {
+pub fn meant(path: &str, text: &str, symbol: &str) -> String {
     let found = Source::new(path, text.into()).find_symbol(symbol);
     found.iter().map(|found| found.lines.to_string()).collect::<Vec<_>>().join(" ")
 }
@@ -198,9 +198,10 @@ using Id = int;
 
 #[test]
 fn elsewhere_a_symbol_is_a_word_with_the_block_under_it() {
-    let ruby = "# total adds up\nclass Cart\n  def pay\n    total\n  end\n  def total\n    1\n  end\nend\n";
-    assert_eq!(meant("a.rb", ruby, "Cart.total"), "6-8");
-    assert_eq!(meant("a.rb", ruby, "tot"), "");
+    let crystal =
+        "# total adds up\nclass Cart\n  def pay\n    total\n  end\n  def total\n    1\n  end\nend\n";
+    assert_eq!(meant("a.cr", crystal, "Cart.total"), "6-8");
+    assert_eq!(meant("a.cr", crystal, "tot"), "");
     assert_eq!(meant("a.md", "See Setup.\n## Setup\nRun it.\n### More\ntext\n\n## Next\n", "Setup"), "2-5");
     assert_eq!(meant("a.toml", "[server]\nport = 1\n\n[client]\n", "server"), "1-2");
 }

@@ -1,10 +1,16 @@
 //! C and C++, whose grammars name their nodes alike.
 
+mod header;
+mod lexer;
+mod outline;
+mod scanner;
+
 use std::borrow::Cow;
 
 use tree_sitter::Node;
 
-use crate::code::syntax::language::{Language, Rules};
+use crate::code::syntax::definition::Definition;
+use crate::code::syntax::language::{Language, Parse, Rules};
 use crate::code::syntax::layout::Siblings;
 use crate::code::syntax::role::{Context, Kind, Role};
 
@@ -56,6 +62,10 @@ impl Rules for CFamily {
 
     fn literals(&self) -> &'static [&'static str] {
         &["string_literal", "raw_string_literal", "char_literal", "preproc_arg", "system_lib_string"]
+    }
+
+    fn definitions(&self, text: &str, parse: &mut Parse) -> Option<Vec<Definition>> {
+        outline::definitions(text, parse)
     }
 
     fn dialect(&self, extension: &str, text: &str) -> Option<Language> {
