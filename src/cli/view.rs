@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::extras::Extra;
 use super::output;
-use crate::base::Snapshot;
-use crate::commands::{Fieldbook, Group, Options};
+use crate::commands::{Context, Fieldbook, Group, Options};
+use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::view::{self, Server};
 
@@ -43,7 +43,7 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
     let out = matches.get_one::<PathBuf>("out").map(|dir| options.directory.join(dir));
     let fieldbook = super::open(options, out.is_none())?;
     if let Some(dir) = out {
-        let (index, pages) = with_base(&fieldbook, |base| view::export(base, &dir))?;
+        let (index, pages) = in_one_call(&fieldbook, |cx| view::export(&*cx.base()?, &dir))?;
         let index = index.display().to_string();
         announce(
             &format!("Wrote {pages} pages. Open {index}"),
@@ -60,13 +60,15 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
         json!({"ok": true, "url": server.url()}),
     )?;
     show(&notes);
-    server.run(|page| with_base(&fieldbook, page));
+    server.run(|page| {
+        in_one_call(&fieldbook, |cx| page(Knowledge::with_pinned(&*cx.base()?, &cx.pinned_bases()?)))
+    });
     Ok(ExitCode::SUCCESS)
 }
 
 /// Runs `read` on the base as it is now, and shows the notes.
-fn with_base<T>(fieldbook: &Fieldbook, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
-    let (outcome, notes) = fieldbook.with_context(|cx| read(&*cx.base()?));
+fn in_one_call<T>(fieldbook: &Fieldbook, read: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    let (outcome, notes) = fieldbook.with_context(read);
     show(&notes);
     outcome
 }

@@ -7,10 +7,7 @@ use super::{Knowledge, State};
 use crate::model::entities::SurveyEntity;
 use crate::model::paths::PathPattern;
 use crate::model::vocabulary::{FileStanding, ResolutionState};
-use crate::model::{Item, Result};
-
-/// A log can name a path that no file system could hold.
-const MAX_PATH_BYTES: usize = 4096;
+use crate::model::{Item, Kind, Result};
 
 /// The root folder's path is empty.
 pub struct FileTree {
@@ -56,7 +53,7 @@ impl File {
 }
 
 impl Knowledge<'_> {
-    /// The tree of `paths` and of the files that ledgers list. `items` is all that the base holds.
+    /// The tree of `paths`. `items` is all that the project's own base holds.
     pub fn file_tree<'i>(
         &self,
         paths: impl IntoIterator<Item = String>,
@@ -68,11 +65,10 @@ impl Knowledge<'_> {
         for item in items {
             named.extend(self.paths_named_by(item)?);
             match (item, self.state(item)?) {
-                (Item::Survey(SurveyEntity::File(row), _), State::File(standing))
-                    if (1..=MAX_PATH_BYTES).contains(&row.file_path.len()) =>
-                {
-                    let file = files.entry(row.file_path.clone()).or_default();
-                    file.owners.insert(row.subsystem_id.to_string(), standing);
+                (Item::Survey(SurveyEntity::File(row), _), State::File(standing)) => {
+                    if let Some(file) = files.get_mut(&row.file_path) {
+                        file.owners.insert(row.subsystem_id.to_string(), standing);
+                    }
                 }
                 (_, State::Finding(ResolutionState::Open)) => findings.push(item),
                 _ => {}
@@ -83,6 +79,13 @@ impl Knowledge<'_> {
                 files
                     .entry(place.file_path)
                     .and_modify(|file| file.open_findings.extend([finding.id().to_owned()]));
+            }
+        }
+        for pinned in &self.pinned {
+            for kind in [Kind::Record, Kind::Evidence, Kind::Claim, Kind::Note] {
+                for item in pinned.all(kind)? {
+                    named.extend(pinned.paths_named_by(&item)?);
+                }
             }
         }
         mark_mentioned(&mut files, named);

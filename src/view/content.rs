@@ -1,7 +1,7 @@
 //! What the pages are made from: every item of the base, read at one moment, and what `knowledge` says of it.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::export::MANIFEST;
@@ -11,10 +11,13 @@ use crate::code::Language;
 use crate::format::log::Entry;
 use crate::knowledge::Knowledge;
 use crate::knowledge::file_tree::FileTree;
-use crate::model::entities::SurveyEntity;
+use crate::model::entities::{LedgerFile, SurveyEntity};
 use crate::model::record::Record;
 use crate::model::{EntityType, Item, Key, Kind, Result};
 use crate::store::LogFilter;
+
+/// A log can name a path that no file system could hold.
+const MAX_PATH_BYTES: usize = 4096;
 
 pub struct Content<'a> {
     pub base: &'a Snapshot,
@@ -22,23 +25,24 @@ pub struct Content<'a> {
     items: BTreeMap<Kind, BTreeMap<String, Item>>,
     citing: OnceCell<HashMap<String, Vec<Key>>>,
     sources: RefCell<HashMap<String, Rc<[String]>>>,
+    paths: OnceCell<BTreeSet<String>>,
     tree: OnceCell<FileTree>,
     log: OnceCell<Vec<Entry>>,
 }
 
 impl<'a> Content<'a> {
-    /// Ends the store's read transaction, so that nothing slow happens while a checkpoint waits for it.
-    pub fn read(base: &'a Snapshot) -> Result<Self> {
-        let (knowledge, mut items) = (Knowledge::new(base), BTreeMap::new());
+    /// Ends the stores' read transactions, so that nothing slow happens while a checkpoint waits for one.
+    pub fn read(knowledge: Knowledge<'a>) -> Result<Self> {
+        let (base, mut items) = (knowledge.base, BTreeMap::new());
         for &kind in Kind::ALL {
             items.insert(
                 kind,
                 knowledge.all(kind)?.into_iter().map(|item| (item.id().to_owned(), item)).collect(),
             );
         }
-        base.store().end_snapshot();
-        let (citing, sources, tree, log) = Default::default();
-        Ok(Self { base, knowledge, items, citing, sources, tree, log })
+        knowledge.bases().for_each(|one| one.base.store().end_snapshot());
+        let (citing, sources, paths, tree, log) = Default::default();
+        Ok(Self { base, knowledge, items, citing, sources, paths, tree, log })
     }
 
     pub fn everything(&self) -> impl Iterator<Item = &Item> {
@@ -104,14 +108,25 @@ impl<'a> Content<'a> {
         self.sources.borrow_mut().entry(path.to_owned()).or_insert_with(highlighted).clone()
     }
 
-    /// The project's files, without those of a site that was written among them.
-    pub fn tree(&self) -> Result<&FileTree> {
-        once(&self.tree, || {
-            self.prepare(&[Kind::Record, Kind::Evidence])?;
+    /// The project's files, without those of a site that was written among them, and the files that ledgers list.
+    pub fn paths(&self) -> Result<&BTreeSet<String>> {
+        once(&self.paths, || {
             let listed = self.base.workspace().files()?;
             let sites: Vec<&str> = listed.iter().filter_map(|path| path.strip_suffix(MANIFEST)).collect();
             let own = listed.iter().filter(|path| !sites.iter().any(|site| path.starts_with(site)));
-            self.knowledge.file_tree(own.cloned(), self.everything())
+            let in_ledgers = self.entities::<LedgerFile>().map(|(_, row)| row.file_path);
+            Ok(own
+                .cloned()
+                .chain(in_ledgers.filter(|path| (1..=MAX_PATH_BYTES).contains(&path.len())))
+                .collect())
+        })
+    }
+
+    /// This judges all cited code, so a page about one item does without it.
+    pub fn tree(&self) -> Result<&FileTree> {
+        once(&self.tree, || {
+            self.prepare(&[Kind::Record, Kind::Evidence])?;
+            self.knowledge.file_tree(self.paths()?.iter().cloned(), self.everything())
         })
     }
 

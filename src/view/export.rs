@@ -9,17 +9,18 @@ use super::route::Collection;
 use super::templates::{ASSETS, Templates};
 use super::{SEARCH_SCRIPT, Site, search};
 use crate::base::{self, Snapshot};
+use crate::knowledge::Knowledge;
 use crate::model::{Error, IoContext, Result};
 
 /// Marks a folder as a site of ours, and lists what the next export may remove.
 pub const MANIFEST: &str = ".fieldbook-site";
 
 /// Writes the site into `dir`, which is new, empty or an earlier export, and gives its first page and the
-/// number of pages.
+/// number of pages. It holds nothing of the pinned bases, which may be private.
 pub fn export(base: &Snapshot, dir: &Path) -> Result<(PathBuf, usize)> {
     let dir = &base::resolve(dir);
     let templates = Templates::new()?;
-    let site = Site::new(base, &templates)?;
+    let site = Site::new(Knowledge::new(base), &templates)?;
     let mut members = Vec::new();
     for collection in Collection::ALL {
         members.extend(

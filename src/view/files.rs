@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use super::content::Content;
 use super::route::{self, Collection};
 use crate::knowledge::coverage::FileCounts;
 use crate::knowledge::file_tree::{File, FileTree, parent};
-use crate::model::Kind;
 use crate::model::vocabulary::{FileStanding, Word};
+use crate::model::{Kind, Result};
 
 /// Counts of files, as a bar and its legend show them.
 #[derive(Serialize)]
@@ -60,6 +61,20 @@ pub fn path_href(tree: &FileTree, path: &str) -> Option<String> {
         Some(file) if has_page(file) => Some(Collection::Files.href(path)),
         Some(_) => Some(format!("{}#{}", folder_href(parent(path)), route::anchor(Kind::File, path))),
         None => tree.folders.get_key_value(path.trim_end_matches('/')).map(|(path, _)| folder_href(path)),
+    }
+}
+
+impl Content<'_> {
+    /// The page of a file or folder that an item names, if the project has it.
+    pub fn named_path_href(&self, path: &str) -> Result<Option<String>> {
+        let (paths, folder) = (self.paths()?, path.trim_end_matches('/'));
+        let inside = format!("{folder}/");
+        let is_folder = paths.range(inside.clone()..).next().is_some_and(|first| first.starts_with(&inside));
+        Ok(if paths.contains(path) {
+            Some(Collection::Files.href(path))
+        } else {
+            is_folder.then(|| folder_href(folder))
+        })
     }
 }
 

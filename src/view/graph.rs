@@ -1,17 +1,17 @@
 //! The drawing of one record's neighbours: its chain of replacements from top to bottom, with the records
 //! that link to it on the left and those that it links to on the right. A narrow screen gets all in one column.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Serialize;
 
-use super::badges::{Badge, Tone};
+use super::badges::Tone;
 use super::content::Content;
 use super::html::shorten;
 use super::route::Collection;
-use crate::knowledge::State;
+use super::rows::{Row, type_name};
 use crate::knowledge::links::Links;
-use crate::model::{Item, Key, Kind, Result};
+use crate::model::{Key, Kind, Result};
 
 const NODE_WIDTH: i32 = 226;
 const NODE_HEIGHT: i32 = 60;
@@ -117,13 +117,16 @@ pub fn draw(content: &Content, id: &str) -> Result<Option<Graph>> {
     for (older, links) in &members {
         arrows.extend(links.replaced_by.iter().map(|newer| ("replacement", older.as_str(), newer.as_str())));
     }
+    let row = |id: &&str| Ok(((*id).to_owned(), content.row_of(&Key::record(*id))?));
+    let rows = drawn.iter().map(row).collect::<Result<HashMap<String, Row>>>()?;
     let lay_out = |columns: &[Vec<&str>]| {
         let corners = corners(columns);
         let corner = |id: &str| corners.iter().find(|(other, _)| *other == id).map(|(_, corner)| *corner);
         let edge = |&(kind, from, to)| Some(Edge { kind, path: path(corner(from)?, corner(to)?) });
         let node = |&(other, (x, y)): &(&str, Corner)| {
-            let item @ Item::Record(record) = content.item(&Key::record(other))? else { return None };
-            let (title, standing) = (item.title(), record.standing());
+            let item = content.item(&Key::record(other))?;
+            let (title, badges) = (item.title(), rows.get(other)?.badges.as_slice());
+            let words = badges.iter().map(|badge| badge.label.as_str());
             Some(Node {
                 x,
                 y,
@@ -131,8 +134,11 @@ pub fn draw(content: &Content, id: &str) -> Result<Option<Graph>> {
                 is_here: other == id,
                 title: title.to_owned(),
                 label: two_lines(title),
-                tone: Badge::from(State::Record(standing)).tone,
-                standing: format!("{standing} · {}", shorten(record.type_name(), 20)),
+                tone: badges.first().map_or(Tone::Plain, |badge| badge.tone),
+                standing: shorten(
+                    &words.chain([type_name(item)]).collect::<Vec<_>>().join(" · "),
+                    LABEL_COLUMNS,
+                ),
             })
         };
         Drawing {

@@ -25,7 +25,7 @@ mod treemap;
 pub use export::export;
 pub use server::Server;
 
-use crate::base::Snapshot;
+use crate::knowledge::Knowledge;
 use crate::model::{Result, time};
 use content::Content;
 use pages::Page;
@@ -41,8 +41,8 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn new(base: &'a Snapshot, templates: &'a Templates) -> Result<Self> {
-        let content = Content::read(base)?;
+    fn new(knowledge: Knowledge<'a>, templates: &'a Templates) -> Result<Self> {
+        let (base, content) = (knowledge.base, Content::read(knowledge)?);
         let head = base.workspace().git().and_then(|git| git.head().ok().flatten());
         let project = Project {
             name: base.workspace().root().file_name().unwrap_or_default().to_string_lossy().into_owned(),

@@ -6,7 +6,7 @@ use super::badges::{Badge, Tone};
 use super::content::Content;
 use super::html::shorten;
 use super::route::{Collection, anchor};
-use crate::knowledge::State;
+use crate::knowledge::{Knowledge, State};
 use crate::model::entities::SurveyEntity;
 use crate::model::{Item, Key, Kind, Result, Warning};
 use crate::survey::next_step::NextStep;
@@ -42,6 +42,12 @@ pub struct Row {
     pub lapsed_gates: Vec<NextStep>,
 }
 
+impl Link {
+    pub fn to(item: &Item, href: Option<String>) -> Self {
+        Self { title: shorten(item.title(), TITLE_COLUMNS), href }
+    }
+}
+
 impl Row {
     pub fn new(id: &str, link: Link) -> Self {
         Self { id: id.to_owned(), link, ..Self::default() }
@@ -51,6 +57,12 @@ impl Row {
         let parts: Vec<&str> = parts.iter().copied().filter(|part| !part.is_empty()).collect();
         self.detail = shorten(&parts.join(" · "), DETAIL_COLUMNS);
         self
+    }
+
+    /// Puts a word before the detail.
+    pub fn labelled(self, label: &str) -> Self {
+        let detail = self.detail.clone();
+        self.detail(&[label, &detail])
     }
 
     pub fn facet<'v>(mut self, name: &'static str, values: impl IntoIterator<Item = &'v str>) -> Self {
@@ -104,7 +116,7 @@ impl Content<'_> {
             Kind::Reconciliation => Some("files.html".to_owned()),
             Kind::Session | Kind::Concern => None,
         };
-        Link { title: shorten(item.title(), TITLE_COLUMNS), href }
+        Link::to(item, href)
     }
 
     /// As [`Content::row`], with a bare id for what this checkout lacks.
@@ -124,24 +136,30 @@ impl Content<'_> {
 
     pub fn mixed_row(&self, item: &Item) -> Result<Row> {
         let row = self.row(item)?;
-        let detail = row.detail.clone();
-        Ok(if item.kind() == Kind::Record { row } else { row.detail(&[type_name(item), &detail]) })
+        Ok(if item.kind() == Kind::Record { row } else { row.labelled(type_name(item)) })
     }
 
     pub fn row(&self, item: &Item) -> Result<Row> {
-        let (key, state) = (item.key(), self.knowledge.state(item)?);
-        let mut row = Row::new(&key.id, self.link(&key));
+        Row::of(&self.knowledge, item, self.link(&item.key()))
+    }
+}
+
+impl Row {
+    /// `knowledge` is that of the base which holds the item.
+    pub fn of(knowledge: &Knowledge, item: &Item, link: Link) -> Result<Self> {
+        let (key, state) = (item.key(), knowledge.state(item)?);
+        let mut row = Row::new(&key.id, link);
         (row.key, row.state) = (Some(format!("{}:{}", key.kind, key.id)), Some(state));
-        row.warnings = self.knowledge.warnings(item)?.into_iter().filter(|it| !it.is_routine()).collect();
+        row.warnings = knowledge.warnings(item)?.into_iter().filter(|it| !it.is_routine()).collect();
         let shown = row.warnings.iter().filter(|it| !matches!(it, Warning::Superseded { .. }));
         let mut flags: Vec<Badge> = shown.map(Badge::from).collect();
         match item {
             Item::Survey(SurveyEntity::Subsystem(subsystem), _) => {
-                row.lapsed_gates = self.knowledge.lapsed_gates(subsystem)?;
+                row.lapsed_gates = knowledge.lapsed_gates(subsystem)?;
                 flags.extend((!row.lapsed_gates.is_empty()).then(Badge::lapsed));
             }
             Item::Survey(SurveyEntity::Finding(finding), _) => {
-                flags.extend(self.base.store().is_provisional(finding)?.then(Badge::provisional));
+                flags.extend(knowledge.base.store().is_provisional(finding)?.then(Badge::provisional));
             }
             _ => {}
         }
@@ -153,41 +171,43 @@ impl Content<'_> {
             (state_badge.tone, state_badge.meaning) = (Tone::Plain, String::new());
         }
         row.badges = flags.clone();
-        let row = self.describe(row, item, (state != State::Current).then_some(state_badge))?;
+        let row = row.describe(knowledge, item, (state != State::Current).then_some(state_badge))?;
         Ok(row.facet("flag", flags.iter().map(|flag| flag.label.as_str())))
     }
 
     /// Adds what is particular to the item's kind, and its state.
-    fn describe(&self, row: Row, item: &Item, state: Option<Badge>) -> Result<Row> {
+    fn describe(self, knowledge: &Knowledge, item: &Item, state: Option<Badge>) -> Result<Self> {
         let description = item.description().unwrap_or_default();
         let entity = match item {
             Item::Survey(entity, _) => entity,
             Item::Record(record) => {
-                let row = row.detail(&[record.type_name(), description]).facet("type", [record.type_name()]);
+                let row = self.detail(&[record.type_name(), description]).facet("type", [record.type_name()]);
                 return Ok(row.filter_badge("standing", state).facet("tag", record.tags()));
             }
         };
         let subsystem = item.subsystem_id().unwrap_or_default();
         let row = match entity {
-            SurveyEntity::Finding(_) => row.detail(&[subsystem, &self.first_place(entity)?]),
-            SurveyEntity::Claim(claim) => row
-                .detail(&[subsystem, &self.first_place(entity)?])
+            SurveyEntity::Finding(_) => self.detail(&[subsystem, &first_place(knowledge, entity)?]),
+            SurveyEntity::Claim(claim) => self
+                .detail(&[subsystem, &first_place(knowledge, entity)?])
                 .filter_badge("kind", claim.epistemic_kind.map(|kind| Badge::word(kind.word(), Tone::Plain))),
-            SurveyEntity::Seam(seam) => row.detail(&seam.parties().map(|party| party.as_str())),
-            SurveyEntity::Note(note) => row
+            SurveyEntity::Seam(seam) => self.detail(&seam.parties().map(|party| party.as_str())),
+            SurveyEntity::Note(note) => self
                 .detail(&[note.location.as_deref().unwrap_or_default()])
                 .badge(Some(Badge::plain(&note.category))),
-            SurveyEntity::Contradiction(contradiction) => row.detail(&[&contradiction.a, &contradiction.b]),
-            _ => row.detail(&[description]),
+            SurveyEntity::Contradiction(contradiction) => self.detail(&[&contradiction.a, &contradiction.b]),
+            _ => self.detail(&[description]),
         };
         Ok(row
             .filter_badge("severity", item.severity())
             .filter_badge("state", state)
             .facet("subsystem", [subsystem]))
     }
+}
 
-    fn first_place(&self, entity: &SurveyEntity) -> Result<String> {
-        let Some(first) = entity.listed_evidence().first().copied() else { return Ok(String::new()) };
-        Ok(self.knowledge.evidence(first)?.place().map(|place| place.to_string()).unwrap_or_default())
-    }
+/// Where the code that it rests on is, or for a closed item the code that it cited.
+fn first_place(knowledge: &Knowledge, entity: &SurveyEntity) -> Result<String> {
+    let mut evidence = entity.judged_evidence().into_iter().chain(entity.listed_evidence());
+    let Some(first) = evidence.next() else { return Ok(String::new()) };
+    Ok(knowledge.evidence(first)?.place().map(|place| place.to_string()).unwrap_or_default())
 }

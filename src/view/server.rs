@@ -22,7 +22,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::pages::Page;
 use super::templates::{ASSETS, POLICY, Templates};
 use super::{SEARCH_SCRIPT, Site, search};
-use crate::base::Snapshot;
+use crate::knowledge::Knowledge;
 use crate::model::{Code, Error, Result};
 
 const USUAL_PORT: u16 = 4373;
@@ -36,7 +36,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 
 type Reply = Response<Full<Bytes>>;
-type MakeReply<'a> = dyn Fn(&Snapshot) -> Result<Reply> + 'a;
+type MakeReply<'a> = dyn Fn(Knowledge) -> Result<Reply> + 'a;
 
 /// A request that only the base can answer.
 struct PageRequest {
@@ -74,10 +74,10 @@ impl Server {
         format!("http://{}/", self.address)
     }
 
-    /// Answers until the process ends. `with_base` calls its argument with the base as it is now.
-    pub fn run(mut self, with_base: impl Fn(&MakeReply) -> Result<Reply>) {
+    /// Answers until the process ends. `with_knowledge` calls its argument with what is known now.
+    pub fn run(mut self, with_knowledge: impl Fn(&MakeReply) -> Result<Reply>) {
         while let Some(PageRequest { href, reply_to }) = self.requests.blocking_recv() {
-            let reply = with_base(&|base| self.page(base, &href)).unwrap_or_else(|error| {
+            let reply = with_knowledge(&|knowledge| self.page(knowledge, &href)).unwrap_or_else(|error| {
                 reply(StatusCode::INTERNAL_SERVER_ERROR, TEXT, format!("{error}\n{}\n", error.hint()))
             });
             // A client that has left needs no answer.
@@ -85,8 +85,8 @@ impl Server {
         }
     }
 
-    fn page(&self, base: &Snapshot, href: &str) -> Result<Reply> {
-        let site = Site::new(base, &self.templates)?;
+    fn page(&self, knowledge: Knowledge, href: &str) -> Result<Reply> {
+        let site = Site::new(knowledge, &self.templates)?;
         if href == SEARCH_SCRIPT {
             return Ok(reply(StatusCode::OK, SCRIPT, search::script(&site.content)?));
         }

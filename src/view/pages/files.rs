@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Page, counted};
+use super::{Page, counted, notices};
 use crate::knowledge::coverage::Owner;
 use crate::knowledge::file_tree::{last_name, parent};
 use crate::knowledge::place::Place;
@@ -13,7 +13,7 @@ use crate::view::content::Content;
 use crate::view::files::{Bar, folder_href, has_page};
 use crate::view::map::Map;
 use crate::view::route::{Collection, anchor};
-use crate::view::rows::Link;
+use crate::view::rows::{Link, Row};
 
 /// The lists of a file's page.
 const LISTS: [(&str, Kind); 5] = [
@@ -76,17 +76,27 @@ fn notes_at<'c>(content: &'c Content, path: &str) -> impl Iterator<Item = &'c It
 pub fn file(content: &Content, path: &str) -> Result<Page> {
     let place = Place::file(path);
     let (related, coverage) = (content.knowledge.about(&place)?, content.knowledge.coverage(&place)?);
-    let items: Vec<&Item> = related.iter().filter_map(|related| content.item(&related.key)).collect();
-    let list =
-        |(title, kind)| Ok((title, content.rows(items.iter().copied().filter(|item| item.kind() == kind))?));
+    let mut lists = LISTS.map(|(title, _)| (title, Vec::new()));
+    for related in related {
+        let (knowledge, item) = content.knowledge.load(&related.item_key())?;
+        let row = match knowledge.name {
+            Some(pinned) => {
+                Row::of(knowledge, &item, Link::to(&item, None))?.labelled(&format!("pinned from {pinned}"))
+            }
+            None => content.row(&item)?,
+        };
+        let place = LISTS.iter().position(|(_, kind)| *kind == item.kind());
+        lists[place.unwrap_or_default()].1.push(row);
+    }
     let owner = |Owner { subsystem_id, file, .. }: &Owner| -> Result<Value> {
         let id = Id::<Subsystem>::new(subsystem_id.as_str());
         let listing = content.item(&id.file(path).key());
+        let notices = listing.map(|item| content.row(item).map(|row| notices::of(content, item, &row)));
         Ok(json!({
             "subsystem": content.row_of(&id.key())?,
             "classification": file.as_ref().map(|file| file.classification.label().to_lowercase()),
             "why": listing.and_then(Item::description),
-            "notices": listing.map(|item| content.row(item).map(|row| super::notices::of(content, item, &row))).transpose()?.unwrap_or_default(),
+            "notices": notices.transpose()?.unwrap_or_default(),
         }))
     };
     let data = json!({
@@ -96,7 +106,7 @@ pub fn file(content: &Content, path: &str) -> Result<Page> {
         "owners": coverage.owners.iter().map(owner).collect::<Result<Vec<_>>>()?,
         "unknown": coverage.unknown,
         "cannot_justify": coverage.cannot_justify,
-        "known": LISTS.into_iter().map(list).collect::<Result<Vec<_>>>()?,
+        "known": lists,
     });
     Ok(Page::new("file.html", "files", data))
 }

@@ -6,7 +6,6 @@ use super::{Page, notices};
 use crate::model::entities::SurveyEntity;
 use crate::model::{Item, Kind, Result};
 use crate::view::content::Content;
-use crate::view::files::path_href;
 use crate::view::route::anchor;
 use crate::view::rows::Link;
 
@@ -44,8 +43,7 @@ fn card(content: &Content, item: &Item) -> Result<Value> {
             ],
         ),
         SurveyEntity::Note(it) => {
-            let tree = content.tree()?;
-            let href = it.file_path().and_then(|path| path_href(tree, path));
+            let href = it.file_path().map_or(Ok(None), |path| content.named_path_href(path))?;
             place = it.location.clone().map(|title| Link { title, href });
             (Vec::new(), vec![("Follow-up", it.follow_up.as_deref())])
         }

@@ -10,7 +10,6 @@ use crate::model::{Item, Key, Result};
 use crate::view::badges::{Badge, Tone};
 use crate::view::code_view::{CodeView, Extent};
 use crate::view::content::Content;
-use crate::view::files::path_href;
 use crate::view::rows::Link;
 use crate::view::{graph, markdown, templates};
 
@@ -72,16 +71,15 @@ fn body(content: &Content, item: &Item, record: &Record) -> Result<String> {
 }
 
 fn anchor(content: &Content, anchor: &AnchorDrift) -> Result<CodeView> {
-    let tree = content.tree()?;
     let path = anchor.drift.location.as_ref().map_or(&anchor.anchor.file, |now| &now.file_path);
-    let place = Link { title: anchor.anchor.label(), href: path_href(tree, path) };
+    let place = Link { title: anchor.anchor.label(), href: content.named_path_href(path)? };
     let Some(cited) = &anchor.baseline else {
         if anchor.is_telling() {
             let mut view = CodeView::bare(place, anchor.drift.reason.clone());
             view.badges.push(anchor.drift.state.into());
             return Ok(view);
         }
-        let is_folder = tree.folders.contains_key(path.trim_end_matches('/'));
+        let is_folder = content.base.workspace().is_folder(path);
         let remark = "Changes here are not watched yet. `fieldbook verify` or `reanchor` starts that.";
         return Ok(CodeView::bare(place, (!is_folder).then(|| remark.to_owned())));
     };

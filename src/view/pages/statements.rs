@@ -12,7 +12,6 @@ use crate::model::{Id, Item, Key, Kind, Result};
 use crate::view::badges::{Badge, Tone};
 use crate::view::code_view::{Extent, as_cited};
 use crate::view::content::Content;
-use crate::view::files::path_href;
 use crate::view::rows::Row;
 use crate::view::templates;
 
@@ -168,8 +167,8 @@ fn provenance(recorded: &Provenance) -> Vec<Fact> {
 
 pub fn evidence(content: &Content, evidence: &Evidence) -> Result<Page> {
     let (id, judged) = (&evidence.id, content.knowledge.evidence(&evidence.id)?);
-    let (tree, mut view) = (content.tree()?, content.evidence_view(id, Extent::FULL)?);
-    view.place.href = judged.place().and_then(|place| path_href(tree, &place.file_path));
+    let mut view = content.evidence_view(id, Extent::FULL)?;
+    view.place.href = judged.place().map_or(Ok(None), |place| content.named_path_href(&place.file_path))?;
     let (mut facts, mut earlier_lines) = (provenance(&evidence.recorded), Vec::new());
     if let Some(cited) = &judged.cited {
         facts.push(("Cited at", Some(cited.location().to_string())));

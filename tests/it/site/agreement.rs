@@ -197,3 +197,22 @@ fn every_files_page_has_all_that_why_serves() {
         }
     }
 }
+
+#[test]
+fn a_files_page_has_a_pinned_bases_rules_when_served_and_not_when_written() {
+    let repo = Repo::new();
+    repo.write_fact("own");
+    let rule = "---\ntype: constraint\ntitle: Never panic\nstrauss_anchors:\n  - file: src\n---\n";
+    repo.put("../team/constraint.calm.md", rule);
+    repo.json(&["pin", "--user", "../team"]);
+    assert_eq!(repo.json(&["why", "src/lib.rs"])["records"][0]["title"], "Never panic");
+    let site = Site::serve(&repo);
+    assert!(site.text(&site.file_page("src/lib.rs")).contains("Never panic pinned from ../team"));
+
+    repo.json(&["view", "--out", "../site"]);
+    assert!(
+        repo.read("../site/.fieldbook-site")
+            .lines()
+            .all(|href| !repo.read(&format!("../site/{href}")).contains("Never panic"))
+    );
+}
