@@ -113,7 +113,7 @@ const OWN: &[(&str, &str, &str)] = &[
     ("add_field_note", "category", "The kind of lead."),
     ("add_field_note", "observation", "What you noticed."),
     ("resolve_field_note", "id", "The note."),
-    ("add_contradiction", "a", "A claim or a finding."),
+    ("add_contradiction", "a", "A record, a claim or a finding."),
     ("add_contradiction", "b", "The one that it conflicts with."),
     ("add_contradiction", "conflict_type", "How they conflict."),
     ("resolve_contradiction", "id", "The contradiction."),

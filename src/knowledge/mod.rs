@@ -26,6 +26,7 @@ pub mod reanchor;
 pub mod records;
 pub mod related;
 pub mod review;
+pub mod similar;
 mod state;
 pub mod summary;
 mod warnings;

@@ -18,8 +18,7 @@ impl Knowledge<'_> {
         let mut warnings = Vec::from_iter(Warning::contested(item.sides()));
         warnings.extend(drift_warning(&citations));
         if matches!(item.kind(), Kind::Claim | Kind::Finding) && !citations.is_empty() {
-            let contradictions = store.open_contradictions(item.kind(), item.id())?;
-            warnings.extend((!contradictions.is_empty()).then_some(Warning::Contradicted { contradictions }));
+            warnings.extend(self.contradicted(item.kind(), item.id())?);
         }
         match entity {
             SurveyEntity::Claim(claim) if item.is_live() => {
@@ -54,6 +53,9 @@ impl Knowledge<'_> {
         }
         warnings.extend(Warning::contested(&record.sides));
         warnings.extend(self.base.workspace().record_warning(record));
+        if standing.is_live() {
+            warnings.extend(self.contradicted(Kind::Record, &record.id)?);
+        }
         warnings.extend(file_warning(record));
         Ok(Assessment { standing, superseded_by, warnings })
     }
@@ -80,6 +82,11 @@ impl Knowledge<'_> {
 
     pub fn is_stale(&self, stale_after: Option<&str>) -> bool {
         stale_after.is_some_and(|date| time::has_passed(date, self.now))
+    }
+
+    fn contradicted(&self, kind: Kind, id: &str) -> Result<Option<Warning>> {
+        let contradictions = self.base.store().open_contradictions(kind, id)?;
+        Ok((!contradictions.is_empty()).then_some(Warning::Contradicted { contradictions }))
     }
 
     fn chain_warnings(&self, id: &str) -> Result<Vec<Warning>> {

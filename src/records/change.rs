@@ -45,16 +45,17 @@ pub fn set_status(tx: &Tx, id: &str, status: Status) -> Result<()> {
 
 /// Sets both pointers and the status in one event.
 pub fn supersede(tx: &Tx, id: &str, replacement_id: &str) -> Result<()> {
+    let changes = supersession(tx, id, replacement_id)?;
+    tx.emit(Draft::about(Operation::Supersede, Key::record(id)).target(replacement_id).with(changes))
+}
+
+/// The changes to both records by which one replaces the other.
+pub fn supersession(tx: &Tx, id: &str, replacement_id: &str) -> Result<Vec<Change>> {
     lookup::record(tx.store(), id)?;
     let replacement = lookup::record(tx.store(), replacement_id)?;
-    let retired = retire_existing(tx, [id], replacement_id)?;
-    let claim = append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into());
-    tx.emit(
-        Draft::about(Operation::Supersede, Key::record(id))
-            .target(replacement_id)
-            .with(retired)
-            .with([claim]),
-    )
+    let mut changes = retire_existing(tx, [id], replacement_id)?;
+    changes.push(append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into()));
+    Ok(changes)
 }
 
 /// The changes that mark as superseded those of `ids` that exist. A cycle is refused.

@@ -115,7 +115,7 @@ fn groups(store: &Store, now: Timestamp, limits: Thresholds) -> Result<Vec<Group
             live(&|one| unverified(one, now, limits.unverified_days)),
         ),
         group("aging", "open or proposed for a long time", live(&|one| aging(one, now, limits.aging_days))),
-        group("orphaned", "nothing links to them", orphaned(store, &summaries, &links)?),
+        group("orphaned", "no anchor, and nothing links to them", orphaned(store, &summaries, &links)?),
         group(
             "broken-supersession",
             "their pointers and statuses disagree",
@@ -163,9 +163,12 @@ fn days(count: i64) -> String {
 }
 
 fn orphaned(store: &Store, summaries: &[Summary], links: &[Ref]) -> Result<Vec<(String, String)>> {
-    let linked: HashSet<&String> = links.iter().filter(|l| l.from != l.target).map(|l| &l.target).collect();
+    // A record with an anchor is served with its code, and needs no link to be found.
+    let anchors = store.refs(RefKind::Anchor)?;
+    let targets = links.iter().filter(|link| link.from != link.target).map(|link| &link.target);
+    let reached: HashSet<&String> = targets.chain(anchors.iter().map(|anchor| &anchor.from)).collect();
     let mut notes = Vec::new();
-    for Summary { id, .. } in summaries.iter().filter(|one| !linked.contains(&one.id)) {
+    for Summary { id, .. } in summaries.iter().filter(|one| !reached.contains(&one.id)) {
         if !store.successors(id)?.iter().any(|(_, exists)| *exists) {
             notes.push((id.clone(), "no record links to it or replaces it".to_owned()));
         }

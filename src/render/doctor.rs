@@ -7,6 +7,7 @@ use super::Output;
 use crate::base::Problem;
 use crate::format::escape::one_line;
 use crate::knowledge::drift_report::DriftReport;
+use crate::knowledge::similar::Twins;
 use crate::records::checkup::{Checkup, Group};
 
 /// How many findings of a group the text shows, and a reply over MCP.
@@ -22,6 +23,11 @@ pub struct Diagnosis {
     pub healthy: bool,
     /// What is wrong with the store, git or the hosts' set-up.
     pub problems: Vec<Problem>,
+    /// Live items that say nearly the same. They do not count against health.
+    pub twins: Vec<Twins>,
+    /// How many there are, as a reply over MCP lists only the first.
+    #[serde(rename = "twinCount")]
+    pub twin_count: usize,
     #[serde(skip)]
     pub has_failed: bool,
 }
@@ -29,7 +35,7 @@ pub struct Diagnosis {
 impl Output for Diagnosis {
     fn text(&self) -> Option<String> {
         let Checkup { bundle_path, record_count, groups, .. } = &self.records;
-        let groups: String = groups.iter().map(group).collect();
+        let groups: String = groups.iter().map(group).chain([twins(&self.twins, self.twin_count)]).collect();
         let drift = drift(&self.drift);
         let problems = match self.problems.as_slice() {
             [] => " no problems.\n".to_owned(),
@@ -50,10 +56,7 @@ fn group(Group { check, headline, count, findings }: &Group) -> String {
     for finding in findings.iter().take(FINDINGS_SHOWN) {
         text.push_str(&format!("      {}: {}\n", finding.concept_id, one_line(&finding.note)));
     }
-    if *count > FINDINGS_SHOWN {
-        text.push_str(&format!("      and {} more, which --json lists\n", count - FINDINGS_SHOWN));
-    }
-    text
+    text + &more(*count)
 }
 
 fn drift(DriftReport { count, items }: &DriftReport) -> String {
@@ -75,6 +78,22 @@ fn drift(DriftReport { count, items }: &DriftReport) -> String {
         text.push_str(&format!("      and {} more, which --json lists\n", count - FINDINGS_SHOWN));
     }
     text
+}
+
+fn twins(twins: &[Twins], count: usize) -> String {
+    let mut text =
+        format!("  {:20} {count:>5}  they say nearly the same; --json has the call for each\n", "twins");
+    for Twins { id, title, twin } in twins.iter().take(FINDINGS_SHOWN) {
+        text.push_str(&format!("      {}\n", one_line(&format!("{id} and {}: {title}", twin.id))));
+    }
+    text + &more(count)
+}
+
+fn more(count: usize) -> String {
+    match count.saturating_sub(FINDINGS_SHOWN) {
+        0 => String::new(),
+        rest => format!("      and {rest} more, which --json lists\n"),
+    }
 }
 
 fn problem(problem: &Problem) -> String {

@@ -7,6 +7,7 @@ mod hits;
 mod query;
 mod ranking;
 mod retrievers;
+pub mod similarity;
 mod snippet;
 #[cfg(test)]
 mod tests;

@@ -84,6 +84,17 @@ impl Query {
     }
 }
 
+/// The first words of a text that say what it is about, with identifiers in their parts.
+pub fn telling_terms(text: &str) -> Vec<Term> {
+    let text = unaccented(text);
+    let words = runs(&text).filter(|run| !run.after.starts_with("'t")).flat_map(pieces);
+    let is_telling = |word: &String| {
+        (word.len() > 1 || word.starts_with(|c: char| c.is_ascii_digit()))
+            && !STOP_WORDS.contains(&word.as_str())
+    };
+    words.filter(is_telling).map(Term::of_phrase).filter(|term| !term.is_everyday()).take(MAX_WORDS).collect()
+}
+
 /// The distinct items that are good, or all distinct items if none is.
 fn best<T: PartialEq>(items: Vec<T>, is_good: impl Fn(&T) -> bool) -> Vec<T> {
     let any_is_good = items.iter().any(&is_good);

@@ -57,6 +57,32 @@ impl Store {
         Ok(keys)
     }
 
+    /// A few records, claims and findings that may cite the same lines: in that file, they cite the same words
+    /// or symbol, or lines with those numbers.
+    pub fn likely_citing(&self, cited: &Cited) -> Result<Vec<Key>> {
+        let sql = "WITH same_words AS (SELECT kind, id FROM cited_words WHERE longest = ?5 AND file_path = ?1 AND words = ?6)
+            SELECT * FROM (
+              SELECT 'record', concept_id FROM record_refs a CROSS JOIN records r USING (concept_id)
+              WHERE a.kind = 'anchor' AND a.target = ?1 AND (a.symbol = '' OR instr(?2, a.symbol))
+                AND r.standing NOT IN ('superseded', 'rejected')
+              ORDER BY concept_id IN (SELECT id FROM same_words) DESC, a.symbol DESC LIMIT 6)
+            UNION ALL SELECT * FROM (
+              SELECT l.kind, l.id FROM evidence e CROSS JOIN evidence_links l ON l.evidence_id = e.id
+              WHERE e.file_path = ?1 AND l.judged AND +l.kind IN ('claim', 'finding')
+                AND (e.start_line <= ?4 AND e.end_line >= ?3 OR instr(?2, e.symbol) OR e.id IN (SELECT id FROM same_words))
+              ORDER BY e.id IN (SELECT id FROM same_words) DESC, e.recorded_at DESC LIMIT 6)";
+        let Some(lines) = cited.line_range else { return Ok(Vec::new()) };
+        let scope = cited.marks.as_ref().map_or("", |marks| &marks.scope);
+        let names = format!("{scope} {}", cited.symbol.as_deref().unwrap_or_default());
+        let (longest, words) = cited_words(cited).unzip();
+        let values = params![cited.file_path, names, lines.start as i64, lines.end as i64, longest, words];
+        let keys: Vec<Option<Key>> = self.all(sql, values, |row| {
+            let id: String = row.get(1)?;
+            Ok(Kind::parse(row.get_ref(0)?.as_str()?).map(|kind| Key::new(kind, id)))
+        })?;
+        Ok(keys.into_iter().flatten().collect())
+    }
+
     /// Whether anything lists this evidence, even knowledge that is closed.
     pub fn is_listed(&self, evidence_id: &str) -> Result<bool> {
         Ok(self.count("SELECT count(*) FROM evidence_links WHERE evidence_id = ?", [evidence_id])? > 0)

@@ -102,6 +102,8 @@ pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<ClaimRecorded> {
 pub struct InvalidateClaim {
     pub claim_id: Id<Claim>,
     pub reason: String,
+    /// A current claim that replaces it
+    pub duplicate_of: Option<Id<Claim>>,
     #[serde(flatten)]
     pub support: Support,
 }
@@ -115,8 +117,23 @@ pub fn invalidate(tx: &Tx, input: &InvalidateClaim) -> Result<ClaimInvalidated> 
     arguments::require_texts(&[("reason", &input.reason)])?;
     let claim = current(tx, &input.claim_id)?;
     let write = SurveyWrite::citing(tx, &input.support)?;
-    write.require_new_evidence(&claim, "invalidating a claim")?;
-    let closed = closing(&write, &claim, ClaimState::Invalidated, &input.reason);
+    let closed = match arguments::given_id(&input.duplicate_of) {
+        Some(id) if id == claim.id => {
+            let fact = format!("{id} cannot be a duplicate of itself");
+            return Err(Error::new(
+                Code::InvalidTransition,
+                fact,
+                "Name another current claim in `duplicate_of`.",
+            ));
+        }
+        // The other claim's evidence carries the statement on.
+        Some(id) => closing(&write, &claim, ClaimState::Superseded, &input.reason)
+            .superseded_by([&current(tx, &id)?.id]),
+        None => {
+            write.require_new_evidence(&claim, "invalidating a claim")?;
+            closing(&write, &claim, ClaimState::Invalidated, &input.reason)
+        }
+    };
     write.record(Draft::new(Operation::InvalidateClaim, closed).note(input.reason.trim()))?;
     Ok(ClaimInvalidated { claim_id: input.claim_id.clone() })
 }

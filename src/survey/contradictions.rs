@@ -1,4 +1,4 @@
-//! Two claims or findings that cannot both be right. Both warn until evidence settles it.
+//! Two records, claims or findings that cannot both be right. Both warn until it is settled.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,8 +7,10 @@ use super::write::{Support, SurveyWrite};
 use super::{arguments, claims, findings};
 use crate::base::Tx;
 use crate::model::entities::{Claim, Contradiction, Finding, SurveyItem};
+use crate::model::record::{STATUS, Status};
 use crate::model::vocabulary::{ClaimState, ContradictionResolution, ResolutionState};
 use crate::model::{Change, Code, Draft, EntityType, Error, Id, Key, Kind, Operation, Result, ids};
+use crate::records::{change, lookup};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddContradiction {
@@ -48,19 +50,24 @@ pub fn add(tx: &Tx, input: &AddContradiction) -> Result<ContradictionAdded> {
     write.record_signed(Operation::AddContradiction, change).map(|()| ContradictionAdded { id })
 }
 
-/// The claim or finding that an id names. `claim:<id>` and `finding:<id>` say which.
+/// The record, claim or finding that an id names. `<kind>:<id>` says which.
 fn party(tx: &Tx, name: &str) -> Result<Key> {
     let mut found = Vec::new();
-    for kind in [Kind::Finding, Kind::Claim] {
+    for kind in [Kind::Claim, Kind::Finding, Kind::Record] {
         let id = name.strip_prefix(&format!("{kind}:")).unwrap_or(name);
-        found.extend(tx.store().entity(kind, id)?.map(|_| Key::new(kind, id)));
+        let exists = match kind {
+            // A claim or a finding keeps its name, whatever record has the same.
+            Kind::Record => found.is_empty() && tx.store().has_record(id)?,
+            _ => tx.store().entity(kind, id)?.is_some(),
+        };
+        found.extend(exists.then(|| Key::new(kind, id)));
     }
     match <[Key; 1]>::try_from(found) {
         Ok([key]) => Ok(key),
         Err(found) if found.is_empty() => Err(Error::new(
             Code::NotFound,
-            format!("there is no claim or finding {name:?}"),
-            "`get_survey` with the kind `claims` or `findings` lists them.",
+            format!("there is no record, claim or finding {name:?}"),
+            "`search` finds its id.",
         )),
         Err(_) => Err(Error::invalid(
             format!("{name:?} names both a claim and a finding"),
@@ -81,7 +88,7 @@ pub struct ResolveContradiction {
 #[derive(Serialize, JsonSchema)]
 pub struct ContradictionResolved {
     pub id: Id<Contradiction>,
-    /// The claim or finding that this closed.
+    /// The record, claim or finding that this closed.
     pub closed: Option<String>,
 }
 
@@ -93,14 +100,17 @@ pub fn resolve(tx: &Tx, input: &ResolveContradiction) -> Result<ContradictionRes
         return Err(Error::new(Code::InvalidTransition, fact, "Raise it anew with `add_contradiction`."));
     }
     let write = SurveyWrite::citing(tx, &input.support)?;
-    write.require_evidence("settling a contradiction")?;
     let [a, b] = conflict.parties();
+    // A record needs no evidence to be written or replaced, and the code may not say which of two is meant.
+    if (a.kind, b.kind) != (Kind::Record, Kind::Record) {
+        write.require_evidence("settling a contradiction")?;
+    }
     let closing = match input.resolution {
         ContradictionResolution::ASupersedesB => close_loser(tx, &write, &a, &b, &input.rationale)?,
         ContradictionResolution::BSupersedesA => close_loser(tx, &write, &b, &a, &input.rationale)?,
-        ContradictionResolution::ScopeDistinction => None,
+        ContradictionResolution::ScopeDistinction => Vec::new(),
     };
-    let closed = closing.as_ref().map(|change| change.id.clone());
+    let closed = closing.first().map(|change| change.id.clone());
     let change = Contradiction::update(&conflict.id)
         .resolution(input.resolution)
         .rationale(input.rationale.trim())
@@ -111,12 +121,16 @@ pub fn resolve(tx: &Tx, input: &ResolveContradiction) -> Result<ContradictionRes
 
 /// One side of a contradiction.
 enum Party {
+    Record,
     Claim(Claim),
     Finding(Finding),
 }
 
 /// The side, unless it is closed or ruled out.
 fn standing_party(tx: &Tx, key: &Key) -> Result<Option<Party>> {
+    if key.kind == Kind::Record {
+        return Ok(lookup::record(tx.store(), &key.id)?.standing().is_live().then_some(Party::Record));
+    }
     if key.kind == Kind::Claim {
         let claim: Claim = arguments::existing(tx, &Id::new(&key.id))?;
         return Ok((!claim.is_closed()).then_some(Party::Claim(claim)));
@@ -125,12 +139,12 @@ fn standing_party(tx: &Tx, key: &Key) -> Result<Option<Party>> {
     Ok((finding.state != ResolutionState::RuledOut).then_some(Party::Finding(finding)))
 }
 
-/// The change that closes the losing side, unless it is closed already.
-fn close_loser(tx: &Tx, write: &SurveyWrite, winner: &Key, loser: &Key, why: &str) -> Result<Option<Change>> {
-    let Some(losing) = standing_party(tx, loser)? else { return Ok(None) };
+/// The changes that close the losing side, its own first. None if it is closed already.
+fn close_loser(tx: &Tx, write: &SurveyWrite, winner: &Key, loser: &Key, why: &str) -> Result<Vec<Change>> {
+    let Some(losing) = standing_party(tx, loser)? else { return Ok(Vec::new()) };
     let successor = match standing_party(tx, winner)? {
         Some(Party::Claim(claim)) => Some(claim.id),
-        Some(Party::Finding(_)) => None,
+        Some(Party::Finding(_) | Party::Record) => None,
         None => {
             return Err(Error::new(
                 Code::InvalidTransition,
@@ -139,12 +153,16 @@ fn close_loser(tx: &Tx, write: &SurveyWrite, winner: &Key, loser: &Key, why: &st
             ));
         }
     };
-    Ok(Some(match losing {
+    Ok(vec![match losing {
+        Party::Record if winner.kind == Kind::Record => {
+            return change::supersession(tx, &loser.id, &winner.id);
+        }
+        Party::Record => Change::update(Kind::Record, &loser.id).set(STATUS, Status::Rejected),
         Party::Claim(claim) => {
             claims::closing(write, &claim, ClaimState::Superseded, why).superseded_by(successor).into()
         }
         Party::Finding(finding) => {
             findings::resolution(tx, write, &finding, ResolutionState::RuledOut, why).into()
         }
-    }))
+    }])
 }

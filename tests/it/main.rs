@@ -24,6 +24,7 @@ mod own_files;
 mod polling;
 mod records;
 mod search;
+mod similar;
 mod site;
 mod soak;
 mod store;

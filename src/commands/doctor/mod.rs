@@ -66,7 +66,14 @@ impl Command for Doctor {
         let records = records::check(&base, &self.thresholds, cx.budget().shortens_lists)?;
         let is_damaged =
             problems.iter().any(|problem| problem.severity == Severity::Damage && !problem.fixed);
+        let mut twins = Knowledge::new(&base).twins()?;
+        let twin_count = twins.len();
+        if cx.budget().shortens_lists {
+            twins.truncate(FINDINGS_SHOWN);
+        }
         Ok(Diagnosis {
+            twins,
+            twin_count,
             healthy: records.finding_count == 0 && !is_damaged,
             has_failed: is_damaged || self.strict && records.has_expired(),
             records,

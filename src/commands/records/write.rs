@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::commands::search::WithSimilar;
 use crate::commands::{Command, Context, Offer, Spec, Stdin};
-use crate::model::Result;
 use crate::model::record::RecordType;
+use crate::model::{Key, Result};
 use crate::records::compose::{self, Written};
 use crate::records::input::RecordInput;
 
@@ -16,7 +17,7 @@ pub struct Write {
 }
 
 impl Command for Write {
-    type Output = Written;
+    type Output = WithSimilar<Written>;
 
     const SPEC: Spec = Spec {
         tool: "kb_write",
@@ -31,7 +32,10 @@ impl Command for Write {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Written> {
-        cx.write(|tx| compose::write(tx, self.record_type, &self.input))
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.write(|tx| {
+            let written = compose::write(tx, self.record_type, &self.input)?;
+            WithSimilar::new(tx, Key::record(&written.concept_id), written)
+        })
     }
 }

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::commands::search::WithSimilar;
 use crate::commands::{Command, Context, Offer, Spec, Stdin};
-use crate::model::Result;
 use crate::model::record::RecordType;
+use crate::model::{Key, Result};
 use crate::records::compose::{self, Written};
 use crate::records::input::DecisionInput;
 
@@ -13,7 +14,7 @@ pub struct WriteDecision {
 }
 
 impl Command for WriteDecision {
-    type Output = Written;
+    type Output = WithSimilar<Written>;
 
     const SPEC: Spec = Spec {
         tool: "kb_write_decision",
@@ -26,8 +27,11 @@ impl Command for WriteDecision {
         ..Spec::WRITE
     };
 
-    fn run(self, cx: &Context) -> Result<Written> {
+    fn run(self, cx: &Context) -> Result<Self::Output> {
         let input = self.input.into();
-        cx.write(|tx| compose::write(tx, RecordType::Decision, &input))
+        cx.write(|tx| {
+            let written = compose::write(tx, RecordType::Decision, &input)?;
+            WithSimilar::new(tx, Key::record(&written.concept_id), written)
+        })
     }
 }

@@ -2,6 +2,9 @@
 
 mod everything;
 mod records;
+mod with_similar;
+
+pub use with_similar::WithSimilar;
 
 use super::{Context, Definition, Paging};
 

@@ -1,10 +1,11 @@
 use super::done::Done;
+use crate::commands::search::WithSimilar;
 use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::claims::{self, AddClaim, ClaimRecorded};
 
 impl Command for AddClaim {
-    type Output = Done<ClaimRecorded>;
+    type Output = WithSimilar<Done<ClaimRecorded>>;
 
     const SPEC: Spec = Spec {
         tool: "add_claim",
@@ -18,6 +19,9 @@ impl Command for AddClaim {
     };
 
     fn run(self, cx: &Context) -> Result<Self::Output> {
-        cx.write(|tx| claims::add(tx, &self)).map(Done::new)
+        cx.write(|tx| {
+            let claim = claims::add(tx, &self)?;
+            WithSimilar::new(tx, claim.claim_id.key(), Done::new(claim))
+        })
     }
 }

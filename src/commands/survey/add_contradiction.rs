@@ -10,7 +10,7 @@ impl Command for AddContradiction {
         tool: "add_contradiction",
         verb: "add-contradiction",
         group: Group::Findings,
-        summary: "Flag two claims or findings, by id, that conflict.",
+        summary: "Flag two records, claims or findings, by id, that conflict.",
         example: "fieldbook add-contradiction --a order --b empty --conflict-type \"Opposite readings\"",
         stdin: Stdin::Arguments,
         ..Spec::WRITE

@@ -1,10 +1,11 @@
 use super::done::Done;
+use crate::commands::search::WithSimilar;
 use crate::commands::{Command, Context, Group, Offer, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::findings::{self, AddFinding, FindingRecorded};
 
 impl Command for AddFinding {
-    type Output = Done<FindingRecorded>;
+    type Output = WithSimilar<Done<FindingRecorded>>;
 
     const SPEC: Spec = Spec {
         tool: "add_finding",
@@ -19,6 +20,9 @@ impl Command for AddFinding {
     };
 
     fn run(self, cx: &Context) -> Result<Self::Output> {
-        cx.write(|tx| findings::add(tx, &self)).map(Done::new)
+        cx.write(|tx| {
+            let finding = findings::add(tx, &self)?;
+            WithSimilar::new(tx, finding.finding_id.key(), Done::new(finding))
+        })
     }
 }

@@ -1,10 +1,11 @@
 use super::done::Done;
+use crate::commands::search::WithSimilar;
 use crate::commands::{Command, Context, Group, Spec, Stdin};
 use crate::model::Result;
 use crate::survey::claims::{self, ClaimRecorded, SupersedeClaim};
 
 impl Command for SupersedeClaim {
-    type Output = Done<ClaimRecorded>;
+    type Output = WithSimilar<Done<ClaimRecorded>>;
 
     const SPEC: Spec = Spec {
         tool: "supersede_claim",
@@ -17,6 +18,9 @@ impl Command for SupersedeClaim {
     };
 
     fn run(self, cx: &Context) -> Result<Self::Output> {
-        cx.write(|tx| claims::supersede(tx, &self)).map(Done::new)
+        cx.write(|tx| {
+            let claim = claims::supersede(tx, &self)?;
+            WithSimilar::new(tx, claim.claim_id.key(), Done::new(claim))
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! Contradictions between claims or findings.
+//! Contradictions between records, claims or findings.
 
 use super::declare::entity;
 use super::{Evidence, HasProvenance, Id, Provenance, SurveyItem};
@@ -6,7 +6,7 @@ use crate::model::vocabulary::ContradictionResolution;
 use crate::model::{Key, Kind};
 
 entity! {
-    /// Two claims or findings that cannot both be right. Its id is `conflict-…`.
+    /// Two records, claims or findings that cannot both be right. Its id is `conflict-…`.
     Contradiction = Contradiction {
         set a: String,
         set a_kind: Option<Kind>,

@@ -9,7 +9,7 @@ pub mod next_steps;
 pub mod printer;
 mod record_writes;
 pub mod records;
-mod search;
+pub mod search;
 pub mod style;
 mod survey_items;
 #[cfg(test)]

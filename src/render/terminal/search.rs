@@ -1,10 +1,12 @@
 //! The layouts of what a search found, and of one hit in full.
 
-use super::style::{BOLD, DIM, PLAIN};
-use super::{Printer, Span, counted, dim, inline, name, plain, records, survey_items, warnings, word};
+use super::next_steps::CommandLine;
+use super::style::{BOLD, DIM, NAME, PLAIN};
+use super::{Printer, Span, counted, dim, inline, name, plain, records, span, survey_items, warnings, word};
 use crate::knowledge::by_id::{Shown, ShownItem};
 use crate::knowledge::matches::SearchHit;
 use crate::knowledge::records::query::FoundRecord;
+use crate::knowledge::similar::Similar;
 use crate::render::{ListItem, Output, Page};
 
 impl ListItem for FoundRecord {
@@ -52,4 +54,17 @@ impl Output for Shown {
 pub(super) fn origin(is_partial: bool, base: Option<&str>) -> impl Iterator<Item = Span> {
     let partial = is_partial.then(|| dim("partial match"));
     partial.into_iter().chain(base.map(|base| inline(DIM, &format!("from {base}"))))
+}
+
+/// The items that a write may repeat, each with the command that settles it.
+pub fn similar(out: &mut Printer, items: &[Similar], command_line: CommandLine) {
+    out.section("Similar", |out| {
+        for item in items {
+            out.card([name(&item.id), dim(item.kind.as_str())], |out| {
+                out.paragraph([inline(BOLD, &item.title)]);
+                out.paragraph([inline(PLAIN, &item.reason)]);
+                out.verbatim(&span(NAME, command_line(item.tool, &item.arguments)));
+            });
+        }
+    });
 }

@@ -29,6 +29,12 @@ impl Store {
         self.all("SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression], |row| row.get(0))
     }
 
+    /// The `limit` rows that were entered last among those that match. FTS5 reads no further than that.
+    pub fn last_rows_matching(&self, expression: &Expression, limit: usize) -> Result<Vec<i64>> {
+        let sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? ORDER BY rowid DESC LIMIT ?";
+        self.all(sql, params![expression, limit as i64], |row| row.get(0))
+    }
+
     /// Those of `rows` in whose indexed words `words` is a substring.
     pub fn rows_with_words(&self, rows: Rows, words: &str) -> Result<Rows> {
         if rows.is_empty() || words.is_empty() {
