@@ -68,8 +68,11 @@ impl Command for Doctor {
             problems.iter().any(|problem| problem.severity == Severity::Damage && !problem.fixed);
         let mut twins = Knowledge::new(&base).twins()?;
         let twin_count = twins.len();
-        if cx.budget().shortens_lists {
+        if cx.budget().shortens_lists && twin_count > FINDINGS_SHOWN {
             twins.truncate(FINDINGS_SHOWN);
+            cx.note(format!(
+                "The first {FINDINGS_SHOWN} twins are shown; `fieldbook doctor --json` gives all."
+            ));
         }
         Ok(Diagnosis {
             twins,

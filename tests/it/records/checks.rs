@@ -63,12 +63,14 @@ fn doctor_reports_all_seven_groups() {
           fact.new: written 151 days ago, and never verified
       aging                    1  open or proposed for a long time
           risk.waiting: written 151 days ago, and still open
-      orphaned                 1  nothing links to them
+      orphaned                 1  no anchor, and nothing links to them
           fact.claims: no record links to it or replaces it
       broken-supersession      1  their pointers and statuses disagree
           fact.claims: it supersedes fact.gone, which does not exist
       superseded-but-cited     1  they link to a superseded record
           risk.waiting: it links to fact.old, which is superseded by fact.new
+      twins                    1  they say nearly the same; --json has the call for each
+          fact.expiring and fact.expired: EXPIRING
     ");
     let report = repo.json(&["doctor", "--json"]);
     assert_snapshot!(report["groups"][0], @r#"{"check":"expired","headline":"past their stale_after date","count":1,"findings":[{"conceptId":"fact.expired","title":"EXPIRED","status":"accepted","note":"stale since 2026-02-28, 1 day ago"}]}"#);

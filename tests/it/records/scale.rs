@@ -15,7 +15,12 @@ fn answers_stay_within_their_budgets_at_ten_thousand_records() {
             "",
         );
         let symbol = if n % 2 == 0 { String::new() } else { format!(", symbol: s{n}") };
-        save(&repo, &format!("risk.r{n}"), &format!("strauss_anchors: [{{file: src/lib.rs{symbol}}}]"), "");
+        save(
+            &repo,
+            &format!("risk.r{n}"),
+            &format!("stale_after: 2001-01-01\nstrauss_anchors: [{{file: src/lib.rs{symbol}}}]"),
+            "",
+        );
     }
 
     let hook = repo.run(&["context", "--profile", "session-start", "--format", "json"]).ok().stdout;

@@ -18,7 +18,10 @@ fn a_record_is_written_with_every_key_in_order() {
             "materiality": "blocking", "confidence": "high", "owner": "core", "assumption": false,
         }),
     );
-    assert_eq!(written, json!({"conceptId": "fact.sums", "action": "created", "supersededIds": []}));
+    assert_eq!(
+        written,
+        json!({"conceptId": "fact.sums", "action": "created", "supersededIds": [], "similar": []})
+    );
     assert_snapshot!(repo.read(".fieldbook/fact.sums.md"), @r#"
     ---
     type: fact
@@ -238,7 +241,7 @@ fn superseding_sets_both_directions_in_one_event() {
     write(&repo, "fact.a", json!({}));
     assert_eq!(
         write(&repo, "fact.b", json!({"supersedes": ["fact.a", "fact.a"]})),
-        json!({"conceptId": "fact.b", "action": "superseded-prior", "supersededIds": ["fact.a"]})
+        json!({"conceptId": "fact.b", "action": "superseded-prior", "supersededIds": ["fact.a"], "similar": []})
     );
     write(&repo, "fact.c", json!({}));
     assert_eq!(
