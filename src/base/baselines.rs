@@ -95,9 +95,7 @@ pub fn take_missing_baselines(tx: &Tx) -> Result<()> {
 }
 
 fn may_name_a_file(tx: &Tx, anchor: &Anchor) -> bool {
-    tx.workspace()
-        .contain(&anchor.file)
-        .is_ok_and(|path| !path.contains('*') && !tx.workspace().is_folder(&path))
+    tx.workspace().contain(&anchor.file).is_ok() && !tx.workspace().is_scope(anchor)
 }
 
 fn take_baselines(tx: &Tx, lacking: &BTreeMap<String, Vec<Anchor>>) -> Result<()> {

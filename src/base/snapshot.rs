@@ -11,7 +11,7 @@ use super::repository::Repository;
 use super::request::Request;
 use super::versions::{PageState, Versions};
 use super::{as_of, scan};
-use crate::code::Workspace;
+use crate::code::{Checker, CountsFile, Workspace};
 use crate::git::Commit;
 use crate::model::Result;
 use crate::store::Store;
@@ -36,6 +36,18 @@ impl Snapshot {
     /// The code that this base's citations point into.
     pub fn workspace(&self) -> &Workspace {
         &self.base.workspace
+    }
+
+    /// Evaluates checks against the code that this base's citations point into.
+    pub fn checker(&self) -> Checker<'_> {
+        self.checker_of(self.workspace())
+    }
+
+    /// As [`Snapshot::checker`], for the code at any commit.
+    pub fn checker_of<'a>(&self, code: &'a Workspace) -> Checker<'a> {
+        let (path, owner) =
+            (self.location().local().join("check-counts"), self.store().generation().to_owned());
+        Checker::new(code, self.exists().then_some(CountsFile { path, owner }))
     }
 
     pub fn location(&self) -> &Location {

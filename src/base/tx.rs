@@ -127,7 +127,8 @@ impl<'a> Tx<'a> {
 
     /// A derived event takes its time and actor from the record that it adopts, if any.
     fn emit_as(&self, draft: Draft, adopted: Option<&Record>) -> Result<()> {
-        let Draft { operation, subject, target, data, derived } = draft;
+        let Draft { operation, subject, target, mut data, derived } = draft;
+        data.declare_newer_fields();
         let mut keys = BTreeSet::new();
         if let Some(change) = data.changes.iter().find(|c| !c.kind.allows_id(&c.id) || !keys.insert(c.key()))
         {

@@ -48,7 +48,7 @@ pub fn baselines_of(record: &Record) -> Vec<(Anchor, Option<Cited>)> {
 
 /// A span without a baseline of its own may have one of its whole file, from a release that reads no spans.
 fn baseline_in(record: &Record, anchor: &Anchor) -> Option<Cited> {
-    let kept = record.fields.value(BASELINES);
+    let kept = record.fields.get(BASELINES).filter(|_| anchor.is_watched())?;
     Cited::deserialize(kept.get(anchor.label()).or_else(|| anchor.span.and(kept.get(&anchor.file)))?).ok()
 }
 
@@ -62,6 +62,12 @@ impl Workspace {
         if let Some(place) = anchor.elsewhere {
             return Err(Error::invalid(not_watched(place), "Only code in this working tree has a baseline."));
         }
+        if !anchor.is_watched() {
+            return Err(Error::invalid(
+                "the anchor has `watch: false`",
+                "Only code that is watched has a baseline.",
+            ));
+        }
         self.cite(&Citation {
             symbol: anchor.symbol.clone(),
             line_range: anchor.span,
@@ -70,17 +76,24 @@ impl Workspace {
     }
 
     /// The baselines for a record that is being written or verified. An anchor that does not
-    /// resolve is a warning, and one on a folder needs no baseline.
+    /// resolve is a warning, and one that only says where the record applies needs no baseline.
     pub fn baselines(&self, anchors: &[Anchor]) -> Result<Baselines> {
         let mut baselines = Baselines::default();
         for anchor in anchors.iter().filter(|anchor| anchor.elsewhere.is_none()) {
+            if self.is_scope(anchor) {
+                let drift = self.judge_scope(anchor);
+                baselines.warnings.extend(drift.reason.filter(|_| !drift.state.is_fresh()).map(|reason| Warning::UnresolvedAnchor {
+                    anchor: anchor.label(),
+                    reason,
+                    hint: "Give a file, a folder or a glob from the project's root. Only `**` crosses folders.".to_owned(),
+                }));
+                continue;
+            }
             match self.baseline(anchor) {
                 Ok(cited) => drop(baselines.cited.insert(anchor.label(), cited)),
                 Err(error) if matches!(error.code(), Code::GitFailed | Code::GitTimeout) => {
                     return Err(error);
                 }
-                Err(error)
-                    if error.code() == Code::FileNotFound && self.root().join(&anchor.file).is_dir() => {}
                 Err(error) => baselines.warnings.push(Warning::UnresolvedAnchor {
                     anchor: anchor.label(),
                     reason: error.message().to_owned(),
@@ -94,11 +107,11 @@ impl Workspace {
     /// How each of the record's anchors stands to the working tree.
     pub fn anchor_drifts(&self, record: &Record) -> Vec<AnchorDrift> {
         let judged = |anchor: Anchor| {
-            let baseline = baseline_in(record, &anchor).filter(|_| anchor.elsewhere.is_none());
+            let baseline = baseline_in(record, &anchor);
             let drift = match (&baseline, anchor.elsewhere) {
                 (Some(cited), _) => self.judge(cited),
                 (None, Some(place)) => Drift::nowhere(DriftState::Unknown, not_watched(place)),
-                (None, None) => self.judge_without_baseline(&anchor.file),
+                (None, None) => self.judge_without_baseline(&anchor),
             };
             AnchorDrift { anchor, drift, baseline }
         };
@@ -117,10 +130,12 @@ impl Workspace {
         Ok(followed)
     }
 
-    /// All that can be said of an anchor without a baseline: whether its file or folder is there.
-    pub fn judge_without_baseline(&self, file: &str) -> Drift {
-        let is_absent = |path: &String| !self.is_file(path) && !self.is_folder(path);
-        match self.contain(file).ok().filter(|path| !path.contains('*')).filter(is_absent) {
+    /// All that can be said of an anchor without a baseline: whether what it names is there.
+    pub fn judge_without_baseline(&self, anchor: &Anchor) -> Drift {
+        if self.is_scope(anchor) {
+            return self.judge_scope(anchor);
+        }
+        match self.contain(&anchor.file).ok().filter(|path| !self.is_file(path)) {
             Some(path) if let Err(cause) = self.require_checked_out(&path) => {
                 Drift::nowhere(DriftState::Unknown, cause.message())
             }

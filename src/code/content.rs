@@ -19,6 +19,7 @@ pub enum Content {
 }
 
 impl Content {
+    pub const BINARY_CAUSE: &str = "binary";
     pub const TOO_LARGE: Self = Self::Opaque("larger than 4 MiB");
 
     /// `bytes` must have LF line ends.
@@ -33,7 +34,7 @@ impl Content {
                 _ => Self::Opaque("UTF-32, or UTF-16 that is not valid"),
             }
         } else if is_binary(&bytes) {
-            Self::Opaque("binary")
+            Self::Opaque(Self::BINARY_CAUSE)
         } else {
             Self::Text(Arc::new(Source::new(path, bytes)))
         }

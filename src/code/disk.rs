@@ -18,7 +18,7 @@ use crate::model::{Error, IoContext, Result};
 use crate::platform::stamp::Stamp;
 
 /// A file that changed this recently can change again without a new timestamp.
-const SETTLING_TIME: Duration = Duration::from_secs(2);
+pub const SETTLING_TIME: Duration = Duration::from_secs(2);
 /// Past this much kept text, the parsed files are dropped between calls.
 const MAX_KEPT_BYTES: usize = 32 << 20;
 

@@ -87,7 +87,13 @@ impl Workspace {
         Ok(version)
     }
 
-    fn check_out(&self, stored: &Stored, path: &str, may_fetch: bool) -> Result<Option<(String, Content)>> {
+    /// As [`Workspace::version`], without keeping the content.
+    pub(super) fn check_out(
+        &self,
+        stored: &Stored,
+        path: &str,
+        may_fetch: bool,
+    ) -> Result<Option<(String, Content)>> {
         let Stored { git, commit, entry: TreeEntry::File(id), .. } = stored else { return Ok(None) };
         let reader = if may_fetch { git.fetching() } else { git };
         let blob = reader.object(id, MAX_SOURCE_BYTES)?.ok_or_else(|| not_fetched(path, commit))?;

@@ -6,7 +6,13 @@ use ignore::{DirEntry, WalkBuilder};
 
 /// Folders that a walk outside git leaves out, where no ignore file says so.
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
-const MAX_WALKED_FILES: usize = 100_000;
+pub const MAX_WALKED_FILES: usize = 100_000;
+
+/// Whether there is anything but folders under `folder`.
+pub fn holds_a_file(folder: &Path) -> bool {
+    let mut entries = WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    entries.any(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
+}
 
 /// The regular files under `root`, sorted.
 pub fn walk(root: &Path) -> Vec<String> {

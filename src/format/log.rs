@@ -191,10 +191,7 @@ fn parse_object(text: &str) -> Result<Line, String> {
             data,
         }),
     };
-    let has_unknown_key = |Event { data, .. }: &Event| {
-        !keys.0.is_empty() || !data.unknown.is_empty() || data.changes.iter().any(|c| !c.unknown.is_empty())
-    };
-    let is_unknown = event.as_ref().is_none_or(has_unknown_key);
+    let is_unknown = event.as_ref().is_none_or(|event| !keys.0.is_empty() || event.data.has_unknown_part());
     Ok(Line::Event(Box::new(EventLine {
         text: text.to_owned(),
         entry,

@@ -6,8 +6,10 @@
 
 pub mod brief;
 pub mod by_id;
+mod checks;
 mod code_groups;
 pub mod coverage;
+mod covering;
 pub mod digest;
 pub mod drift_report;
 pub mod file_tree;

@@ -67,6 +67,7 @@ impl Place {
         Ok(match (store.id_in_any_case(Kind::Term, typed)?, path) {
             (Some(term), _) => Self::Term(Id::new(term)),
             (None, Err(refusal)) => Self::Unknown(refusal.message().to_owned()),
+            (None, Ok(path)) if store.is_covered(&path)? => Self::file(path),
             (None, Ok(_)) => Self::Unknown(format!("no file, folder, subsystem or term is named {typed:?}")),
         })
     }

@@ -1,18 +1,20 @@
 //! Loads items, and judges their citations against the working tree.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 
 use crate::base::Snapshot;
-use crate::code;
+use crate::code::{self, Checker};
 use crate::model::cited::{Cited, Drift, DriftState, Location};
 use crate::model::entities::{Evidence, SurveyEntity};
 use crate::model::record::Record;
 use crate::model::{Code, Error, Id, Item, Key, Kind, Result};
 use crate::records::chains::Chains;
+use crate::store::Scope;
 use crate::survey::tree;
 
 /// What a base knows, for the length of one call. It judges each piece of evidence once, and walks each
@@ -26,6 +28,8 @@ pub struct Knowledge<'a> {
     pub(super) pinned: Vec<Knowledge<'a>>,
     pub(super) now: Timestamp,
     pub(super) chains: Chains<'a>,
+    pub(super) checker: Checker<'a>,
+    pub(super) scopes: OnceCell<Vec<Scope>>,
     evidence: RefCell<HashMap<String, Rc<JudgedCitation>>>,
     commits: RefCell<HashMap<Option<String>, bool>>,
 }
@@ -58,9 +62,17 @@ impl<'a> Knowledge<'a> {
             pinned,
             now: base.now(),
             chains: Chains::new(base.store()),
+            checker: base.checker(),
+            scopes: OnceCell::new(),
             evidence,
             commits,
         }
+    }
+
+    /// Gives the checks of each base another time limit. Those that it cuts short are `unknown`.
+    pub fn with_time_for_checks(self, limit: Duration) -> Self {
+        let pinned = self.pinned.into_iter().map(|pinned| pinned.with_time_for_checks(limit)).collect();
+        Self { checker: self.checker.within(limit), pinned, ..self }
     }
 
     pub fn item(&self, key: &Key) -> Result<Option<Item>> {
@@ -94,8 +106,9 @@ impl<'a> Knowledge<'a> {
 
     /// Reads the code that these items cite on all cores, ahead of judging them one by one.
     pub fn prepare<'i>(&self, items: impl IntoIterator<Item = &'i Item>) -> Result<()> {
-        let (mut records, mut evidence) = (Vec::new(), Vec::new());
+        let (mut records, mut evidence, mut checks) = (Vec::new(), Vec::new(), Vec::new());
         for item in items {
+            checks.extend((item.kind() == Kind::Claim && item.is_live()).then(|| item.checks()));
             match item {
                 Item::Record(record) => records.push(record),
                 Item::Survey(SurveyEntity::Evidence(one), _) => evidence.extend(one.clone().into_cited()),
@@ -104,6 +117,7 @@ impl<'a> Knowledge<'a> {
                 }
             }
         }
+        self.prepare_checks(checks);
         self.prepare_records(records);
         self.base.workspace().prepare(evidence.iter().map(|one| &one.cited));
         evidence.into_iter().for_each(|one| drop(self.judge(&one.id, Some(one.cited))));
@@ -112,8 +126,10 @@ impl<'a> Knowledge<'a> {
 
     /// As [`Knowledge::prepare`], for records.
     pub fn prepare_records<'r>(&self, records: impl IntoIterator<Item = &'r Record>) {
-        let live = records.into_iter().filter(|record| record.standing().is_live());
-        let cited: Vec<_> = live.flat_map(code::baselines_of).filter_map(|(_, cited)| cited).collect();
+        let live = records.into_iter().filter(|record| record.standing().is_live()).collect::<Vec<_>>();
+        self.prepare_checks(live.iter().map(|record| record.checks()));
+        let cited: Vec<_> =
+            live.into_iter().flat_map(code::baselines_of).filter_map(|(_, cited)| cited).collect();
         self.base.workspace().prepare(&cited);
     }
 

@@ -47,7 +47,7 @@ impl Knowledge<'_> {
     /// `own` is the project's base, which says what files a subsystem has.
     fn about_in_one_base(&self, place: &Place, own: &Snapshot) -> Result<Vec<Related>> {
         let store = self.base.store();
-        let (mentions, anchors) = match place {
+        let (mut mentions, mut anchors) = match place {
             Place::File { path, part } => self.in_file(path, part.as_ref())?,
             Place::Folder(path) => (store.mentions_under(path)?, store.records_anchored_under(path)?),
             Place::Subsystem(subsystem) => {
@@ -58,6 +58,9 @@ impl Knowledge<'_> {
             Place::Term(term) => return using_term(self.base, term),
             Place::Unknown(_) => return Ok(Vec::new()),
         };
+        let (checked, covering) = self.covering(place, own)?;
+        mentions.extend(checked);
+        anchors.extend(covering);
         if self.is_foreign {
             return Ok(in_order(Vec::new(), self.conventions_among(anchors)?));
         }
@@ -107,10 +110,6 @@ impl Knowledge<'_> {
             moved_in.anchors.retain(|(_, lines)| part.covers(None, lines.as_slice()));
         }
         anchors.extend(moved_in.anchors.into_iter().map(|(anchor, _)| anchor));
-        // An anchor on a folder speaks for every file in it.
-        for folder in path.match_indices('/').map(|(slash, _)| &path[..slash]) {
-            anchors.extend(store.records_anchored_on_folder(folder)?);
-        }
         Ok((mentions, anchors))
     }
 

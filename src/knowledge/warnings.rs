@@ -16,6 +16,7 @@ impl Knowledge<'_> {
         };
         let (store, citations) = (self.base.store(), self.citations(item)?);
         let mut warnings = Vec::from_iter(Warning::contested(item.sides()));
+        warnings.extend(self.check_results(item).into_iter().filter_map(Warning::of_check));
         warnings.extend(drift_warning(&citations));
         if matches!(item.kind(), Kind::Claim | Kind::Finding) && !citations.is_empty() {
             warnings.extend(self.contradicted(item.kind(), item.id())?);
@@ -52,7 +53,7 @@ impl Knowledge<'_> {
             warnings.push(Warning::Unverified);
         }
         warnings.extend(Warning::contested(&record.sides));
-        warnings.extend(self.base.workspace().record_warning(record));
+        warnings.extend(self.code_warnings(record));
         if standing.is_live() {
             warnings.extend(self.contradicted(Kind::Record, &record.id)?);
         }
@@ -73,6 +74,13 @@ impl Knowledge<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What the working tree says against a record: its failing checks, then its drift.
+    pub(super) fn code_warnings(&self, record: &Record) -> Vec<Warning> {
+        let checks =
+            if record.standing().is_live() { self.check_warnings(&record.checks()) } else { Vec::new() };
+        checks.into_iter().chain(self.base.workspace().record_warning(record)).collect()
     }
 
     /// The records that now stand in the place of `id`, sorted.

@@ -59,6 +59,7 @@ codes! {
     SymbolNotFound = "symbol_not_found": "The file has no definition of that name.",
     SymbolAmbiguous = "symbol_ambiguous": "The file has several definitions of that name.",
     EvidenceRequired = "evidence_required": "The call needs evidence, or evidence that is new.",
+    CheckFailed = "check_failed": "A check that the write gives does not hold, or covers no file.",
     GateUnmet = "gate_unmet": "The subsystem has not done the work that the status stands for.",
     FixNotShown = "fix_not_shown": "The tree or commit does not hold the fix.",
     NoMergeBase = "no_merge_base": "The two revisions share no history in this clone.",

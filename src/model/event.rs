@@ -166,10 +166,32 @@ pub struct Data {
     /// The survey session that the event belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
+    /// The fields that the event sets and that the first release would keep without acting on them. That
+    /// release does not know this key either, and so warns its user.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uses: Vec<String>,
     /// Keys that a later release wrote.
     #[serde(flatten, skip_serializing)]
     #[schemars(skip)]
     pub unknown: Fields,
+}
+
+/// The fields that [`Data::uses`] names.
+const NEWER_FIELDS: [&str; 2] = [super::check::CHECKS, super::anchor::ANCHOR_DETAILS];
+
+impl Data {
+    /// Fills in [`Data::uses`] from the changes.
+    pub fn declare_newer_fields(&mut self) {
+        let is_set = |field: &&str| self.changes.iter().any(|change| !change.set.value(field).is_null());
+        self.uses = NEWER_FIELDS.into_iter().filter(is_set).map(str::to_owned).collect();
+    }
+
+    /// Whether a later release wrote a part of it.
+    pub fn has_unknown_part(&self) -> bool {
+        !self.unknown.is_empty()
+            || self.changes.iter().any(|change| !change.unknown.is_empty())
+            || self.uses.iter().any(|field| !NEWER_FIELDS.contains(&field.as_str()))
+    }
 }
 
 /// One operation, which is one line of the log.

@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The key of an object that holds a plain YAML scalar as it was typed.
+pub const AS_TYPED: &str = "$yaml";
+
 /// Named values, kept sorted so that their order never depends on the order of events.
 ///
 /// The readers are total: events come from other clones, so a value of the wrong type reads as absent.

@@ -1,5 +1,6 @@
 //! One thing that the base knows: a record, or an entity of the survey.
 
+use super::check::Checks;
 use super::entities::SurveyEntity;
 use super::record::{Materiality, Record, RecordType};
 use super::vocabulary::{Disposition, ResolutionState, Severity};
@@ -114,6 +115,15 @@ impl Item {
         match self {
             Self::Record(_) => None,
             Self::Survey(entity, _) => entity.subsystem_id().map(|id| id.as_str()),
+        }
+    }
+
+    /// Only records and claims have any.
+    pub fn checks(&self) -> Checks {
+        match self {
+            Self::Record(record) => record.checks(),
+            Self::Survey(SurveyEntity::Claim(claim), _) => claim.checks.clone(),
+            Self::Survey(..) => Checks::default(),
         }
     }
 

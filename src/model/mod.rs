@@ -1,5 +1,7 @@
 //! Ids, vocabularies, events, and the pure folds from events to state. No I/O.
 
+pub mod anchor;
+pub mod check;
 pub mod cited;
 pub mod encoding;
 pub mod entities;

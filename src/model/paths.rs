@@ -1,5 +1,7 @@
 //! A file, a folder or a glob, and the paths that it covers. No file has to exist for that.
 
+use std::sync::OnceLock;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{Error, Result};
@@ -55,6 +57,46 @@ impl PathPattern {
     }
 }
 
+/// The paths that some patterns cover and others do not. A pattern that cannot be read covers nothing.
+/// Each is compiled only when a path under its fixed part is asked about.
+#[derive(Debug)]
+pub struct PathSet {
+    included: Vec<LazyPattern>,
+    excepted: Vec<LazyPattern>,
+}
+
+#[derive(Debug)]
+struct LazyPattern {
+    typed: String,
+    fixed_part: String,
+    compiled: OnceLock<Option<PathPattern>>,
+}
+
+impl PathSet {
+    pub fn new(included: &[String], excepted: &[String]) -> Self {
+        let lazy = |typed: &String| LazyPattern {
+            typed: typed.clone(),
+            fixed_part: fixed_part(typed),
+            compiled: OnceLock::new(),
+        };
+        Self { included: included.iter().map(lazy).collect(), excepted: excepted.iter().map(lazy).collect() }
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        let covers = |pattern: &LazyPattern| {
+            let compiled = || pattern.compiled.get_or_init(|| PathPattern::new(&pattern.typed).ok());
+            is_within(path, &pattern.fixed_part)
+                && compiled().as_ref().is_some_and(|compiled| compiled.covers(path))
+        };
+        self.included.iter().any(covers) && !self.excepted.iter().any(covers)
+    }
+
+    /// Whether a pattern is this very path.
+    pub fn names(&self, path: &str) -> bool {
+        self.included.iter().any(|pattern| pattern.typed == path)
+    }
+}
+
 pub fn has_wildcard(typed: &str) -> bool {
     typed.contains(WILDCARDS)
 }
@@ -68,6 +110,11 @@ pub fn fixed_part(typed: &str) -> String {
 pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty()
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The folders that hold a path, outermost first and without the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
 fn normal(typed: &str) -> String {

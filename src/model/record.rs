@@ -4,11 +4,12 @@
 //! A frontmatter key that itself starts with `$` is held with one more `$`. A plain YAML scalar
 //! that JSON would alter, such as `1.10`, is held as `{"$yaml": "1.10"}`.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::cited::LineRange;
+use super::anchor::AnchorEntries;
+pub use super::anchor::{ANCHORS, Anchor};
+use super::check::Checks;
+pub use super::fields::AS_TYPED;
 use super::words::words;
 use super::{Fields, Side};
 
@@ -16,10 +17,7 @@ use super::{Fields, Side};
 pub const BODY: &str = "$body";
 /// What each anchor's code was when it was last checked, by [`Anchor::label`]. Never in the file.
 pub const BASELINES: &str = "$baselines";
-/// The key of an object that holds a plain YAML scalar as it was typed.
-pub const AS_TYPED: &str = "$yaml";
 
-pub const ANCHORS: &str = "strauss_anchors";
 pub const STATUS: &str = "strauss_status";
 pub const SUPERSEDES: &str = "strauss_supersedes";
 pub const SUPERSEDED_BY: &str = "strauss_superseded_by";
@@ -177,50 +175,6 @@ impl RecordType {
     }
 }
 
-/// A place in the code that a record is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Anchor {
-    /// A path from the project's root.
-    pub file: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub symbol: Option<String>,
-    /// The lines that a record's file gives in place of a symbol.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    #[schemars(skip)]
-    pub span: Option<LineRange>,
-    /// Why it is not about this working tree, if it is not. The words complete "the anchor is about ...".
-    #[serde(skip)]
-    pub elsewhere: Option<&'static str>,
-}
-
-impl Anchor {
-    /// An entry of [`ANCHORS`], with the keys that later releases of strauss-kb write.
-    pub fn read(entry: &Value) -> Option<Self> {
-        let text = |key: &str| entry[key].as_str().filter(|text| !text.is_empty());
-        let span = format!("{}-{}", entry["span"]["start"], entry["span"]["end"]).replace('"', "");
-        Some(Self {
-            file: entry["file"].as_str()?.into(),
-            symbol: text("symbol").map(Into::into),
-            span: span.parse().ok().filter(|_| text("symbol").is_none()),
-            elsewhere: match (text("repo"), text("side")) {
-                (Some(_), _) => Some("the repository that its `repo` names"),
-                (_, Some("old")) => Some("the code before a change (`side: old`)"),
-                _ => None,
-            },
-        })
-    }
-
-    /// `file#symbol`, `file:lines`, or the file alone.
-    pub fn label(&self) -> String {
-        match (&self.symbol, self.span) {
-            (Some(symbol), _) => format!("{}#{symbol}", self.file),
-            (None, Some(lines)) => format!("{}:{lines}", self.file),
-            (None, None) => self.file.clone(),
-        }
-    }
-}
-
 /// How a record's file stands to the log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FileState {
@@ -368,7 +322,15 @@ impl Record {
     }
 
     pub fn anchors(&self) -> Vec<Anchor> {
-        self.fields.list(ANCHORS).iter().filter_map(Anchor::read).collect()
+        AnchorEntries::read(&self.fields).anchors()
+    }
+
+    pub fn is_blocking(&self) -> bool {
+        self.fields.word("strauss_materiality") == Some(Materiality::Blocking)
+    }
+
+    pub fn checks(&self) -> Checks {
+        Checks::in_fields(&self.fields)
     }
 
     /// The title and the resource of each source. Either may be empty.

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Side;
+use super::check::{CheckResult, CheckState};
 use super::cited::{Drift, DriftState, Location};
 use super::record::Status;
 
@@ -31,6 +32,10 @@ pub enum Warning {
     Unverified,
     /// Two branches changed the item in different ways.
     Contested { sides: Vec<Side> },
+    /// One of the item's checks fails.
+    Violated(CheckResult),
+    /// One of the item's checks cannot be evaluated.
+    CheckUnknown(CheckResult),
     /// Code that the item cites has changed or is gone.
     Drifted { citations: Vec<DoubtedCitation> },
     /// Code that the item cites cannot be compared.
@@ -101,6 +106,15 @@ impl Warning {
         }
     }
 
+    /// The warning for a check, unless it holds.
+    pub fn of_check(result: CheckResult) -> Option<Self> {
+        match result.state {
+            CheckState::Holds => None,
+            CheckState::Violated => Some(Self::Violated(result)),
+            CheckState::Unknown => Some(Self::CheckUnknown(result)),
+        }
+    }
+
     /// The `kind` of its JSON.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -114,6 +128,8 @@ impl Warning {
             Self::Stale { .. } => "stale",
             Self::Unverified => "unverified",
             Self::Contested { .. } => "contested",
+            Self::Violated(_) => "violated",
+            Self::CheckUnknown(_) => "check-unknown",
             Self::Drifted { .. } => "drifted",
             Self::DriftUnknown { .. } => "drift-unknown",
             Self::StaleFile { .. } => "stale-file",
@@ -136,7 +152,7 @@ impl Warning {
 
     /// Whether what the item says may well be wrong now.
     pub fn is_severe(&self) -> bool {
-        matches!(self, Self::Drifted { .. } | Self::Contested { .. })
+        matches!(self, Self::Violated(_) | Self::Drifted { .. } | Self::Contested { .. })
     }
 
     /// What it means, for people. Ids and paths stand in it as they are, so each surface escapes it.
@@ -161,6 +177,13 @@ impl Warning {
             Self::Unverified => "Nobody has verified it.".to_owned(),
             Self::Contested { .. } => {
                 "Contested. Choose with `fieldbook resolve <id> --side <event>`:".to_owned()
+            }
+            Self::Violated(result) => format!("Violated: {result}"),
+            Self::CheckUnknown(result) => {
+                format!(
+                    "A check cannot be evaluated: {result}. {}",
+                    result.hint.as_deref().unwrap_or_default()
+                )
             }
             Self::Drifted { citations } => format!("The code has moved on: {}", cited(citations)),
             Self::DriftUnknown { citations } => format!("The code cannot be compared: {}", cited(citations)),
@@ -216,6 +239,7 @@ mod tests {
                 "kind": kind, "status": "draft", "by": [], "missing": "", "through": [], "heads": [],
                 "staleAfter": "", "sides": [], "citations": [], "file": "", "contradictions": [],
                 "claims": [], "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
+                "state": "unknown",
             });
             assert_eq!(Warning::deserialize(any).unwrap().kind(), kind);
         }

@@ -34,7 +34,7 @@ pub struct Written {
 /// Writes a record and supersedes those that it names, in one event.
 pub fn write(tx: &Tx, record_type: RecordType, input: &RecordInput) -> Result<Written> {
     let id = new_id(tx, record_type, &input.slug)?;
-    let details = input.details.clone().checked(tx.workspace())?;
+    let details = input.details.clone().checked(tx)?;
     let mut fields = compose(tx, record_type, input, &details)?;
     let (cited, mut warnings) = baselines(tx, details.anchors.as_deref().unwrap_or_default())?;
     fields.put(BASELINES, Some(cited).filter(|cited| !cited.is_empty()));

@@ -9,6 +9,7 @@ use super::{change, compose, lookup};
 use crate::base::Tx;
 use crate::format::record_body::{self, Body};
 use crate::format::record_file;
+use crate::model::anchor::{AnchorEntries, DETAIL_KEYS};
 use crate::model::record::{
     ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
 };
@@ -53,7 +54,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
         let hint = "Leave out `slug`. For a new id, write a new record that supersedes this one.";
         return Err(Error::invalid(format!("an edit keeps the id {id}"), hint));
     }
-    let details = input.details.clone().checked(tx.workspace())?;
+    let details = input.details.clone().checked(tx)?;
     let mut wanted = details.frontmatter();
     let mut dropped = Vec::new();
     for name in unset {
@@ -65,10 +66,10 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
     wanted.put("title", input.title.as_deref().map(|title| required("title", title)).transpose()?);
     wanted.put("description", input.why.as_deref().map(|why| required("why", why)).transpose()?);
     wanted.put(BODY, edited_body(tx, &record, input, &details, &dropped)?);
-    keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], &[]);
+    keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], DETAIL_KEYS);
     keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
 
-    let anchors: Vec<Anchor> = wanted.list(ANCHORS).iter().filter_map(Anchor::read).collect();
+    let anchors = AnchorEntries::read(&wanted).anchors();
     let mut fields = differences(&record, wanted);
     let changed = fields.keys().map(|key| if key == BODY { "body" } else { key }.to_owned()).collect();
     let mut warnings = Vec::new();
@@ -183,7 +184,7 @@ fn keep_unknown_keys(wanted: &mut Fields, record: &Record, key: &str, identity: 
 fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Vec<Warning>) -> Result<Value> {
     let (mut all, mut new) = (Map::new(), Vec::new());
     for anchor in anchors {
-        match record.fields.value(BASELINES).get(anchor.label()) {
+        match record.fields.value(BASELINES).get(anchor.label()).filter(|_| anchor.is_watched()) {
             Some(kept) => _ = all.insert(anchor.label(), kept.clone()),
             None => new.push(anchor.clone()),
         }

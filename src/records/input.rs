@@ -6,9 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::code::Workspace;
+use crate::base::Snapshot;
 use crate::format::record_body::Footnote;
-use crate::model::record::{ANCHORS, ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES};
+use crate::model::anchor::AnchorEntries;
+use crate::model::check::{CHECKS, Check};
+use crate::model::record::{ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES};
 use crate::model::{Error, Fields, Result, ids, suggest, time};
 
 /// Text by heading.
@@ -47,9 +49,11 @@ pub struct DecisionInput {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct Details {
     pub anchors: Option<Vec<Anchor>>,
+    /// Counts that must hold, now and later.
+    pub checks: Option<Vec<Check>>,
     pub sources: Option<Vec<Source>>,
     pub tags: Option<Vec<String>>,
-    /// Checks that would confirm it; never run.
+    /// Ways to confirm it; never run.
     pub verify: Option<Vec<String>>,
     pub assumption: Option<bool>,
     /// YYYY-MM-DD
@@ -124,8 +128,8 @@ impl Source {
 }
 
 impl Details {
-    /// Refuses what cannot be right, drops repeats, and spells anchors from the workspace's root.
-    pub fn checked(mut self, workspace: &Workspace) -> Result<Self> {
+    /// Refuses what cannot be right or fails its checks, drops repeats, and spells anchors from the workspace's root.
+    pub fn checked(mut self, base: &Snapshot) -> Result<Self> {
         if let Some(date) = self.stale_after.as_deref().filter(|date| !time::is_date(date)) {
             return Err(no_date("stale_after", date));
         }
@@ -136,9 +140,10 @@ impl Details {
         }
         for anchor in self.anchors.iter_mut().flatten() {
             let file = required("anchors.file", &anchor.file)?;
-            let contained = workspace.contain(file).ok().filter(|path| !path.is_empty());
+            let contained = base.workspace().contain(file).ok().filter(|path| !path.is_empty());
             anchor.file = contained.unwrap_or_else(|| file.to_owned());
             anchor.symbol.take_if(|symbol| symbol.trim().is_empty());
+            anchor.watch.take_if(|watch| *watch);
         }
         self.anchors.iter_mut().for_each(drop_repeats);
         self.tags.iter_mut().flatten().for_each(|tag| *tag = tag.trim().to_owned());
@@ -146,6 +151,8 @@ impl Details {
             list.iter_mut().for_each(|list| list.retain(|text| !text.trim().is_empty()));
             list.iter_mut().for_each(drop_repeats);
         }
+        self.checks.iter_mut().for_each(drop_repeats);
+        base.checker().require(self.checks.as_deref().unwrap_or_default())?;
         Ok(self)
     }
 
@@ -160,7 +167,8 @@ impl Details {
         fields.put("tags", &self.tags);
         fields.put("sources", &self.sources);
         fields.put("stale_after", &self.stale_after);
-        fields.put(ANCHORS, &self.anchors);
+        fields.extend(self.anchors.iter().flat_map(|anchors| AnchorEntries::new(anchors).into_fields()));
+        fields.put(CHECKS, &self.checks);
         fields.put("strauss_verify", &self.verify);
         fields.put(SUPERSEDES, &self.supersedes);
         fields.put("strauss_materiality", self.materiality);

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use super::input::RecordInput;
 use crate::format::log;
+use crate::model::anchor::ANCHOR_DETAILS;
+use crate::model::check::{CHECKS, Check};
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, STATUS, SUPERSEDED_BY, SUPERSEDES, Status,
 };
@@ -44,6 +46,10 @@ fn frontmatter() -> Value {
         let properties: Value = required.iter().chain(optional).map(|key| (*key, text.clone())).collect();
         json!({"type": "object", "properties": properties, "required": required})
     };
+    let mut check = of::<Check>();
+    check.remove("$schema");
+    let (check, mut anchor_details) = (check.to_value(), entry(&["file"], &["symbol"]));
+    anchor_details["properties"]["watch"] = json!({"type": "boolean"});
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Record frontmatter",
@@ -71,6 +77,8 @@ fn frontmatter() -> Value {
             "strauss_owner": text,
             ASSUMPTION: {"type": "boolean"},
             LINKS: list(entry(&["target"], &["rel"])),
+            CHECKS: list(check),
+            ANCHOR_DETAILS: list(anchor_details),
         },
     })
 }
@@ -103,6 +111,6 @@ mod tests {
     fn the_frontmatter_schema_has_every_known_key_in_order() {
         let schema = frontmatter();
         let keys: Vec<&String> = schema["properties"].as_object().unwrap().keys().collect();
-        assert_eq!(keys, [KEY_ORDER, &[LINKS]].concat());
+        assert_eq!(keys, [KEY_ORDER, &[LINKS, CHECKS, ANCHOR_DETAILS]].concat());
     }
 }

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::chains::Chains;
+use crate::code::Checker;
 use crate::model::record::{ASSUMPTION, Record, RecordType, STATUS, Status, Summary};
-use crate::model::{Result, offenders, time};
+use crate::model::{Error, Result, offenders, time};
 use crate::store::{RecordFilter, Ref, RefKind, Store};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -44,6 +45,10 @@ fn own_problems(record: &Record) -> impl Iterator<Item = Problem> {
     let (fields, type_name) = (&record.fields, record.type_name());
     let is_unknown_status = fields.contains_key(STATUS) && fields.word::<Status>(STATUS).is_none();
     let is_sourced_guess = fields.flag(ASSUMPTION) && !fields.list("sources").is_empty();
+    let checks = record.checks();
+    let faults =
+        checks.iter().filter_map(|check| check.map_err(Error::clone).and_then(Checker::validate).err());
+    let faults: Vec<_> = faults.map(|error| ("checks", Some(format!("{error}. {}", error.hint())))).collect();
     let no_date = record.stale_after().filter(|date| time::parse(date).is_none());
     [
         (
@@ -64,6 +69,7 @@ fn own_problems(record: &Record) -> impl Iterator<Item = Problem> {
         ),
     ]
     .into_iter()
+    .chain(faults)
     .filter_map(|(check, note)| Some(problem(check, &record.id, note?)))
 }
 

@@ -104,6 +104,7 @@ fn warning_label(warning: &Warning) -> String {
         Warning::Unsettled { status } => vec![status.to_string()],
         Warning::Stale { stale_after } => vec![format!("after {stale_after}")],
         Warning::Contested { sides } => sides.iter().map(|side| side.event.to_string()).collect(),
+        Warning::Violated(result) | Warning::CheckUnknown(result) => vec![result.to_string()],
         Warning::Drifted { citations } | Warning::DriftUnknown { citations } => {
             citations.iter().map(|cited| format!("{} {}", cited.id, cited.drift)).collect()
         }

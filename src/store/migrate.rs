@@ -16,7 +16,7 @@ use crate::model::{Code, Error, IoContext, Result, fault};
 
 /// Each step's name, SQL and checksum. A released step is never edited. The checksum is refinery's; it is
 /// written out because having refinery work it out costs a short command a millisecond.
-const STEPS: [(&str, &str, u64); 4] = [
+const STEPS: [(&str, &str, u64); 5] = [
     (
         "V1__events_and_records",
         include_str!("../../migrations/V1__events_and_records.sql"),
@@ -29,6 +29,7 @@ const STEPS: [(&str, &str, u64); 4] = [
         include_str!("../../migrations/V4__word_blocks_and_file_digests.sql"),
         18115414157145896181,
     ),
+    ("V5__scopes", include_str!("../../migrations/V5__scopes.sql"), 699544169986183191),
 ];
 
 pub const SCHEMA_VERSION: i64 = STEPS.len() as i64;

@@ -20,6 +20,7 @@ mod projection;
 mod record_queries;
 mod records;
 mod schema;
+mod scopes;
 pub mod search_index;
 pub mod survey;
 
@@ -34,6 +35,7 @@ pub use log::{HiddenEvent, LogFault, LogFilter, read_lines};
 pub use migrate::{MigrationStep, SCHEMA_VERSION, StepState, migration_steps};
 pub use open::{is_damaged, salvage};
 pub use record_queries::{RecordFilter, Ref, RefKind};
+pub use scopes::Scope;
 
 use crate::model::Result;
 use crate::platform::lock::SharedLock;

@@ -5,6 +5,7 @@ use rusqlite::params;
 
 use super::cited_words::{self, CitedWords};
 use super::records::RecordRows;
+use super::scopes::{self, ScopeRow};
 use super::search_index::{self, Columns, Document};
 use super::{Store, survey};
 use crate::model::entities::SurveyEntity;
@@ -28,6 +29,7 @@ pub struct Projection {
     /// `None` if no visible event creates the entity.
     fields: Option<String>,
     citations: Vec<CitedWords>,
+    claim_scopes: Vec<ScopeRow>,
     rows: Rows,
 }
 
@@ -52,6 +54,7 @@ impl Projection {
                 (None, Some(record)) => cited_words::of_baselines(&record.fields),
                 _ => Vec::new(),
             },
+            claim_scopes: state.filter(|_| key.kind == Kind::Claim).map(scopes::of_claim).unwrap_or_default(),
             rows: match key.kind {
                 Kind::Record => Rows::Record(
                     entity.map(|entity| RecordRows::new(Record::new(&key.id, entity.fields)).into()),
@@ -77,7 +80,8 @@ impl Projection {
 
 impl Store {
     pub(super) fn save(&self, projection: Projection) -> Result<()> {
-        let Projection { slot, key, subsystem_id, heads, sides, fields, citations, rows } = projection;
+        let Projection { slot, key, subsystem_id, heads, sides, fields, citations, claim_scopes, rows } =
+            projection;
         if slot.is_new {
             let values = params![slot.row, key.kind.as_str(), key.id, subsystem_id, heads, sides, fields];
             self.run("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
@@ -86,6 +90,9 @@ impl Store {
             self.run(sql, params![subsystem_id, heads, sides, fields, slot.row])?;
         }
         self.save_cited_words(&key, citations, slot.is_new)?;
+        if key.kind == Kind::Claim {
+            self.save_scopes(key.kind, &key.id, claim_scopes, slot.is_new)?;
+        }
         match rows {
             Rows::Record(rows) => self.save_changed_record(slot, &key.id, rows.map(|rows| *rows)),
             Rows::Survey(insertions, columns) => {

@@ -4,13 +4,14 @@ use rusqlite::types::Value;
 use rusqlite::{Row, params, params_from_iter};
 
 use super::projection::Slot;
+use super::scopes::{self, ScopeRow};
 use super::search_index::{self, Columns, Document};
 use super::{RefKind, Store, json_column};
 use crate::format::{links, record_file};
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
 use crate::model::{Fields, Key, Kind, Result, ids};
 
-pub const TABLES: &[&str] = &["records", "record_refs", "cited_words"];
+pub const TABLES: &[&str] = &["records", "record_refs", "cited_words", "scopes"];
 
 /// The start of a query whose rows [`read_record`] reads. `e` is `entities`.
 pub(super) const SELECT_RECORDS: &str = "SELECT e.id, e.fields, e.sides, f.state, f.fields
@@ -67,9 +68,11 @@ impl Store {
             self.run("DELETE FROM record_refs WHERE concept_id = ?", [id])?;
             search_index::remove(self, slot.row, Kind::Record);
         }
-        let Some(RecordRows { summary, refs, columns }) = rows else {
+        let Some(RecordRows { summary, refs, scopes, columns }) = rows else {
+            self.save_scopes(Kind::Record, id, Vec::new(), slot.is_new)?;
             return self.drop_row_if_unused(slot.row);
         };
+        self.save_scopes(Kind::Record, id, scopes, slot.is_new)?;
         self.run(
             "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params_from_iter(summary),
@@ -82,11 +85,12 @@ impl Store {
     }
 }
 
-/// What `records`, `record_refs` and the search index hold for one record.
+/// What `records`, `record_refs`, `scopes` and the search index hold for one record.
 pub struct RecordRows {
     summary: [Value; 12],
     /// Each with its target, and an anchor with its symbol.
     refs: Vec<(RefKind, String, String)>,
+    scopes: Vec<ScopeRow>,
     columns: Columns,
 }
 
@@ -109,7 +113,7 @@ impl RecordRows {
             is_logged.then(|| ids::fingerprint(record_file::render(&record.fields).as_bytes())).into(),
         ];
         let columns = Document::of_record(&record.id, &record.fields).columns();
-        Self { summary, refs: refs(&record), columns }
+        Self { summary, refs: refs(&record), scopes: scopes::of_record(&record), columns }
     }
 }
 

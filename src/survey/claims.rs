@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::arguments::{self, given};
 use super::write::{Support, SurveyWrite};
 use crate::base::Tx;
+use crate::model::check::Check;
 use crate::model::entities::{Claim, Evidence, Subsystem, SurveyItem};
 use crate::model::vocabulary::{ClaimState, EpistemicKind};
 use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result, ids};
@@ -29,6 +30,9 @@ pub struct AddClaim {
     pub subsystem_id: Option<Id<Subsystem>>,
     pub subject_type: Option<String>,
     pub subject_id: Option<String>,
+    /// Counts that must hold, now and later
+    #[serde(default)]
+    pub checks: Vec<Check>,
     #[serde(flatten)]
     pub support: Support,
 }
@@ -54,8 +58,9 @@ pub fn add(tx: &Tx, input: &AddClaim) -> Result<ClaimRecorded> {
     };
     let write = SurveyWrite::citing(tx, &input.support)?;
     write.require_evidence("a claim")?;
+    tx.checker().require(&input.checks)?;
     let claim = ClaimRecorded { claim_id, claim_key, subsystem_id, evidence_ids: write.evidence_ids() };
-    let edit = creation(&write, &claim, &input.statement)
+    let edit = creation(&write, &claim, &input.statement, &input.checks)
         .epistemic_kind(input.epistemic_kind)
         .subject_type(given(&input.subject_type))
         .subject_id(given(&input.subject_id));
@@ -70,6 +75,8 @@ pub struct SupersedeClaim {
     pub claim_id: Option<Id<Claim>>,
     #[schemars(with = "Option<String>")]
     pub epistemic_kind: Option<EpistemicKind>,
+    #[serde(default)]
+    pub checks: Vec<Check>,
     #[serde(flatten)]
     pub support: Support,
 }
@@ -80,13 +87,17 @@ pub fn supersede(tx: &Tx, input: &SupersedeClaim) -> Result<ClaimRecorded> {
     let old = current(tx, &input.predecessor_claim_id)?;
     let write = SurveyWrite::citing(tx, &input.support)?;
     write.require_new_evidence(&old, "superseding a claim")?;
+    tx.checker().require(&input.checks)?;
+    if input.checks.is_empty() && !old.checks.is_empty() {
+        tx.note(format!("The checks of {} end with it, and its successor has none.", old.id));
+    }
     let claim = ClaimRecorded {
         claim_id: free_id(tx, &input.claim_id)?,
         claim_key: old.key().to_owned(),
         subsystem_id: old.subsystem_id.clone(),
         evidence_ids: write.evidence_ids(),
     };
-    let successor = creation(&write, &claim, &input.statement)
+    let successor = creation(&write, &claim, &input.statement, &input.checks)
         .epistemic_kind(input.epistemic_kind.or(old.epistemic_kind))
         .subject_type(&old.subject_type)
         .subject_id(&old.subject_id)
@@ -163,11 +174,12 @@ pub fn closing(write: &SurveyWrite, claim: &Claim, state: ClaimState, reason: &s
         .closing_evidence_ids(write.evidence_ids())
 }
 
-fn creation(write: &SurveyWrite, claim: &ClaimRecorded, statement: &str) -> Edit<Claim> {
+fn creation(write: &SurveyWrite, claim: &ClaimRecorded, statement: &str, checks: &[Check]) -> Edit<Claim> {
     let edit = Claim::create(&claim.claim_id)
         .claim_key(&claim.claim_key)
         .statement(statement.trim())
         .subsystem_id(&claim.subsystem_id)
+        .checks(Some(checks).filter(|checks| !checks.is_empty()))
         .state(ClaimState::Current)
         .evidence_ids(&claim.evidence_ids);
     write.signed(edit)

@@ -2,6 +2,7 @@
 
 mod adr;
 mod check_docs;
+mod checks;
 mod commit;
 mod concurrency;
 mod contests;

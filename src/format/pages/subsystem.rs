@@ -79,7 +79,11 @@ pub fn claim_table(page: &mut Page, survey: &Survey, claims: &[&Claim]) {
         [
             code(claim.key()),
             inline(&format!("{} {}", text(&claim.subject_type), text(&claim.subject_id))),
-            inline(&claim.statement),
+            claim
+                .checks
+                .describe()
+                .iter()
+                .fold(inline(&claim.statement), |cell, check| format!("{cell} Check: {}.", code(check))),
             marked(word(claim.epistemic_kind), &marks),
             survey.places_of(*claim),
             revision(text(&claim.recorded.ref_sha)),

@@ -1,5 +1,6 @@
 //! The work that the base still needs, most urgent first. Doing the steps in order leads to `mapped`.
 
+mod checks;
 mod contests;
 mod drift;
 mod drifted;
@@ -35,6 +36,7 @@ impl Knowledge<'_> {
         let (gates, subsystems) = (Gates::new(self.base), scope.list::<Subsystem>(None)?);
         let mut steps = [
             contests::steps(&scope)?,
+            checks::steps(&scope)?,
             drift::steps(&scope)?,
             open_items::unfinished(&scope)?,
             ladder::steps(&scope, &gates, &subsystems)?,

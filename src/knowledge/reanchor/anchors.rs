@@ -1,10 +1,11 @@
 //! Follows a record's anchors, and rewrites those whose file or symbol has changed.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::follow::Follower;
 use crate::code::{AnchorDrift, Citation};
-use crate::model::record::{ANCHORS, Anchor, BASELINES, Record};
+use crate::model::anchor::AnchorEntries;
+use crate::model::record::{Anchor, BASELINES, Record};
 use crate::model::{Change, Error, Key, Kind, Result};
 
 impl Follower<'_> {
@@ -17,7 +18,7 @@ impl Follower<'_> {
             .as_ref()
             .map(|citation| anchor_meant(record, &judged, citation))
             .transpose()?;
-        let mut entries = record.fields.list(ANCHORS).to_vec();
+        let mut entries = AnchorEntries::read(&record.fields);
         let (mut baselines, steps_before) = (serde_json::Map::new(), self.outcome.reanchored.len());
         for (index, one) in judged.iter().enumerate() {
             let Anchor { file, symbol, span, .. } = one.anchor.clone();
@@ -34,18 +35,18 @@ impl Follower<'_> {
                 file: new.file_path.clone(),
                 symbol: new.symbol.clone(),
                 span: span.and(new.line_range.or(span)).filter(|_| new.symbol.is_none()),
-                elsewhere: one.anchor.elsewhere,
+                ..one.anchor.clone()
             });
-            entries
-                .iter_mut()
-                .filter(|_| anchor != one.anchor)
-                .for_each(|entry| repoint(entry, &one.anchor, &anchor));
-            baselines
-                .extend(new.as_ref().or(one.baseline.as_ref()).map(|cited| (anchor.label(), json!(cited))));
+            entries.repoint(&one.anchor, &anchor);
+            let baseline = new.as_ref().or(one.baseline.as_ref()).filter(|_| anchor.is_watched());
+            baselines.extend(baseline.map(|cited| (anchor.label(), json!(cited))));
         }
-        let entries = Some(entries).filter(|entries| entries != record.fields.list(ANCHORS));
-        let change =
-            Change::update(Kind::Record, &record.id).set(ANCHORS, entries).stamp(BASELINES, baselines);
+        let mut change = Change::update(Kind::Record, &record.id).stamp(BASELINES, baselines);
+        if entries != AnchorEntries::read(&record.fields) {
+            change.set.extend(
+                entries.into_fields().into_iter().filter(|(key, value)| record.fields.value(key) != value),
+            );
+        }
         Ok((self.outcome.reanchored.len() > steps_before).then_some(change))
     }
 }
@@ -72,21 +73,4 @@ fn anchor_meant(record: &Record, judged: &[AnchorDrift], citation: &Citation) ->
             format!("{} has {} anchors, and the citation does not single one out", record.id, judged.len());
         Error::invalid(fact, "Give the record all of its anchors anew with `kb_edit`.")
     })
-}
-
-/// Changes an entry of `strauss_anchors` if it is `old`, and keeps its other keys.
-fn repoint(entry: &mut Value, old: &Anchor, new: &Anchor) {
-    if Anchor::read(entry).as_ref() == Some(old)
-        && let Some(entry) = entry.as_object_mut()
-    {
-        entry.insert("file".into(), json!(new.file));
-        match &new.symbol {
-            Some(symbol) => entry.insert("symbol".into(), json!(symbol)),
-            None => entry.shift_remove("symbol"),
-        };
-        match new.span {
-            Some(lines) => entry.insert("span".into(), json!({"start": lines.start, "end": lines.end})),
-            None => old.span.and_then(|_| entry.shift_remove("span")),
-        };
-    }
 }

@@ -59,7 +59,7 @@ pub struct Size {
 
 pub enum Content {
     Whole(Vec<Whole>, Vec<Stub>),
-    /// The lines of its index, each with any warning of drift.
+    /// The lines of its index, each with the first warning that the code gives.
     Index(Vec<(String, Option<Warning>)>),
 }
 
@@ -93,7 +93,7 @@ impl Excerpt {
     }
 }
 
-/// The base's index with its drift warnings. No code is read for one that is over the budget without them.
+/// The base's index with the warnings that the code gives. No code is read for one that is over the budget without them.
 fn index(base: &Snapshot, limits: Limits) -> Result<Option<Content>> {
     let (mut records, mut lines) = (Vec::new(), Vec::new());
     base.store().each_record(|record| {
@@ -104,7 +104,8 @@ fn index(base: &Snapshot, limits: Limits) -> Result<Option<Content>> {
     if estimate_tokens(&lines.concat()) > limits.budget {
         return Ok(None);
     }
-    Knowledge::new(base).prepare_records(&records);
-    let warnings = records.iter().map(|record| base.workspace().record_warning(record));
+    let knowledge = Knowledge::new(base);
+    knowledge.prepare_records(&records);
+    let warnings = records.iter().map(|record| knowledge.code_warnings(record).into_iter().next());
     Ok(Some(Content::Index(lines.into_iter().zip(warnings).collect())))
 }

@@ -7,7 +7,9 @@ use serde_json::Value;
 use crate::base::Snapshot;
 use crate::knowledge::Knowledge;
 use crate::model::Result;
-use crate::model::record::{ANCHORS, Record, Status, Summary};
+use crate::model::anchor::AnchorEntries;
+use crate::model::check::Check;
+use crate::model::record::{Record, Status, Summary};
 use crate::model::served::{Assessment, Stub, Whole};
 use crate::records::lookup;
 use crate::store::RecordFilter;
@@ -89,6 +91,8 @@ pub struct LoadedRecord {
     pub assessment: Assessment,
     /// As the record's file has them.
     anchors: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    checks: Vec<Check>,
     pub body: String,
 }
 
@@ -140,7 +144,8 @@ pub fn load(base: &Snapshot, type_name: Option<&str>, budget: Option<usize>) -> 
     let loaded = |Whole { record, assessment }| LoadedRecord {
         title: record.title().map(str::to_owned),
         assessment,
-        anchors: record.fields.list(ANCHORS).to_vec(),
+        anchors: AnchorEntries::read(&record.fields).0,
+        checks: record.checks().readable().cloned().collect(),
         body: record.body().to_owned(),
         concept_id: record.id,
     };

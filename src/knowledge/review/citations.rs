@@ -7,6 +7,7 @@ use super::report::{Cause, FailOn, Review, ReviewedCitation, Unchecked};
 use crate::base::LateBaselines;
 use crate::code::{Cited, Drift, DriftState, Location, Workspace, baselines_of};
 use crate::model::entities::{CitedEvidence, Evidence};
+use crate::model::paths::{PathSet, has_wildcard};
 use crate::model::record::Anchor;
 use crate::model::{Code, Error, Id, Key, Kind, Operation, Result, offenders};
 
@@ -199,14 +200,20 @@ impl Diff<'_> {
 
     /// An anchor that has no baseline, and for which none could be assumed.
     fn judge_unresolved(&self, citation: &StoredCitation) -> Option<(Drift, Effect)> {
-        let (_, anchor) = citation.anchor.as_ref().filter(|_| self.changes(&citation.file))?;
-        let now = self.after.judge_without_baseline(&citation.file);
+        let (_, anchor) = citation.anchor.as_ref()?;
+        let covered = PathSet::new(std::slice::from_ref(&anchor.file), &[]);
+        let is_glob = has_wildcard(&anchor.file) || anchor.file == ".";
+        if !(self.changes(&citation.file) || is_glob && self.changed.iter().any(|path| covered.covers(path)))
+        {
+            return None;
+        }
+        let now = self.after.judge_without_baseline(anchor);
         if now.state.needs_look() {
             let is_deleted =
-                self.before.is_some_and(|before| before.judge_without_baseline(&citation.file) != now);
+                self.before.is_some_and(|before| before.judge_without_baseline(anchor).state != now.state);
             return Some((now, if is_deleted { Effect::Altered } else { Effect::Touched }));
         }
-        if self.after.is_folder(&citation.file) {
+        if now.state.is_fresh() {
             return Some((now, Effect::Touched));
         }
         let refusals =

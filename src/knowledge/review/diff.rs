@@ -8,14 +8,17 @@ use super::report::{ReviewedCitation, ReviewedItem};
 use crate::base::{BaseDiff, Snapshot, Versions};
 use crate::code::Workspace;
 use crate::git::Git;
+use crate::knowledge::Knowledge;
 use crate::model::entities::SurveyEntity;
-use crate::model::{Key, Kind, Result};
+use crate::model::{Item, Key, Result};
 
 pub struct Diff<'a> {
     pub git: &'a Git,
     pub range: &'a Range,
     /// The base as it is at the end of the diff.
     pub base: &'a Snapshot,
+    /// The base in this checkout, from which any other version is made.
+    pub checkout: &'a Snapshot,
     /// `None` before the first commit.
     pub before: Option<&'a Workspace>,
     pub after: &'a Workspace,
@@ -90,18 +93,29 @@ impl Diff<'_> {
     }
 
     pub fn describe(&self, key: &Key, citations: Vec<ReviewedCitation>) -> Result<ReviewedItem> {
-        let store = self.base.store();
-        let title = match key.kind {
-            Kind::Record => store.record(&key.id)?.and_then(|record| record.title().map(str::to_owned)),
-            _ => store.survey_entity(key)?.and_then(|entity| match entity {
-                // The title of these is their id, which a review gives already.
-                SurveyEntity::Term(term) => Some(term.gloss),
-                SurveyEntity::Disposition(verdict) => verdict.rationale,
-                SurveyEntity::Evidence(evidence) => evidence.note,
-                other => Some(other.title().to_owned()),
-            }),
-        };
-        let title = title.unwrap_or_default();
-        Ok(ReviewedItem { kind: key.kind, id: key.id.clone(), title, citations })
+        describe(self.base, key, citations)
     }
+
+    /// As [`Diff::describe`], for an item that `earlier` has too. To stop being blocking is no way out.
+    pub fn describe_revised(&self, key: &Key, earlier: &Snapshot) -> Result<ReviewedItem> {
+        let item = self.describe(key, Vec::new())?;
+        Ok(ReviewedItem { blocking: item.blocking || describe(earlier, key, Vec::new())?.blocking, ..item })
+    }
+}
+
+pub fn describe(base: &Snapshot, key: &Key, citations: Vec<ReviewedCitation>) -> Result<ReviewedItem> {
+    let item = Knowledge::new(base).item(key)?;
+    let title = item.as_ref().and_then(|item| match item {
+        Item::Survey(SurveyEntity::Evidence(evidence), _) => evidence.note.as_deref(),
+        item => item.headline(),
+    });
+    let (title, blocking) =
+        (title.map(str::to_owned), matches!(&item, Some(Item::Record(record)) if record.is_blocking()));
+    Ok(ReviewedItem {
+        kind: key.kind,
+        id: key.id.clone(),
+        title: title.unwrap_or_default(),
+        blocking,
+        citations,
+    })
 }

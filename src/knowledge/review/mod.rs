@@ -1,14 +1,21 @@
-//! What a diff touches, puts in doubt and adds, and what keeps that from being known.
+//! What a diff does to the knowledge in a base, and what keeps that from being known.
 
 mod citations;
 mod diff;
 mod range;
+mod reaccepted;
 mod report;
+mod revisions;
+mod stale_docs;
 mod unchecked;
+mod violations;
 
 use std::collections::BTreeSet;
 
-pub use report::{FailOn, Review, ReviewedCitation, ReviewedItem, Unchecked};
+pub use report::{
+    Acceptance, AcceptedCode, EditedItem, FailOn, FieldChange, ReacceptedItem, RetiredItem, Retirement,
+    Review, ReviewedCitation, ReviewedItem, Unchecked, ViolatedCheck, ViolatedItem,
+};
 
 use crate::base::Snapshot;
 use crate::model::{Code, Error, Key, Kind, Result};
@@ -51,8 +58,17 @@ pub fn review(base: &Snapshot, range: Option<&str>, fail_on: &[FailOn]) -> Resul
         Some(files) => files.diff.new_entities(reviewed.store(), &LISTED_KINDS)?,
         None => BTreeSet::new(),
     };
-    let diff =
-        Diff { git, range: &range, base: reviewed, before: before.as_ref(), after, changed, files, added };
+    let diff = Diff {
+        git,
+        range: &range,
+        base: reviewed,
+        checkout: base,
+        before: before.as_ref(),
+        after,
+        changed,
+        files,
+        added,
+    };
 
     let store = reviewed.store();
     let unclean = store.unclean_files()?.into_iter().map(|(id, ..)| id);
@@ -67,6 +83,9 @@ pub fn review(base: &Snapshot, range: Option<&str>, fail_on: &[FailOn]) -> Resul
         ..Review::default()
     };
     diff.judge_citations(&mut review)?;
+    diff.evaluate_checks(&mut review)?;
+    diff.compare_items(&mut review, fail_on)?;
+    diff.check_docs(&mut review)?;
     review.failed = fail_on.iter().copied().filter(|condition| review.fails(*condition)).collect();
     Ok(review)
 }

@@ -1,11 +1,14 @@
 //! What a diff means for what the project knows.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::docs::StaleMention;
 use crate::model::Kind;
+use crate::model::check::CheckResult;
 use crate::model::cited::{Drift, LineRange, Location};
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -21,6 +24,16 @@ pub struct Review {
     pub in_doubt: Vec<ReviewedItem>,
     /// What the diff adds to the base.
     pub added: Vec<ReviewedItem>,
+    /// The live records and claims with a check that fails at the end of the diff.
+    pub violated: Vec<ViolatedItem>,
+    /// What stood before the diff, and no longer does.
+    pub retired: Vec<RetiredItem>,
+    /// What stood before the diff, and now says something else.
+    pub edited: Vec<EditedItem>,
+    /// What cites code that changed, and has been reanchored or verified so that it does not warn.
+    pub reaccepted: Vec<ReacceptedItem>,
+    /// What documents mention, and the diff removes or renames.
+    pub stale_docs: Vec<StaleMention>,
     /// Entities on which two branches disagree, as `<kind>:<id>` or a record's id.
     pub contested: Vec<String>,
     /// Records whose files do not say what the log says.
@@ -37,6 +50,9 @@ pub struct ReviewedItem {
     pub kind: Kind,
     pub id: String,
     pub title: String,
+    /// It is a record whose materiality is `blocking`, or was before the diff.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blocking: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub citations: Vec<ReviewedCitation>,
 }
@@ -51,22 +67,118 @@ pub struct ReviewedCitation {
     pub drift: Drift,
 }
 
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ViolatedItem {
+    #[serde(flatten)]
+    pub item: ReviewedItem,
+    /// Those of its checks that fail.
+    pub checks: Vec<ViolatedCheck>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ViolatedCheck {
+    #[serde(flatten)]
+    pub result: CheckResult,
+    /// What the check counts in the code before the diff, if that is known.
+    pub count_before: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RetiredItem {
+    #[serde(flatten)]
+    pub item: ReviewedItem,
+    pub state: Retirement,
+    pub replaced_by: Vec<ReviewedItem>,
+    pub reason: Option<String>,
+    /// A record's file in the repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_path: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Retirement {
+    Superseded,
+    Rejected,
+    Invalidated,
+    RuledOut,
+    /// The base no longer has it, as after a revert.
+    Removed,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct EditedItem {
+    #[serde(flatten)]
+    pub item: ReviewedItem,
+    pub changes: Vec<FieldChange>,
+    /// What the writers gave as their reasons.
+    pub reasons: Vec<String>,
+    /// A record's file in the repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_path: Option<String>,
+}
+
+/// One field before and after the diff. Null stands for none.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FieldChange {
+    /// For a record, a frontmatter key or `body`.
+    pub field: String,
+    pub before: Value,
+    pub after: Value,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ReacceptedItem {
+    #[serde(flatten)]
+    pub item: ReviewedItem,
+    pub code: Vec<AcceptedCode>,
+    pub notes: Vec<Acceptance>,
+}
+
+/// One citation whose code was recorded anew although it differs.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AcceptedCode {
+    /// The evidence's id, or the anchor's label.
+    pub id: String,
+    /// What was cited before the diff.
+    pub cited: Location,
+    pub location: Location,
+    /// Absent where neither the log nor this clone has the earlier text.
+    pub diff: Option<String>,
+}
+
+/// Who accepted changed code, how, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Acceptance {
+    pub operation: String,
+    pub by: String,
+    pub note: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum FailOn {
     Drifted,
     Contested,
     Unsynced,
+    Violated,
+    Weakened,
+    StaleDocs,
 }
 
 impl FailOn {
-    pub const ALL: &[Self] = &[Self::Drifted, Self::Contested, Self::Unsynced];
+    /// Those that depend on the base.
+    pub const OF_BASE: &[Self] =
+        &[Self::Drifted, Self::Contested, Self::Unsynced, Self::Violated, Self::Weakened];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Drifted => "drifted",
             Self::Contested => "contested",
             Self::Unsynced => "unsynced",
+            Self::Violated => "violated",
+            Self::Weakened => "weakened",
+            Self::StaleDocs => "stale-docs",
         }
     }
 }
@@ -96,6 +208,8 @@ pub enum Cause {
     UnreadableRecord,
     MissingEvidence,
     UnknownCode,
+    UnknownCheck,
+    UnknownDocs,
 }
 
 impl Unchecked {
@@ -120,10 +234,21 @@ impl Review {
         self.meets(condition) || self.unchecked.iter().any(|gap| gap.fails.contains(&condition))
     }
 
-    /// The touched items that are not in doubt.
+    /// The touched items that are neither in doubt nor reaccepted.
     pub fn also_touched(&self) -> impl Iterator<Item = &ReviewedItem> {
-        let in_doubt: HashSet<_> = self.in_doubt.iter().map(|item| (item.kind, &item.id)).collect();
-        self.touched.iter().filter(move |item| !in_doubt.contains(&(item.kind, &item.id)))
+        let listed = self.in_doubt.iter().chain(self.reaccepted.iter().map(|reaccepted| &reaccepted.item));
+        let listed: HashSet<_> = listed.map(|item| (item.kind, &item.id)).collect();
+        self.touched.iter().filter(move |item| !listed.contains(&(item.kind, &item.id)))
+    }
+
+    /// The blocking records that the diff retires, edits or reaccepts, sorted.
+    pub fn weakened_ids(&self) -> Vec<&str> {
+        let items = (self.retired.iter().map(|retired| &retired.item))
+            .chain(self.edited.iter().map(|edited| &edited.item))
+            .chain(self.reaccepted.iter().map(|reaccepted| &reaccepted.item));
+        Vec::from_iter(
+            items.filter(|item| item.blocking).map(|item| item.id.as_str()).collect::<BTreeSet<_>>(),
+        )
     }
 
     fn meets(&self, condition: FailOn) -> bool {
@@ -132,6 +257,9 @@ impl Review {
             FailOn::Drifted => self.in_doubt.iter().any(|one| one.kind != Kind::Evidence),
             FailOn::Contested => !self.contested.is_empty(),
             FailOn::Unsynced => !self.unsynced.is_empty(),
+            FailOn::Violated => !self.violated.is_empty(),
+            FailOn::Weakened => !self.weakened_ids().is_empty(),
+            FailOn::StaleDocs => !self.stale_docs.is_empty(),
         }
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::declare::entity;
 use super::field::writable;
 use super::{Evidence, HasProvenance, Id, Provenance, Subsystem, SurveyItem};
+use crate::model::check::Checks;
 use crate::model::vocabulary::{ChallengeOutcome, ClaimState, EpistemicKind};
 
 entity! {
@@ -16,6 +17,7 @@ entity! {
         set subsystem_id: Option<Id<Subsystem>>,
         set subject_type: Option<String>,
         set subject_id: Option<String>,
+        set checks: Checks,
         set state: ClaimState,
         set supersedes: Option<Id<Claim>>,
         add superseded_by: Vec<Id<Claim>>,

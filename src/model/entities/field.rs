@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Id;
 use crate::model::Kind;
+use crate::model::check::{Check, Checks};
 use crate::model::cited::Cited;
 use crate::model::vocabulary::{
     CarriedOutcome, ClaimState, ContradictionResolution, Disposition, EpistemicKind, EvidenceKind,
@@ -35,6 +36,14 @@ impl<T: DeserializeOwned> FieldType for Vec<T> {
 
     fn read(value: &Value) -> Self {
         value.as_array().into_iter().flatten().filter_map(Option::<T>::read).collect()
+    }
+}
+
+impl FieldType for Checks {
+    type Written = Vec<Check>;
+
+    fn read(value: &Value) -> Self {
+        Self::read(value)
     }
 }
 
@@ -95,6 +104,6 @@ macro_rules! writable {
 
 pub(super) use writable;
 
-writable!(String, bool, i64, Kind, Cited);
+writable!(String, bool, i64, Kind, Check, Cited);
 writable!(CarriedOutcome, ClaimState, ContradictionResolution, Disposition, EpistemicKind, EvidenceKind);
 writable!(FileClassification, NarrativeSection, Pass, ResolutionState, Severity, SubsystemStatus);

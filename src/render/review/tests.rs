@@ -12,7 +12,7 @@ fn hostile() -> Review {
     let citations = vec![ReviewedCitation { id: "ev-1".into(), cited, drift }];
     let title = "100% <script> [x](y)\n::error::planted".into();
     Review {
-        in_doubt: vec![ReviewedItem { kind: Kind::Claim, id: "c".into(), title, citations }],
+        in_doubt: vec![ReviewedItem { kind: Kind::Claim, id: "c".into(), title, blocking: false, citations }],
         ..Review::default()
     }
 }

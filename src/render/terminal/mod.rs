@@ -14,7 +14,7 @@ pub mod style;
 mod survey_items;
 #[cfg(test)]
 mod tests;
-mod value;
+pub(super) mod value;
 pub mod warnings;
 mod words;
 

@@ -11,12 +11,14 @@ use crate::knowledge::records::load::Loaded;
 use crate::knowledge::records::show::{RecordEvent, ShownRecord};
 use crate::knowledge::records::trace::TracedRecord;
 use crate::model::Warning;
+use crate::model::anchor::ANCHOR_DETAILS;
+use crate::model::check::CHECKS;
 use crate::model::record::{ANCHORS, LINKS, STATUS, SUPERSEDED_BY, SUPERSEDES, Stamp, Standing};
 use crate::records::validate::Problem;
 use crate::render::{ListItem, Output};
 
 /// The frontmatter keys that `show` lays out by name. Any other is shown as it is.
-const LAID_OUT: [&str; 11] = [
+const LAID_OUT: [&str; 13] = [
     "type",
     "title",
     "description",
@@ -24,6 +26,8 @@ const LAID_OUT: [&str; 11] = [
     "verified",
     "sources",
     ANCHORS,
+    ANCHOR_DETAILS,
+    CHECKS,
     STATUS,
     SUPERSEDES,
     SUPERSEDED_BY,
@@ -85,6 +89,13 @@ impl Output for ShownRecord {
             out.labelled(known.into_iter().map(|(label, value)| (label.to_owned(), value)).chain(others));
             out.gap();
             markdown::write(out, record.body());
+        });
+        out.section("Checks", |out| {
+            record
+                .checks()
+                .describe()
+                .iter()
+                .for_each(|check| out.paragraph([plain(crate::format::escape::one_line(check))]));
         });
         out.section("Anchors", |out| self.anchors.iter().for_each(|one| anchor(out, one)));
         out.section("History", |out| out.table(self.history.iter().map(history_row).collect()));

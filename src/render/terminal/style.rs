@@ -39,9 +39,8 @@ pub fn of_word(word: &str) -> Style {
         | "candidate"
         | "mixed"
         | "MEDIUM" => CAUTION,
-        "changed" | "gone" | "absent" | "drifted" | "contested" | "confirmed-bug" | "CRITICAL" | "HIGH" => {
-            BAD
-        }
+        "changed" | "gone" | "absent" | "drifted" | "violated" | "contested" | "confirmed-bug"
+        | "CRITICAL" | "HIGH" => BAD,
         "superseded" | "rejected" | "ruled-out" | "invalidated" | "overturned" | "excluded" | "deferred" => {
             DIM
         }

@@ -177,3 +177,22 @@ fn evidence_that_nothing_uses_is_listed_and_fails_no_check() {
     repo.git(&["rm", "-q", "src/cache.rs"]);
     assert_eq!(each(&repo.json(&["review", "--fail-on", "drifted"])["in_doubt"], "kind"), ["evidence"]);
 }
+
+#[test]
+fn what_a_diff_makes_stale_in_the_docs_is_listed_even_without_a_base() {
+    let repo = project();
+    repo.put("AGENTS.md", "# Notes\n\nThe cache is in `src/cache.rs`.\n");
+    repo.commit_all("Describe the cache");
+    repo.put("src/new.rs", "");
+    assert_eq!(repo.json(&["review", "--fail-on", "stale-docs"])["stale_docs"], json!([]));
+    repo.git(&["mv", "src/cache.rs", "src/lru.rs"]);
+    repo.commit_all("Rename it");
+    for (format, words) in [
+        ("json", "\"suggestion\""),
+        ("markdown", "- AGENTS.md:3: src/cache.rs is now src/lru.rs"),
+        ("github", "::error file=AGENTS.md,line=3,endLine=3,"),
+    ] {
+        let run = repo.run(&["review", "HEAD~1", "--fail-on", "stale-docs", "--format", format]);
+        assert!(run.status == Some(1) && run.stdout.contains(words), "{run}");
+    }
+}

@@ -42,7 +42,7 @@ impl Diff<'_> {
         } else {
             return Ok(None);
         };
-        Ok(Some(Unchecked::new(Cause::NoBase, FailOn::ALL, problem, remedy)))
+        Ok(Some(Unchecked::new(Cause::NoBase, FailOn::OF_BASE, problem, remedy)))
     }
 
     /// The bases that are nearer to some changed code than this one. Naming a base says which is meant.
@@ -62,7 +62,7 @@ impl Diff<'_> {
             );
             let problem =
                 format!("the diff changes code that has a base of its own, {folder}, which was not read");
-            Unchecked::new(Cause::OtherBase, &[FailOn::Drifted], problem, remedy)
+            Unchecked::new(Cause::OtherBase, &[FailOn::Drifted, FailOn::Violated], problem, remedy)
         };
         let is_base = |folder: &&str| {
             let mut entries = root.join(folder).read_dir().into_iter().flatten().flatten();
@@ -86,7 +86,7 @@ impl Diff<'_> {
         if self.base.store().visible_events()? == 0 && files.versions.ignores_log()? {
             let problem =
                 format!("git ignores the log of {}, and this checkout has no events", self.shown_path(""));
-            return unchecked(FailOn::ALL, problem, stop_ignoring);
+            return unchecked(FailOn::OF_BASE, problem, stop_ignoring);
         }
         if let Some(to) = self.range.to.as_ref().filter(|_| files.is_in_range)
             && !files.versions.is_in(to)?

@@ -58,26 +58,27 @@ impl Diff<'_> {
         Ok(ids)
     }
 
-    /// A record's file that cannot be read is `unsynced` already. It may also hide an anchor.
+    /// A record's file that cannot be read is `unsynced` already. It may also hide an anchor or a check.
     pub(super) fn unreadable_records(&self, files: &BaseFiles) -> Result<Vec<Unchecked>> {
         let (store, mut found) = (self.base.store(), Vec::new());
         for (id, _, fault) in store.unserved_files()? {
             let (name, Some(fault)) = (format!("{id}.md"), fault) else { continue };
             let file = files.versions.read(files.to.as_deref(), &files.versions.path(&name));
-            if store.record(&id)?.is_none()
-                && file.ok().flatten().is_none_or(|file| self.names_changed_code(&file))
-            {
-                let path = self.shown_path(&name);
-                let problem =
-                    format!("{path} may be about changed code, and cannot be read: {}", fault.reason);
-                let unchecked = Unchecked::new(
-                    Cause::UnreadableRecord,
-                    &[FailOn::Drifted],
-                    problem,
-                    "Correct that file.",
-                );
-                found.push(unchecked.at(path, Some(fault.line)));
-            }
+            let file = file.ok().flatten();
+            let may_have_checks =
+                file.as_ref().is_none_or(|file| memchr::memmem::find(file, b"checks:").is_some());
+            let (fact, fails): (_, &[FailOn]) =
+                match (file.is_none_or(|file| self.names_changed_code(&file)), may_have_checks) {
+                    _ if store.record(&id)?.is_some() => continue,
+                    (true, true) => ("may be about changed code", &[FailOn::Drifted, FailOn::Violated]),
+                    (true, false) => ("may be about changed code", &[FailOn::Drifted]),
+                    (false, true) => ("may have checks", &[FailOn::Violated]),
+                    (false, false) => continue,
+                };
+            let path = self.shown_path(&name);
+            let problem = format!("{path} {fact}, and cannot be read: {}", fault.reason);
+            let unchecked = Unchecked::new(Cause::UnreadableRecord, fails, problem, "Correct that file.");
+            found.push(unchecked.at(path, Some(fault.line)));
         }
         Ok(found)
     }

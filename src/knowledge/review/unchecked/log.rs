@@ -20,7 +20,7 @@ impl Diff<'_> {
         for fault in store.log_faults(LINES_REPORTED)? {
             let (fails, remedy) = match &*fault.reason {
                 CONFLICT_MARKER => (&[FailOn::Unsynced][..], "Run `fieldbook doctor --fix`."),
-                _ => (FailOn::ALL, restore),
+                _ => (FailOn::OF_BASE, restore),
             };
             let path = self.shown_path(&fault.file);
             let problem = format!("{path}:{} cannot be read, because {}", fault.line, fault.reason);
@@ -30,7 +30,7 @@ impl Diff<'_> {
             let problem = format!("{} log lines in all cannot be read", health.malformed);
             found.push(Unchecked::new(
                 Cause::DamagedLog,
-                FailOn::ALL,
+                FailOn::OF_BASE,
                 problem,
                 "`fieldbook log` lists them.",
             ));
@@ -38,20 +38,20 @@ impl Diff<'_> {
         if !health.twins.is_empty() {
             let problem = format!("different log lines share the id {}", offenders(&health.twins));
             let remedy = "Delete the line that was altered; `git log -p` shows which.";
-            found.push(Unchecked::new(Cause::DamagedLog, FailOn::ALL, problem, remedy));
+            found.push(Unchecked::new(Cause::DamagedLog, FailOn::OF_BASE, problem, remedy));
         }
         for copy in store.log_copies()?.into_iter().filter(|copy| copy.missing > 0) {
             let path = self.shown_path(&copy.file);
             let problem =
                 format!("{path} is a copy of the log, with {} event(s) that the log lacks", copy.missing);
             let remedy = "Put them back with `fieldbook recover`, and delete the copy.";
-            found.push(Unchecked::new(Cause::DamagedLog, FailOn::ALL, problem, remedy).at(path, None));
+            found.push(Unchecked::new(Cause::DamagedLog, FailOn::OF_BASE, problem, remedy).at(path, None));
         }
         let unapplied = store.unapplied_events()?;
         if !unapplied.is_empty() {
             let problem = format!("this release cannot apply these events: {}", list(&unapplied));
             let remedy = "Upgrade Fieldbook where the check runs, or restore the lines if they were edited.";
-            found.push(Unchecked::new(Cause::UnknownFormat, FailOn::ALL, problem, remedy));
+            found.push(Unchecked::new(Cause::UnknownFormat, FailOn::OF_BASE, problem, remedy));
         }
         Ok(found)
     }
@@ -91,7 +91,7 @@ impl Diff<'_> {
              it, or use `git revert`."
         );
         let kinds: [(_, &[FailOn], _, _); 2] = [
-            (lost, FailOn::ALL, "the diff removes or alters", &*restore),
+            (lost, FailOn::OF_BASE, "the diff removes or alters", &*restore),
             (reverted, &[], "a revert removes", "What they recorded is no longer checked."),
         ];
         let found =
