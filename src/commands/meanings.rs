@@ -8,6 +8,7 @@ use serde_json::Value;
 /// Names that mean the same in every command that does not say otherwise.
 const COMMON: &[(&str, &str)] = &[
     ("allowSecrets", "Write even what looks like a key or a token."),
+    ("checks", "Counts of lines or files that must hold, now and later."),
     ("citations", "Code that shows it, checked now and kept as evidence."),
     ("claim_id", "The claim."),
     ("conceptId", "The record, such as fact.wal-mode."),

@@ -12,6 +12,11 @@ pub struct Prompt {
 
 pub const PROMPTS: &[Prompt] = &[
     Prompt {
+        name: "record-rule",
+        description: "Record a rule or a fact so that it warns when it stops being true, and only then.",
+        text: include_str!("guide/record-rule.md"),
+    },
+    Prompt {
         name: "before-editing",
         description: "Find out what the project knows about some code before changing it.",
         text: include_str!("guide/before-editing.md"),
@@ -42,7 +47,7 @@ pub const SKILL_MARK: &str = "<!-- Written by `fieldbook install`, which replace
 const SKILL_FRONTMATTER: &str = "---
 name: fieldbook
 description: Use the project's memory. Applies before editing unfamiliar code, after making a design \
-decision, when surveying or auditing a subsystem, and when filing, challenging or fixing a finding.
+decision, when recording a rule, when surveying or auditing a subsystem, and when filing, challenging or fixing a finding.
 ---
 ";
 
