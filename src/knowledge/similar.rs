@@ -1,5 +1,7 @@
 //! The live items that a new one may repeat or contradict.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -24,6 +26,9 @@ const MOST_CITATIONS: usize = 4;
 
 /// The likeness from which a write names an item. Two words of three pass.
 const SIMILAR: f64 = 0.65;
+
+/// The same, for an item that shares two rare words or more.
+const SIMILAR_IN_RARE_WORDS: f64 = 0.5;
 
 /// The likeness from which `doctor` lists a pair. It is higher, as that list is read again and again.
 const TWIN: f64 = 0.8;
@@ -91,22 +96,24 @@ impl Knowledge<'_> {
         let (store, item) = (self.base.store(), self.indexed_item(key)?);
         let (wording, mut citations) = (wording_of(&item), self.cited_lines(&item)?);
         citations.truncate(MOST_CITATIONS);
-        let mut keys = likely_alike(store, item.title(), item.description().unwrap_or_default())?;
+        let alike = likely_alike(store, item.title(), item.description().unwrap_or_default())?;
+        let mut others: BTreeMap<Key, usize> = alike.into_iter().collect();
         for cited in &citations {
-            keys.extend(store.likely_citing(cited)?);
+            store.likely_citing(cited)?.into_iter().for_each(|other| _ = others.entry(other).or_default());
         }
-        keys.sort();
-        keys.dedup();
-        keys.retain(|other| other != key && COMPARED_KINDS.contains(&other.kind) && other.id != NO_DECISION);
+        others.retain(|other, _| {
+            other != key && COMPARED_KINDS.contains(&other.kind) && other.id != NO_DECISION
+        });
 
         let mut found = Vec::new();
-        for other in keys {
+        for (other, rare_words) in others {
             let Some(other) = self.item(&other)?.filter(Item::is_live) else { continue };
             let theirs = if citations.is_empty() { Vec::new() } else { self.cited_lines(&other)? };
             let lines =
                 citations.iter().find(|ours| theirs.iter().any(|theirs| are_same_lines(ours, theirs)));
             let likeness = wording.likeness(&wording_of(&other));
-            let shared = match (likeness >= SIMILAR, lines.map(Cited::location)) {
+            let least = if rare_words > 1 { SIMILAR_IN_RARE_WORDS } else { SIMILAR };
+            let shared = match (likeness >= least, lines.map(Cited::location)) {
                 (true, Some(lines)) => format!("{SAME_WORDS}, and also cites {lines}"),
                 (true, None) => SAME_WORDS.to_owned(),
                 (false, Some(lines)) => format!("cites the same lines, {lines}"),

@@ -81,6 +81,7 @@ operations! {
     AddFieldNote = "add_field_note",
     ResolveFieldNote = "resolve_field_note",
     AddContradiction = "add_contradiction",
+    AddRecordContradiction = "add_contradiction:record",
     ResolveContradiction = "resolve_contradiction",
     DetectChanges = "detect_changes",
     DetectChangesRows = "detect_changes:rows",

@@ -16,6 +16,9 @@ use crate::store::search_index::Expression;
 /// Of the items that have a word, only so many are looked at. That keeps the cost the same at any size.
 const ITEMS_PER_WORD: usize = 48;
 
+/// A word is rare if no more items than this have it.
+const RARE_WORD_ITEMS: usize = 4;
+
 /// How many of an item's words are looked up.
 const LOOKED_UP_WORDS: usize = 14;
 
@@ -108,19 +111,29 @@ impl<T: Copy + Ord + Hash> Votes<T> {
     }
 }
 
-/// The few items of the store that are worth comparing with this wording.
-pub fn likely_alike(store: &Store, title: &str, detail: &str) -> Result<Vec<Key>> {
-    let words = words(title, detail);
-    // A title of common words alone is still rare as a whole.
-    let whole_title =
-        Expression::all(words.iter().filter(|word| word.is_in_title).map(|word| word.term.expression()));
-    let words =
-        words.iter().take(LOOKED_UP_WORDS).map(|word| (word.term.expression(), weight(word.is_in_title)));
-    let mut votes = Votes::new();
-    for (expression, weight) in words.chain(whole_title.map(|title| (title, 4.0))) {
-        votes.add(&store.last_rows_matching(&expression.within("title summary"), ITEMS_PER_WORD)?, weight);
+/// The few items of the store that are worth comparing with this wording, each with how many rare words it
+/// shares.
+pub fn likely_alike(store: &Store, title: &str, detail: &str) -> Result<Vec<(Key, usize)>> {
+    let having = |words: Expression| store.last_rows_matching(&words.within("title summary"), ITEMS_PER_WORD);
+    let (words, mut votes, mut with_rare_word) = (words(title, detail), Votes::new(), Vec::new());
+    for word in words.iter().take(LOOKED_UP_WORDS) {
+        let rows = having(word.term.expression())?;
+        votes.add(&rows, weight(word.is_in_title));
+        if rows.len() <= RARE_WORD_ITEMS {
+            with_rare_word.extend(rows);
+        }
     }
-    store.first_keys(&votes.best(), None, COMPARED_ITEMS)
+    // A title of common words alone is still rare as a whole.
+    let in_title = words.iter().filter(|word| word.is_in_title);
+    if let Some(title) = Expression::all(in_title.map(|word| word.term.expression())) {
+        votes.add(&having(title)?, 2.0 * weight(true));
+    }
+    let mut alike = Vec::new();
+    for row in votes.best() {
+        let rare_words = with_rare_word.iter().filter(|other| **other == row).count();
+        alike.extend(store.key_of_row(row)?.map(|key| (key, rare_words)));
+    }
+    Ok(alike)
 }
 
 /// For each wording that has an earlier one with a likeness of `least` or more: its index, and that of the
@@ -160,7 +173,7 @@ mod tests {
         let titles: Vec<String> = ["Cache upload tokens".to_owned()].into_iter().chain(others).collect();
         let store = store_of(titles.iter().enumerate().map(|(n, title)| record(n.to_string(), title, "")));
         let new = "Never cache the token of an upload";
-        assert!(likely_alike(&store, new, "").unwrap().contains(&Key::record("0")));
+        assert!(likely_alike(&store, new, "").unwrap().contains(&(Key::record("0"), 0)));
 
         let all: Vec<Wording> =
             titles.iter().map(String::as_str).chain([new]).map(|title| Wording::new(title, "")).collect();

@@ -40,6 +40,9 @@ pub fn add(tx: &Tx, input: &AddContradiction) -> Result<ContradictionAdded> {
         let fact = format!("the contradiction {open} between {} and {} is already open", a.id, b.id);
         return Err(Error::new(Code::IdTaken, fact, "Settle it with `resolve_contradiction`."));
     }
+    // A release that does not know this operation says so, where it would take the record for a finding.
+    let has_record = [a.kind, b.kind].contains(&Kind::Record);
+    let operation = if has_record { Operation::AddRecordContradiction } else { Operation::AddContradiction };
     let id = Id::new(ids::random_id("conflict"));
     let change = Contradiction::create(&id)
         .a(a.id)
@@ -47,7 +50,7 @@ pub fn add(tx: &Tx, input: &AddContradiction) -> Result<ContradictionAdded> {
         .b(b.id)
         .b_kind(b.kind)
         .conflict_type(input.conflict_type.trim());
-    write.record_signed(Operation::AddContradiction, change).map(|()| ContradictionAdded { id })
+    write.record_signed(operation, change).map(|()| ContradictionAdded { id })
 }
 
 /// The record, claim or finding that an id names. `<kind>:<id>` says which.

@@ -50,6 +50,21 @@ fn a_paraphrase_and_a_contradiction_are_named_and_nothing_is_refused() {
 }
 
 #[test]
+fn half_of_the_words_are_enough_only_while_they_are_rare() {
+    let repo = Repo::new();
+    let mut server = repo.server();
+    decide(&mut server, "cents", "Money is stored as integer cents", "Precision.");
+    assert_eq!(
+        similar(&decide(&mut server, "floats", "Money is stored as floats", "Speed.")),
+        ["decision.cents"]
+    );
+    for (slug, place) in [("a", "audited ledgers"), ("b", "escrow accounts"), ("c", "gift cards")] {
+        decide(&mut server, slug, &format!("Money is stored in {place}"), slug);
+    }
+    assert_eq!(decide(&mut server, "d", "Money is stored in cold wallets", "Theft.")["similar"], json!([]));
+}
+
+#[test]
 fn items_that_cite_the_same_lines_are_named_after_the_lines_have_moved() {
     let repo = Repo::new();
     let mut server = repo.server();
@@ -129,6 +144,7 @@ fn records_can_contradict_and_the_loser_is_closed() {
         is_contradicted(&show(&mut server, "decision.wrap"))
             && is_contradicted(&show(&mut server, "decision.check"))
     );
+    assert!(repo.read(".fieldbook/log.jsonl").contains(r#""add_contradiction:record""#));
     let settled = server.call(
         "resolve_contradiction",
         json!({"id": id, "resolution": "b-supersedes-a", "rationale": "Agreed."}),

@@ -97,7 +97,7 @@ impl Store {
         Ok(keys)
     }
 
-    fn key_of_row(&self, row: i64) -> Result<Option<Key>> {
+    pub fn key_of_row(&self, row: i64) -> Result<Option<Key>> {
         let key = self.first("SELECT kind, id FROM entities WHERE row = ?", [row], |row| {
             let id: String = row.get(1)?;
             Ok(Kind::parse(row.get_ref(0)?.as_str()?).map(|kind| Key::new(kind, id)))
