@@ -1,4 +1,4 @@
-"""A session in each host: it starts, makes one call, is compacted, and goes on."""
+"""A session in each host, with a stand-in for the model."""
 
 import subprocess
 from dataclasses import dataclass
@@ -29,15 +29,16 @@ class Machine:
         return done.stdout
 
 
-def claude(machine: Machine, model_url: str) -> None:
+def claude(machine: Machine, model_url: str, *later_prompts: str) -> None:
     environment = {
         "ANTHROPIC_BASE_URL": model_url,
         "ANTHROPIC_API_KEY": "stand-in",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    machine.run("claude", "--print", "Begin.", "--allowedTools", "mcp__fieldbook", **environment)
-    for prompt in ["/compact", "Go on."]:
-        machine.run("claude", "--print", prompt, "--continue", **environment)
+    allowed = "--allowedTools=mcp__fieldbook,Read,Edit,Agent,EnterWorktree,ExitWorktree"
+    machine.run("claude", "--print", "Begin.", allowed, **environment)
+    for prompt in later_prompts:
+        machine.run("claude", "--print", prompt, "--continue", allowed, **environment)
 
 
 def codex(machine: Machine, model_url: str) -> None:

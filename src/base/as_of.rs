@@ -83,7 +83,7 @@ pub fn as_of(base: &Base, request: &Request, revision: &str) -> Result<Base> {
         check_out(&mut tree.into_iter().map(|(path, blob)| (path, Some(blob))))?;
     }
 
-    past.folder = Folder::new(base.folder.location().clone(), request.settings.git);
+    past.folder = Folder::new(base.folder.location().clone(), &request.settings);
     past.workspace = base.workspace.at((git.root() == base.workspace.root()).then_some(&commit));
     Ok(past)
 }

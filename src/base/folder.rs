@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::disk::{read, refuse_link};
 use super::location::Location;
 use super::names::{LOCAL, LogLayout};
+use super::request::Settings;
 use super::trust::TrustCheck;
 use crate::format::pages::is_same_page;
 use crate::git;
@@ -36,8 +37,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn new(location: Location, git: git::Settings) -> Self {
-        Self { location, git, trust: TrustCheck::default() }
+    pub fn new(location: Location, settings: &Settings) -> Self {
+        Self { location, git: settings.git, trust: TrustCheck::new(settings.may_skip_scan) }
     }
 
     pub fn location(&self) -> &Location {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::file_cache::cached;
 use super::folder::Folder;
-use super::git_cache::cached;
 use super::git_rules::ensure_log_is_not_ignored;
 use super::names::{FINDINGS, LOG, SEGMENTS, file_name, finding_path};
 use super::repository::{Repository, Tracked, name_in, path_in};

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::file_cache::cached;
 use super::folder::{Folder, SCRATCH};
 use super::intake::Intake;
 use super::location::Location;
+use super::names::{LOG, SEGMENTS};
 use super::request::Request;
 use super::scan::{ChangedFiles, Scan};
 use super::trust::TrustCheck;
@@ -15,7 +17,7 @@ use super::watch::Watch;
 use super::{checkout, create};
 use crate::code::Workspace;
 use crate::git::{self, Git};
-use crate::model::{Code, Result};
+use crate::model::{Code, Error, Result};
 use crate::platform::stamp::Identity;
 use crate::store::{self, Lock, MigrationStep, Store};
 
@@ -124,6 +126,17 @@ impl Base {
     pub fn refresh(&self, request: &Request) -> Result<()> {
         self.workspace.begin_call();
         self.store.begin_snapshot()?;
+        let is_filled = || Ok::<_, Error>(self.store.files_digest()?.is_some());
+        if !(request.settings.may_skip_scan && self.is_on_disk() && is_filled()?) {
+            return self.scan_and_take_in(request);
+        }
+        // A folder's signature changes when a file in it is added, removed or replaced.
+        let signs = || Ok(vec![self.dir().to_owned(), self.dir().join(LOG), self.dir().join(SEGMENTS)]);
+        let key = self.store.generation().to_owned();
+        cached(self.folder.location(), "scanned.json", key, signs, || self.scan_and_take_in(request))
+    }
+
+    fn scan_and_take_in(&self, request: &Request) -> Result<()> {
         if let Some(changed_files) = self.find_changes()? {
             self.store.end_snapshot();
             let _lock = self.lock().inspect_err(|_| self.forget_scan())?;
@@ -195,7 +208,7 @@ impl Base {
 }
 
 fn folder_at(location: &Location, request: &Request) -> Folder {
-    Folder::new(location.clone(), request.settings.git)
+    Folder::new(location.clone(), &request.settings)
 }
 
 /// The state of each migration in the database at `location`. This changes nothing.

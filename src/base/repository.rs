@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::file_cache::cached;
 use super::folder::Folder;
-use super::git_cache::cached;
 use super::location::Location;
 use super::names::{LOG, Role, page_names, role};
 use crate::git::{Git, Layout};

@@ -22,6 +22,9 @@ pub struct Settings {
     pub is_long_lived: bool,
     /// `git commit` runs its hooks while it holds the index, and it changes no file meanwhile.
     pub is_inside_git_commit: bool,
+    /// A hook runs for every file that an agent reads, so it scans the record files only if the folder or the
+    /// log has changed. It may then miss a record that was edited in place.
+    pub may_skip_scan: bool,
     pub progress: Option<Progress>,
 }
 

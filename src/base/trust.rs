@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::disk::refuse_link;
+use super::file_cache::cached;
 use super::location::Location;
 use super::names::{LOCAL, LOG, SEGMENTS};
 use crate::git::{self, Git, Layout};
@@ -11,9 +12,17 @@ use crate::platform::stamp::signature_of;
 
 /// Remembers the state of git's index in which `.local/` was last found untracked.
 #[derive(Default)]
-pub struct TrustCheck(Cell<Option<i64>>);
+pub struct TrustCheck {
+    passed: Cell<Option<i64>>,
+    /// Whether it remembers that on disk too, since reading the index takes longer as the base grows.
+    is_cached: bool,
+}
 
 impl TrustCheck {
+    pub fn new(is_cached: bool) -> Self {
+        Self { passed: Cell::default(), is_cached }
+    }
+
     pub fn check(&self, location: &Location, settings: &git::Settings) -> Result<()> {
         [LOG, SEGMENTS, LOCAL].iter().try_for_each(|name| refuse_link(&location.dir.join(name)))?;
         let own = Layout::at(&location.dir).ok().flatten();
@@ -23,16 +32,23 @@ impl TrustCheck {
         };
         let repositories = || own.iter().chain(&outer);
         let indexes = repositories().fold(0, |all, layout| all ^ signature_of(&layout.git_dir.join("index")));
-        if self.0.get() == Some(indexes) {
+        if self.passed.get() == Some(indexes) {
             return Ok(());
         }
-        for layout in repositories().filter(|layout| layout.index_may_name_dot_local()) {
-            refuse_tracked(location, &Git::new(layout.clone(), settings))?;
+        let read_indexes = || {
+            let mut suspect = repositories().filter(|layout| layout.index_may_name_dot_local());
+            suspect.try_for_each(|layout| refuse_tracked(location, &Git::new(layout.clone(), settings)))
+        };
+        if self.is_cached {
+            // A clone cannot bring this answer along, since it cannot know the inode and ctime of the index.
+            cached(location, "trusted.json", indexes.to_string(), || Ok(Vec::new()), read_indexes)?;
+        } else {
+            read_indexes()?;
         }
         for name in ["memory.db", "memory.db-wal", "memory.db-shm", "memory.db-journal", ".gitignore"] {
             refuse_link(&location.local().join(name))?;
         }
-        self.0.set(Some(indexes));
+        self.passed.set(Some(indexes));
         Ok(())
     }
 }

@@ -16,4 +16,5 @@ pub struct Extra {
     pub run: fn(&ArgMatches, Options) -> Result<ExitCode>,
 }
 
-pub const ALL: &[Extra] = &[super::view::VIEW, super::serve::MCP, super::completions::COMPLETIONS];
+pub const ALL: &[Extra] =
+    &[super::view::VIEW, super::serve::MCP, super::hook::HOOK, super::completions::COMPLETIONS];

@@ -5,6 +5,7 @@ mod environment;
 mod extras;
 mod flags;
 mod help;
+mod hook;
 mod output;
 mod progress;
 mod serve;
@@ -71,6 +72,11 @@ fn call(definition: &Definition, matches: &ArgMatches, mut options: Options) -> 
     if !has_read_stdin && let Err(error) = commands::check_arguments(definition, arguments.clone().into()) {
         output::error(&error, matches.get_flag("json"));
         return Ok(ExitCode::from(if error.code() == Code::InvalidInput { 2 } else { 1 }));
+    }
+    if let Some(event) = hook::start_up_event(definition.spec.tool, &arguments) {
+        let block = hook::start_up_block(&event, arguments, options)?;
+        block.map_or(Ok(()), |block| output::reply(&definition.spec, &block, false))?;
+        return Ok(ExitCode::SUCCESS);
     }
     let is_terminal = io::stdout().is_terminal();
     if is_terminal && definition.spec.effect == Effect::WritesEvents && environment::actor().is_none() {

@@ -10,6 +10,7 @@ mod caller;
 mod context;
 mod doctor;
 mod drift;
+mod hook;
 mod host;
 mod import;
 mod listing;

@@ -6,6 +6,7 @@ pub mod dates;
 pub mod escape;
 mod fences;
 pub mod gitattributes;
+pub mod hook;
 pub mod index_page;
 pub mod json;
 pub mod links;

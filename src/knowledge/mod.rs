@@ -13,6 +13,7 @@ mod covering;
 pub mod digest;
 pub mod drift_report;
 pub mod file_tree;
+pub mod for_file;
 pub mod history;
 pub mod links;
 pub mod listing;

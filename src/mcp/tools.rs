@@ -36,10 +36,12 @@ impl ToolSet {
 
     /// The tools of this set, in the order of the command table.
     pub fn tools(self) -> serde_json::Result<Vec<Tool>> {
-        let described = commands::table().zip(DESCRIPTIONS.lines());
-        let listed = described.filter(|(definition, _)| self.lists(definition));
+        let is_listed = |line: &&str| {
+            let name = line.strip_prefix(r#"{"name":""#).and_then(|rest| rest.split('"').next());
+            commands::table().any(|definition| Some(definition.spec.tool) == name && self.lists(definition))
+        };
         let gateway = (self == ToolSet::Compact).then(gateway::tools).into_iter().flatten();
-        listed.map(|(_, description)| serde_json::from_str(description)).chain(gateway.map(Ok)).collect()
+        DESCRIPTIONS.lines().filter(is_listed).map(serde_json::from_str).chain(gateway.map(Ok)).collect()
     }
 }
 

@@ -32,6 +32,6 @@ pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind};
 pub use fields::Fields;
 pub use fold::{Entity, Side};
 pub use history::{History, Step};
-pub use item::Item;
+pub use item::{Importance, Item};
 pub use operation::Operation;
 pub use warning::Warning;

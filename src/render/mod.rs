@@ -3,6 +3,7 @@
 mod catalog;
 pub mod context_block;
 pub mod doctor;
+pub mod hook;
 pub mod log;
 mod output;
 mod pack;

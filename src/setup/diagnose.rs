@@ -124,6 +124,7 @@ fn check(target: &Target, part: Part, path: &Path) -> Vec<Problem> {
         message: format!("{file} {what}"),
         repair: match fault {
             Fault::Missing => format!("add the {}", part.label()),
+            Fault::Duplicate if part == Part::Hook => "keep one of them".to_owned(),
             Fault::Duplicate => format!("keep one {}", part.label()),
             Fault::WronglyBound => "let the server follow the project that is open".to_owned(),
             Fault::Stale | Fault::Unreadable => format!("bring the {} up to date", part.label()),

@@ -81,7 +81,7 @@ impl Part {
     pub fn label(self) -> &'static str {
         match self {
             Part::Server => "MCP server",
-            Part::Hook => "start-up hook",
+            Part::Hook => "hooks",
             Part::Skill => "agent guide",
             Part::Instructions => "short instructions",
         }

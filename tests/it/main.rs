@@ -14,6 +14,7 @@ mod foreign_text;
 mod frozen;
 mod git_moves;
 mod guide;
+mod hooks;
 mod install;
 mod layers;
 mod limits;

@@ -25,7 +25,7 @@ impl Command for Install {
         tool: "install",
         verb: "install",
         group: Group::SetUp,
-        summary: "Set an agent host up: the MCP server, the agent guide and the start-up hook.",
+        summary: "Set an agent host up: the MCP server, the agent guide and the hooks.",
         guidance: "Only Fieldbook's own entries change. On any conflict nothing is written.",
         example: "fieldbook install claude --dry-run",
         effect: Effect::WritesFiles,

@@ -1,4 +1,4 @@
-//! Answers from git that are cached in `.local/`, so that a call need not start git to have them again.
+//! Answers that are cached in `.local/`, so that a call need not start git or scan the base to have them again.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ pub fn cached<T: Serialize + DeserializeOwned>(
     }
     let files = files()?.into_iter().map(|file| (file.clone(), signature_of(&file))).collect();
     let cached = Cached { key, files, answer: ask()? };
-    // If this fails or is torn, git is asked again.
+    // If this fails or is torn, the question is asked again.
     if let Ok(text) = serde_json::to_vec(&cached) {
         let file = no_follow().write(true).create(true).truncate(true).open(&path);
         let _ = file.and_then(|mut file| file.write_all(&text));
