@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs::{self, File};
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::location::DEFAULT_FOLDER;
@@ -11,7 +11,7 @@ use super::names::{LOCAL, LOG, SEGMENTS};
 use crate::format::log::{self, EventLine, Line, Lines};
 use crate::model::{Code, Error, Event, IoContext, Result, offenders};
 use crate::platform::links::RealPath;
-use crate::store;
+use crate::store::{self, DatabaseCopy};
 
 const DATABASE: &str = "memory.db";
 
@@ -93,13 +93,14 @@ struct Collected {
 
 impl Collected {
     fn read(&mut self, path: &Path) -> Result<()> {
-        let open = || File::open(path).context("read", path);
-        let mut magic = Vec::new();
-        open()?.take(16).read_to_end(&mut magic).context("read", path)?;
-        if magic == b"SQLite format 3\0" {
-            return self.read_database(path);
+        if let Some(copy) = DatabaseCopy::of(path)? {
+            let keep = |line| {
+                self.keep(line);
+                Ok(())
+            };
+            return store::read_lines(&copy.path(), keep).map_err(|error| no_archive(path, error.message()));
         }
-        let mut lines = Lines::new(BufReader::new(open()?));
+        let mut lines = Lines::new(BufReader::new(File::open(path).context("read", path)?));
         while let Some((number, line)) = lines.read().context("read", path)? {
             match log::parse(line) {
                 Line::Event(line) => self.keep(*line),
@@ -110,23 +111,6 @@ impl Collected {
             }
         }
         Ok(())
-    }
-
-    /// Reads a copy, because even a reader of a WAL database writes beside it.
-    fn read_database(&mut self, path: &Path) -> Result<()> {
-        let scratch = tempfile::tempdir().context("copy", path)?;
-        let (copy, mut wal) = (scratch.path().join(DATABASE), path.as_os_str().to_owned());
-        wal.push("-wal");
-        fs::copy(path, &copy).context("copy", path)?;
-        if Path::new(&wal).is_file() {
-            fs::copy(&wal, scratch.path().join(format!("{DATABASE}-wal")))
-                .context("copy", Path::new(&wal))?;
-        }
-        let keep = |line| {
-            self.keep(line);
-            Ok(())
-        };
-        store::read_lines(&copy, keep).map_err(|error| no_archive(path, error.message()))
     }
 
     /// Of two lines with one id the lower digest wins, as it did in the archive.

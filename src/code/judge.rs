@@ -51,6 +51,12 @@ impl Workspace {
     }
 
     fn try_judge(&self, cited: &Cited) -> Result<Drift> {
+        if let Some(why) = &cited.unchecked {
+            return Ok(Drift::nowhere(
+                Unknown,
+                format!("{} was imported unchecked: {why}", cited.location()),
+            ));
+        }
         let path = self.contain(&cited.file_path)?;
         if self.present_blob(&path)?.as_ref() == Some(&cited.blob) {
             return Ok(Drift::at(Intact, cited.location()));

@@ -1,6 +1,7 @@
 //! The only place that knows the file formats.
 
 pub mod adr;
+pub mod amanuensis;
 pub mod copy_names;
 pub mod dates;
 pub mod escape;

@@ -134,9 +134,18 @@ pub struct Cited {
     /// Absent when the file is no text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub marks: Option<Marks>,
+    /// Why an imported citation could not be checked. It then holds only what its source said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<String>,
 }
 
 impl Cited {
+    /// Its digests are empty, which every release judges as `unknown`.
+    pub fn unchecked(Citation { file_path, symbol, line_range, ref_sha, .. }: Citation, why: String) -> Self {
+        let (marks, unchecked) = (Some(Marks::default()), Some(why));
+        Self { file_path, symbol, line_range, ref_sha, marks, unchecked, ..Self::default() }
+    }
+
     /// Where the code was when it was cited.
     pub fn location(&self) -> Location {
         Location { file_path: self.file_path.clone(), line_range: self.line_range }

@@ -39,11 +39,6 @@ impl Fields {
         self.value(key).as_str()
     }
 
-    /// The text under `key`, or the empty string.
-    pub fn str(&self, key: &str) -> &str {
-        self.text(key).unwrap_or_default()
-    }
-
     pub fn flag(&self, key: &str) -> bool {
         self.value(key).as_bool().unwrap_or(false)
     }

@@ -20,7 +20,6 @@ pub mod paths;
 pub mod record;
 pub mod secrets;
 pub mod served;
-pub mod survey;
 pub mod time;
 pub mod vocabulary;
 mod warning;

@@ -78,6 +78,7 @@ operations! {
     DefineTerm = "define_term",
     DeclineDomainVocabulary = "decline_domain_vocabulary",
     RecordNarrative = "record_narrative",
+    RecordOverview = "record_overview",
     AddFieldNote = "add_field_note",
     ResolveFieldNote = "resolve_field_note",
     AddContradiction = "add_contradiction",
@@ -141,14 +142,5 @@ mod tests {
             assert_eq!(operation.is_known(), is_known, "{name}");
             assert_eq!(serde_json::to_value(operation).unwrap(), name);
         }
-    }
-}
-
-// Until the site names its operations.
-impl std::ops::Deref for Operation {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
     }
 }

@@ -52,6 +52,8 @@ pub enum Warning {
     ForkedKey { claims: Vec<String> },
     /// The finding was reopened after a verified fix, and is not closed.
     Regression,
+    /// The item was imported without any evidence, so nothing shows whether it still holds.
+    NoEvidence,
     /// From a write: an anchor points at no code, so it is not watched.
     UnresolvedAnchor { anchor: String, reason: String, hint: String },
     /// From `reanchor`: one note accepted changes to `count` unrelated pieces of code, among them `places`.
@@ -138,6 +140,7 @@ impl Warning {
             Self::Contradicted { .. } => "contradicted",
             Self::ForkedKey { .. } => "forked-key",
             Self::Regression => "regression",
+            Self::NoEvidence => "no-evidence",
             Self::UnresolvedAnchor { .. } => "unresolved-anchor",
             Self::SharedNote { .. } => "shared-note",
             Self::MissingRecord { .. } => "missing-record",
@@ -198,6 +201,7 @@ impl Warning {
                 format!("Another item contradicts it: {}", contradictions.join(", "))
             }
             Self::ForkedKey { claims } => format!("Several claims share its key: {}", claims.join(", ")),
+            Self::NoEvidence => "It cites no code, so nothing shows whether it still holds.".to_owned(),
             Self::Regression => "It was fixed once, and is back.".to_owned(),
             Self::UnresolvedAnchor { anchor, reason, hint } => {
                 format!("The anchor {anchor} is not watched: {reason}. {hint}")

@@ -4,10 +4,12 @@
 //! holds and what its record files say. Everything else is derived from those by a [`Batch`].
 
 mod adhoc;
+pub mod amanuensis;
 mod audit;
 mod batch;
 mod checkpoint;
 mod cited_words;
+mod copy;
 mod draft;
 mod entities;
 mod failure;
@@ -28,6 +30,7 @@ use rusqlite::Connection;
 
 pub use batch::Batch;
 pub use checkpoint::Checkpointed;
+pub use copy::DatabaseCopy;
 pub use draft::DraftStore;
 pub use files::{FileFault, FileRow, KnownFile};
 pub use lock::Lock;

@@ -188,7 +188,7 @@ pub fn resolution(
     let step = Resolution {
         state,
         note: note.trim().to_owned(),
-        regression: finding.would_regress(state),
+        regression: state.reopens_verified_fix(&finding.resolutions),
         evidence_ids: write.evidence_ids(),
         at: tx.at().to_owned(),
         by: tx.actor().to_owned(),
@@ -205,12 +205,4 @@ pub fn resolution(
         ResolutionState::RuledOut => change.closing_evidence_ids(write.evidence_ids()),
         _ => change,
     }
-}
-
-// Until its callers are typed.
-pub fn is_provisional(base: &crate::base::Snapshot, fields: &crate::model::Fields) -> Result<bool> {
-    base.store().is_provisional(&Finding::read(&crate::model::Entity {
-        fields: fields.clone(),
-        ..Default::default()
-    }))
 }

@@ -265,7 +265,7 @@ pub fn require_in_evidence(tx: &Tx, write: &SurveyWrite, fix: &Fix) -> Result<()
 }
 
 /// Whether a commit, or else the working tree, has the fix: by descent unless it was undone, or by its text.
-fn holds(base: &Snapshot, fix: &Fix, commit: Option<&str>) -> Result<bool> {
+pub fn holds(base: &Snapshot, fix: &Fix, commit: Option<&str>) -> Result<bool> {
     let (mut has_text, mut is_undone) = (true, true);
     for file in &fix.files {
         let version = Version::of(base, commit, &file.file_path)?;

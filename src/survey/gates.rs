@@ -164,7 +164,8 @@ impl<'a> Gates<'a> {
     /// Whether a reader could still see some of what the verdict rests on.
     fn can_be_checked(&self, verdict: &Verdict) -> Result<bool> {
         for CitedEvidence { cited, .. } in self.base.store().cited_evidence(&verdict.evidence_ids)? {
-            if self.has_commit(&cited.ref_sha)? || self.base.workspace().judge(&cited).state.is_fresh() {
+            let is_at_commit = cited.unchecked.is_none() && self.has_commit(&cited.ref_sha)?;
+            if is_at_commit || self.base.workspace().judge(&cited).state.is_fresh() {
                 return Ok(true);
             }
         }
@@ -300,12 +301,5 @@ impl<'a> Gates<'a> {
     fn reconciliation(&self, subsystem: &Subsystem) -> Result<Vec<Option<NextStep>>> {
         let outdated = self.comparison()?.outdates(reconcile::recorded(self.base)?.as_ref(), subsystem);
         Ok(vec![outdated.map(|reason| NextStep::new(GATE, reason, "detect_changes", json!({})))])
-    }
-}
-
-// Until its callers are typed.
-impl Gates<'_> {
-    pub fn unmet(&self, subsystem: &crate::model::Entity, rung: SubsystemStatus) -> Result<Vec<NextStep>> {
-        self.steps_to(&crate::model::EntityType::read(subsystem), rung)
     }
 }

@@ -3,6 +3,7 @@
 //! Each write takes its arguments as one struct, which is also the tool's schema, and goes through
 //! a [`write::SurveyWrite`].
 
+mod archived;
 pub mod arguments;
 pub mod carrying;
 pub mod challenges;
@@ -13,7 +14,9 @@ pub mod findings;
 mod fix_marks;
 mod fixes;
 pub mod gates;
+pub mod import;
 pub mod ledger;
+pub mod narratives;
 pub mod next_step;
 pub mod notes;
 pub mod reconcile;

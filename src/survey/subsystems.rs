@@ -7,8 +7,8 @@ use super::arguments::{self, given};
 use super::write::SurveyWrite;
 use super::{concerns, gates};
 use crate::base::Tx;
-use crate::model::entities::{Narrative, Subsystem};
-use crate::model::vocabulary::{NarrativeSection, SubsystemStatus};
+use crate::model::entities::Subsystem;
+use crate::model::vocabulary::SubsystemStatus;
 use crate::model::{Code, Draft, Edit, EntityType, Error, Id, Operation, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -131,32 +131,4 @@ fn moved(
         .status(to)
         .deferred_from((to == SubsystemStatus::Deferred).then_some(from))
         .ref_sha(write.revision()))
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct RecordNarrative {
-    pub subsystem_id: Id<Subsystem>,
-    pub section: NarrativeSection,
-    pub body: String,
-    pub ref_sha: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct NarrativeRecorded {
-    pub subsystem_id: Id<Subsystem>,
-    pub section: NarrativeSection,
-}
-
-/// Replaces one section of a subsystem's prose.
-pub fn record_narrative(tx: &Tx, input: &RecordNarrative) -> Result<NarrativeRecorded> {
-    arguments::require_texts(&[("body", &input.body)])?;
-    let write = SurveyWrite::open(tx, input.ref_sha.as_deref())?;
-    let subsystem = arguments::existing(tx, &input.subsystem_id)?;
-    let id = subsystem.id.narrative(input.section);
-    let change = Narrative::upsert(&id, tx.store().get(&id)?.as_ref())
-        .subsystem_id(&subsystem.id)
-        .section(input.section)
-        .body(input.body.trim());
-    write.record_signed(Operation::RecordNarrative, change)?;
-    Ok(NarrativeRecorded { subsystem_id: input.subsystem_id.clone(), section: input.section })
 }

@@ -6,10 +6,13 @@ use serde_json::{Value, json};
 
 use super::{arguments, sessions, tree};
 use crate::base::{Base, Tx};
-use crate::model::cited::{Citation, LineRange};
+use crate::model::cited::{Citation, Cited, LineRange};
 use crate::model::entities::{CitedEvidence, Evidence, HasProvenance, Provenance, Session, SurveyItem};
 use crate::model::vocabulary::EvidenceKind;
 use crate::model::{Change, Code, Draft, Edit, EntityType, Error, Id, Operation, Result, ids, secrets};
+
+/// How much one of several events carries, so that its line stays well within the limit.
+const EVENT_BYTES: usize = 1 << 20;
 
 // The evidence that a call gives. It has no doc comments, as a dozen tool schemas would repeat them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -88,10 +91,8 @@ impl<'a> SurveyWrite<'a> {
 
     /// Checks a citation and records it with this write, without counting it as the caller's evidence.
     pub fn cite(&mut self, citation: &Citation) -> Result<CitedEvidence> {
-        let mut cited = self.tx.workspace().cite(&with_place_split(self.tx, citation))?;
+        let cited = check_citation(self.tx, citation)?;
         cited.guess_notice().into_iter().for_each(|notice| self.tx.note(notice));
-        // A finding about a leaked key must not leak it again. The digests still judge its drift.
-        cited.text.take_if(|text| secrets::find(text).is_some());
         let evidence = CitedEvidence {
             id: Id::new(ids::random_id("ev")),
             kind: citation.kind.unwrap_or(EvidenceKind::CodeVerified),
@@ -165,11 +166,42 @@ impl<'a> SurveyWrite<'a> {
     }
 
     /// Records the operation as one event.
-    pub fn record(self, draft: Draft) -> Result<()> {
-        let mut draft = draft.with(self.other_changes);
-        draft.data.session = Some(self.session.into());
+    pub fn record(mut self, draft: Draft) -> Result<()> {
+        self.emit(draft)
+    }
+
+    /// Records changes in as many events as they need. One that holds a secret gets an event of its own, so
+    /// that the refusal names it.
+    pub fn record_many(mut self, operation: Operation, changes: Vec<Change>, note: &str) -> Result<()> {
+        let (mut drafts, mut room): (Vec<Draft>, usize) = (Vec::new(), 0);
+        for change in changes {
+            let text = serde_json::to_string(&change).map_err(Error::internal)?;
+            let size = if secrets::find(&text).is_some() { usize::MAX } else { text.len() };
+            match drafts.last_mut().filter(|_| size <= room) {
+                Some(draft) => draft.data.changes.push(change),
+                None => {
+                    drafts.push(Draft::new(operation.clone(), change).note(note));
+                    room = EVENT_BYTES;
+                }
+            }
+            room = room.saturating_sub(size);
+        }
+        drafts.into_iter().try_for_each(|draft| self.emit(draft))
+    }
+
+    fn emit(&mut self, draft: Draft) -> Result<()> {
+        let mut draft = draft.with(self.other_changes.drain(..));
+        draft.data.session = Some(self.session.to_string());
         self.tx.emit(draft)
     }
+}
+
+/// The citation as the log may keep it.
+pub fn check_citation(tx: &Tx, citation: &Citation) -> Result<Cited> {
+    let mut cited = tx.workspace().cite(&with_place_split(tx, citation))?;
+    // A finding about a leaked key must not leak it again. The digests still judge its drift.
+    cited.text.take_if(|text| secrets::find(text).is_some());
+    Ok(cited)
 }
 
 /// Reads `path:lines` and `path:symbol`, as `why` takes and gives them, unless a file has that name.

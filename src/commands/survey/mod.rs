@@ -38,7 +38,8 @@ mod verify_finding_fix;
 use super::Definition;
 use crate::knowledge::brief;
 use crate::survey::{
-    carrying, challenges, claims, concerns, contradictions, findings, ledger, notes, seams, subsystems, terms,
+    carrying, challenges, claims, concerns, contradictions, findings, ledger, narratives, notes, seams,
+    subsystems, terms,
 };
 
 pub const COMMANDS: &[Definition] = &[
@@ -57,7 +58,7 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<concerns::AddConcern>(),
     Definition::of::<concerns::RetireConcern>(),
     Definition::of::<concerns::SetDisposition>(),
-    Definition::of::<subsystems::RecordNarrative>(),
+    Definition::of::<narratives::RecordNarrative>(),
     Definition::of::<terms::DefineTerm>(),
     Definition::of::<terms::DeclineDomainVocabulary>(),
     Definition::of::<seams::UpsertSeam>(),

@@ -1,13 +1,25 @@
 //! The pages about the survey as a whole: what it covers, and what it does not.
 
-use super::markdown::{Page, code, inline};
+use super::markdown::{Page, code, inline, prose};
 use super::{Part, Survey, marked, text};
-use crate::model::entities::{Contradiction, Finding, LedgerFile, Note, Reconciliation, SurveyItem};
+use crate::model::entities::{
+    Contradiction, Finding, LedgerFile, Narrative, Note, Reconciliation, SurveyItem,
+};
 use crate::model::vocabulary::FileStanding::{Absent, Examined, ExaminedStale, Excluded};
 use crate::model::vocabulary::{ResolutionState, Severity, SubsystemStatus};
 
 pub fn overview(survey: &Survey, parts: &[Part]) -> String {
     let mut page = Page::new("Survey");
+    if let Some(overview) =
+        survey.narratives.iter().find(|narrative| narrative.id == Narrative::overview_id())
+    {
+        page.block(if overview.is_contested {
+            "**Contested**: two branches disagree about this overview."
+        } else {
+            ""
+        });
+        page.block(prose(&overview.body));
+    }
     let mapped = parts.iter().filter(|part| part.subsystem.status == SubsystemStatus::Mapped).count();
     page.block(format!("{mapped} of {} subsystems are mapped. {}", parts.len(), survey.freshness()));
     page.block(

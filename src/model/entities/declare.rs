@@ -52,11 +52,6 @@ impl<E> Edit<E> {
         self.0.create
     }
 
-    /// About how many bytes it adds to its event.
-    pub fn size(&self) -> usize {
-        [&self.0.set, &self.0.stamp, &self.0.add].iter().map(|fields| fields.to_json().len()).sum()
-    }
-
     pub(super) fn set<T, V: Writes<T>>(self, field: &str, value: V) -> Self {
         Self(if V::REMOVES { self.0.clear(field) } else { self.0.set(field, value) }, PhantomData)
     }

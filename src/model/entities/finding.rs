@@ -81,13 +81,6 @@ impl Finding {
         self.regressions() > 0 && !self.is_closed()
     }
 
-    /// Whether a step to `state` would reopen a verified fix.
-    pub fn would_regress(&self, state: ResolutionState) -> bool {
-        let earlier = self.resolutions.iter().rev().map(|step| step.state);
-        let mut since_last_defect = earlier.take_while(|state| !state.is_defect());
-        state.is_defect() && since_last_defect.any(|state| state == ResolutionState::VerifiedFixed)
-    }
-
     /// Whether the survey has not come far enough to vouch for it, given the status of its subsystem.
     pub fn is_provisional(&self, status_of: impl FnOnce(&Id<Subsystem>) -> Option<SubsystemStatus>) -> bool {
         self.subsystem_id
@@ -101,6 +94,12 @@ impl ResolutionState {
     /// Whether the defect is known to be in the code.
     pub fn is_defect(self) -> bool {
         matches!(self, Self::Open | Self::Accepted)
+    }
+
+    /// Whether a step to this state, after the `earlier` ones, brings back a defect whose fix was verified.
+    pub fn reopens_verified_fix(self, earlier: &[Resolution]) -> bool {
+        let mut since_last_defect = earlier.iter().rev().take_while(|step| !step.state.is_defect());
+        self.is_defect() && since_last_defect.any(|step| step.state == Self::VerifiedFixed)
     }
 
     /// Whether the defect is known not to be in the code.

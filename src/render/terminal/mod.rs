@@ -11,6 +11,7 @@ mod record_writes;
 pub mod records;
 pub mod search;
 pub mod style;
+mod survey_import;
 mod survey_items;
 #[cfg(test)]
 mod tests;

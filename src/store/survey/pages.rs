@@ -19,7 +19,15 @@ impl Store {
 
     /// `None` if there is no survey.
     pub fn survey_for_pages(&self) -> Result<Option<Survey>> {
-        let shown = [Kind::Subsystem, Kind::Claim, Kind::Finding, Kind::Term, Kind::Note, Kind::Carried];
+        let shown = [
+            Kind::Subsystem,
+            Kind::Narrative,
+            Kind::Claim,
+            Kind::Finding,
+            Kind::Term,
+            Kind::Note,
+            Kind::Carried,
+        ];
         if shown.iter().map(|kind| self.total(*kind)).sum::<Result<usize>>()? == 0 {
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! Reads survey entities as their types.
 
 use crate::model::cited::Cited;
-use crate::model::entities::{CitedEvidence, Evidence, Finding, Seam, Subsystem, SurveyEntity};
+use crate::model::entities::{CitedEvidence, Evidence, Finding, Narrative, Seam, Subsystem, SurveyEntity};
 use crate::model::{Entity, EntityType, Id, Key, Result};
 use crate::store::Store;
 
@@ -41,6 +41,11 @@ impl Store {
             first.advance(&step.event_id, step.change.clone());
         }
         Ok(Evidence::read(&first).cited)
+    }
+
+    /// The overview of the whole project.
+    pub fn overview(&self) -> Result<Option<Narrative>> {
+        self.get(&Narrative::overview_id())
     }
 
     /// See [`Finding::is_provisional`].

@@ -1,5 +1,6 @@
 //! The survey, through the real server.
 
+mod amanuensis;
 mod carrying;
 mod claims;
 mod findings;

@@ -1,0 +1,26 @@
+-- The tables of an Amanuensis store that the tests fill, with only the columns that they use.
+CREATE TABLE store_identity (id, store_generation);
+CREATE TABLE sessions (session_id, intent);
+CREATE TABLE subsystems (id, name, status, priority, created_at);
+CREATE TABLE explanations (id, subject_type, subject_id, slot, disposition, body);
+CREATE TABLE artifacts (path, kind, subsystem_id);
+CREATE TABLE vocabulary_declinations (subsystem_id, reason);
+CREATE TABLE file_ledger (subsystem_id, file_path, classification, ref_sha);
+CREATE TABLE concerns (code, probe, status, merged_into);
+CREATE TABLE dispositions (subsystem_id, concern_code, classification, evidence, evidence_quality, rationale);
+CREATE TABLE disposition_evidence (subsystem_id, concern_code, evidence_id);
+CREATE TABLE evidence (id, file_path, symbol, line_range, ref_sha, kind, excerpt);
+CREATE TABLE claims (claim_id, claim_key, statement, epistemic_kind, valid_until_sha, created_at);
+CREATE TABLE claim_evidence (claim_id, evidence_id, role);
+CREATE TABLE claim_validity_events (claim_id, event_type, reason, evidence_id);
+CREATE TABLE claim_supersessions (predecessor_claim_id, successor_claim_id, rationale, evidence_id);
+CREATE TABLE claim_challenge_outcomes (claim_id, outcome, challenge, created_at);
+CREATE TABLE findings (finding_id, subsystem_id, symptom, root_cause, severity, status, primary_files, created_at);
+CREATE TABLE finding_evidence (finding_id, evidence_id, role);
+CREATE TABLE finding_resolution_events (finding_id, resolution_state, fix_location, fix_sha, evidence_id, rationale);
+CREATE TABLE contradictions (id, finding_a, finding_b, conflict_type, resolution);
+CREATE TABLE carried_findings (carried_id, archived_finding_id, archived_store_id, symptom, severity);
+CREATE TABLE carried_finding_outcomes (carried_id, outcome, successor_id, rationale);
+CREATE TABLE seams (id, shared_object, party_a, party_b, cardinality);
+CREATE TABLE vocabulary (term, gloss, expansion, subsystem_id, first_seen);
+CREATE TABLE field_notes (id, category, observation, location, follow_up);
