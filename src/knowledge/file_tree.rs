@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::coverage::FileCounts;
 use super::{Knowledge, State};
 use crate::model::entities::SurveyEntity;
-use crate::model::paths::PathPattern;
+use crate::model::paths::{PathPattern, has_wildcard};
 use crate::model::vocabulary::{FileStanding, ResolutionState};
 use crate::model::{Item, Kind, Result};
 
@@ -94,7 +94,8 @@ impl Knowledge<'_> {
 
     /// The files, folders and globs that an item names, both where its code was and where it is now.
     fn paths_named_by(&self, item: &Item) -> Result<Vec<String>> {
-        Ok(match item {
+        let checked: Vec<String> = item.checks().readable().flat_map(|check| check.paths.clone()).collect();
+        let cited: Vec<String> = match item {
             Item::Record(record) => {
                 let anchors = self.base.workspace().anchor_drifts(record).into_iter();
                 anchors
@@ -110,14 +111,15 @@ impl Knowledge<'_> {
             Item::Survey(SurveyEntity::Claim(claim), _) => Vec::from_iter(claim.subject_id.clone()),
             Item::Survey(SurveyEntity::Note(note), _) => Vec::from_iter(note.file_path().map(str::to_owned)),
             Item::Survey(..) => Vec::new(),
-        })
+        };
+        Ok([cited, checked].concat())
     }
 }
 
 fn mark_mentioned(files: &mut BTreeMap<String, File>, named: BTreeSet<String>) {
     let paths: Vec<String> = files.keys().cloned().collect();
     let mut is_mentioned: Vec<bool> = paths.iter().map(|path| named.contains(path)).collect();
-    let patterns = named.iter().filter(|name| !files.contains_key(*name));
+    let patterns = named.iter().filter(|name| has_wildcard(name) || !files.contains_key(*name));
     for pattern in patterns.filter_map(|name| PathPattern::new(name).ok()) {
         pattern.positions(&paths).for_each(|position| is_mentioned[position] = true);
     }

@@ -139,6 +139,13 @@ impl Content<'_> {
         Ok(if item.kind() == Kind::Record { row } else { row.labelled(type_name(item)) })
     }
 
+    /// The row that heads an item's own page, whose drift names the commits behind it.
+    pub fn heading_row(&self, item: &Item) -> Result<Row> {
+        let mut row = self.row(item)?;
+        self.knowledge.name_commits(item, &mut row.warnings)?;
+        Ok(row)
+    }
+
     pub fn row(&self, item: &Item) -> Result<Row> {
         Row::of(&self.knowledge, item, self.link(&item.key()))
     }

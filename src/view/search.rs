@@ -42,6 +42,7 @@ pub fn script(content: &Content) -> Result<String> {
 /// record's body, which may be cut.
 fn texts(content: &Content, item: &Item) -> Result<Vec<String>> {
     let mut texts = Vec::from_iter(item.description().map(str::to_owned));
+    texts.extend(item.checks().describe());
     let entity = match item {
         Item::Survey(entity, _) => entity,
         Item::Record(record) => {

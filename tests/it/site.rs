@@ -3,6 +3,7 @@
 mod agreement;
 mod export;
 mod pages;
+mod rules;
 mod server;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -13,7 +14,7 @@ use std::time::Duration;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Repo};
+use crate::support::{BINARY, Repo, Run};
 
 /// A running `fieldbook view`, killed when dropped.
 struct Site {
@@ -78,16 +79,17 @@ impl Site {
         format!("/{}", &found.unwrap_or_else(|| panic!("{path} has no link {label:?}: {html}"))[1])
     }
 
-    /// Runs, in a shell, the first command to copy on a page that starts with `start`.
+    /// Runs, in a shell, the first command to copy on a page that starts with `start`, with its blanks filled.
     #[track_caller]
-    fn run_command(&self, path: &str, start: &str, repo: &Repo) {
+    fn run_command(&self, path: &str, start: &str, repo: &Repo) -> Run {
         let html = self.html(path);
         let commands = html.split("<div class=\"command\">").skip(1);
         let mut commands = commands.map(|rest| text(&rest[..rest.find("</code>").unwrap()]));
         let command =
             commands.find(|it| it.starts_with(start)).unwrap_or_else(|| panic!("no {start:?}: {html}"));
         let command = command.replacen("fieldbook", &format!("'{BINARY}'"), 1);
-        repo.finish(repo.command("sh").args(["-c", &command]), b"").ok();
+        let command = Regex::new("&lt;.*?&gt;").unwrap().replace_all(&command, "A test.");
+        repo.finish(repo.command("sh").args(["-c", &command]), b"")
     }
 
     /// The address of a file's page, found as a reader finds it: folder by folder.

@@ -13,6 +13,7 @@ use crate::view::rows::{Link, Row};
 /// The groups that have any row, each under its title.
 pub fn groups(content: &Content) -> Result<Vec<(&'static str, Vec<Row>)>> {
     let changed_files = changed_files(content)?;
+    content.prepare(&[Kind::Claim])?;
     let others = content.everything().filter(|item| item.kind() != Kind::Finding);
     let items: Vec<&Item> = findings_in_order(content).into_iter().chain(others).collect();
     let rows = items.iter().map(|item| content.mixed_row(item)).collect::<Result<Vec<Row>>>()?;
@@ -25,6 +26,7 @@ pub fn groups(content: &Content) -> Result<Vec<(&'static str, Vec<Row>)>> {
         |item: &Item, row: &Row| super::notes::KINDS.contains(&item.kind()) && row.state == Some(State::Open);
     let mut groups = vec![
         (CONTESTED, warned(CONTESTED)),
+        (VIOLATED, warned(VIOLATED)),
         ("Text that cannot be read", unreadable(content)?),
         ("Open findings", in_state(State::Finding(ResolutionState::Open))),
         (DRIFTED, warned(DRIFTED)),
@@ -45,6 +47,7 @@ pub fn groups(content: &Content) -> Result<Vec<(&'static str, Vec<Row>)>> {
 }
 
 const CONTESTED: &str = "Contested between branches";
+const VIOLATED: &str = "Checks that fail";
 const DRIFTED: &str = "The cited code has changed";
 const DISAGREEING: &str = "Statements that disagree";
 const TO_LOOK_OVER: &str = "Records to look over";
@@ -53,6 +56,7 @@ const TO_LOOK_OVER: &str = "Records to look over";
 fn group_of(warning: &Warning) -> Option<&'static str> {
     match warning {
         Warning::Contested { .. } => Some(CONTESTED),
+        Warning::Violated(_) | Warning::CheckUnknown(_) => Some(VIOLATED),
         Warning::Drifted { .. } => Some(DRIFTED),
         Warning::Contradicted { .. } | Warning::ForkedKey { .. } => Some(DISAGREEING),
         Warning::Stale { .. }

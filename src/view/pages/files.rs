@@ -91,7 +91,7 @@ pub fn file(content: &Content, path: &str) -> Result<Page> {
     let owner = |Owner { subsystem_id, file, .. }: &Owner| -> Result<Value> {
         let id = Id::<Subsystem>::new(subsystem_id.as_str());
         let listing = content.item(&id.file(path).key());
-        let notices = listing.map(|item| content.row(item).map(|row| notices::of(content, item, &row)));
+        let notices = listing.map(|item| content.row(item).and_then(|row| notices::of(content, item, &row)));
         Ok(json!({
             "subsystem": content.row_of(&id.key())?,
             "classification": file.as_ref().map(|file| file.classification.label().to_lowercase()),

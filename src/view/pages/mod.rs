@@ -1,6 +1,7 @@
 //! What each page shows. A page is a template's name and the data for it.
 
 mod attention;
+mod checks;
 mod files;
 mod history;
 mod lists;

@@ -53,7 +53,7 @@ fn card(content: &Content, item: &Item) -> Result<Value> {
     let row = content.row(item)?;
     Ok(json!({
         "anchor": anchor(item.kind(), item.id()),
-        "notices": notices::of(content, item, &row),
+        "notices": notices::of(content, item, &row)?,
         "item": row,
         "text": item.title(),
         "links": content.mixed_rows(linked)?,

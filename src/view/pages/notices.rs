@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::capitalised;
+use super::{capitalised, checks};
 use crate::commands::command_line;
-use crate::model::{Item, Key, Kind, Side, Warning};
+use crate::model::{Item, Key, Kind, Result, Side, Warning};
 use crate::view::badges::{Badge, Tone};
 use crate::view::content::Content;
 use crate::view::differences::{self, Span};
@@ -55,23 +55,23 @@ impl Notice {
 }
 
 /// One notice for each of an item's warnings and lapsed gates.
-pub fn of(content: &Content, item: &Item, row: &Row) -> Vec<Notice> {
+pub fn of(content: &Content, item: &Item, row: &Row) -> Result<Vec<Notice>> {
     let lapsed = row.lapsed_gates.iter().map(|step| {
         let gate = step.gate.map(|gate| format!("For `{gate}`, ")).unwrap_or_default();
         Notice::new(Tone::Warn, "Lapsed.", capitalised(&format!("{gate}{}", step.reason)))
             .offering(step.tool, &step.arguments)
     });
-    row.warnings.iter().map(|warning| of_warning(content, item, warning)).chain(lapsed).collect()
+    row.warnings.iter().map(|warning| of_warning(content, item, warning)).chain(lapsed.map(Ok)).collect()
 }
 
-fn of_warning(content: &Content, item: &Item, warning: &Warning) -> Notice {
+fn of_warning(content: &Content, item: &Item, warning: &Warning) -> Result<Notice> {
     let Badge { label, tone, meaning, .. } = warning.into();
     let title = format!("{}.", capitalised(&label));
     let saying = |text: &str| Notice::new(tone, &title, text);
     let links =
         |kind, ids: &[String]| ids.iter().map(|id| content.link(&Key::new(kind, id))).collect::<Vec<_>>();
     let plain = saying(&warning.sentence());
-    match warning {
+    Ok(match warning {
         Warning::Contested { sides } => Notice {
             sides: side_views(&item.key(), sides),
             ..saying(&format!("{meaning} The first side is shown until one is picked."))
@@ -95,8 +95,11 @@ fn of_warning(content: &Content, item: &Item, warning: &Warning) -> Notice {
             };
             plain.offering("reanchor", &json!({"ids": ids, "note": "<why it still holds>"}))
         }
+        Warning::Violated(result) => saying(&format!("{}.", capitalised(&result.reason)))
+            .linking(checks::places(content, result)?)
+            .offering("review", &json!({"fail_on": "violated"})),
         _ => plain,
-    }
+    })
 }
 
 /// The first side is compared with the second, and every other with the first.

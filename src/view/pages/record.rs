@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::notices::{self, Notice};
-use super::{Page, history, lists};
+use super::{Page, capitalised, checks, counted, history, lists};
 use crate::code::AnchorDrift;
+use crate::model::paths::{PathPattern, fixed_part};
 use crate::model::record::{FileState, Record, Stamp};
 use crate::model::{Item, Key, Result};
 use crate::view::badges::{Badge, Tone};
@@ -14,7 +15,7 @@ use crate::view::rows::Link;
 use crate::view::{graph, markdown, templates};
 
 pub fn page(content: &Content, item: &Item, record: &Record) -> Result<Page> {
-    let row = content.row(item)?.badge(Some(Badge::plain(record.type_name())));
+    let row = content.heading_row(item)?.badge(Some(Badge::plain(record.type_name())));
     let links = content.knowledge.links(&record.id)?;
     let rows = |ids: &[String]| content.mixed_rows(ids.iter().map(Key::record));
     let graph = graph::draw(content, &record.id)?;
@@ -35,12 +36,13 @@ pub fn page(content: &Content, item: &Item, record: &Record) -> Result<Page> {
     let data = json!({
         "title": row.link.title,
         "intro": record.description().filter(is_news),
-        "notices": notices::of(content, item, &row).into_iter().chain(working_copy(record)).collect::<Vec<_>>(),
+        "notices": notices::of(content, item, &row)?.into_iter().chain(working_copy(record)).collect::<Vec<_>>(),
         "item": row,
         "body": body(content, item, record)?,
         "graph": graph,
         "related": related,
         "anchors": anchors.iter().map(|it| anchor(content, it)).collect::<Result<Vec<_>>>()?,
+        "checks": checks::of(content, item),
         "how_to_verify": record.how_to_verify(),
         "verifications": record.verified().iter().map(Stamp::read).map(verification).collect::<Vec<_>>(),
         "facts": [
@@ -71,17 +73,15 @@ fn body(content: &Content, item: &Item, record: &Record) -> Result<String> {
 }
 
 fn anchor(content: &Content, anchor: &AnchorDrift) -> Result<CodeView> {
+    if content.base.workspace().is_scope(&anchor.anchor) {
+        return scope(content, anchor);
+    }
     let path = anchor.drift.location.as_ref().map_or(&anchor.anchor.file, |now| &now.file_path);
     let place = Link { title: anchor.anchor.label(), href: content.named_path_href(path)? };
     let Some(cited) = &anchor.baseline else {
-        if anchor.is_telling() {
-            let mut view = CodeView::bare(place, anchor.drift.reason.clone());
-            view.badges.push(anchor.drift.state.into());
-            return Ok(view);
-        }
-        let is_folder = content.base.workspace().is_folder(path);
-        let remark = "Changes here are not watched yet. `fieldbook verify` or `reanchor` starts that.";
-        return Ok(CodeView::bare(place, (!is_folder).then(|| remark.to_owned())));
+        let mut view = CodeView::bare(place, anchor.drift.reason.as_deref().map(capitalised));
+        view.badges.extend(anchor.is_telling().then(|| anchor.drift.state.into()));
+        return Ok(view);
     };
     let mut view = match cited.line_range {
         None if anchor.drift.state.is_fresh() => CodeView::bare(place.clone(), None),
@@ -89,6 +89,22 @@ fn anchor(content: &Content, anchor: &AnchorDrift) -> Result<CodeView> {
     };
     (view.place, view.badges) = (place, vec![anchor.drift.state.into()]);
     Ok(view)
+}
+
+/// An anchor that says where the record applies. It leads to the file or folder that holds all that it covers.
+fn scope(content: &Content, AnchorDrift { anchor, drift, .. }: &AnchorDrift) -> Result<CodeView> {
+    let href = content.named_path_href(&anchor.file)?.or(content.named_path_href(&fixed_part(&anchor.file))?);
+    let place = Link { title: anchor.label(), href };
+    if !drift.state.is_fresh() {
+        let mut view = CodeView::bare(place, drift.reason.clone());
+        view.badges.push(drift.state.into());
+        return Ok(view);
+    }
+    let paths = content.paths()?;
+    let covered = PathPattern::new(&anchor.file)
+        .map_or(1, |pattern| paths.iter().filter(|it| pattern.covers(it)).count());
+    let remark = format!("It applies to {}. An edit there is no drift.", counted(covered, "file"));
+    Ok(CodeView::bare(place, Some(remark)))
 }
 
 fn working_copy(record: &Record) -> Option<Notice> {

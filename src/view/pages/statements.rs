@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::notices::{self, Notice};
-use super::{Page, history, short_commit};
+use super::{Page, checks, history, short_commit};
 use crate::code::DriftState;
 use crate::model::entities::{Challenge, Claim, Contradiction, Evidence, Finding, Provenance, Resolution};
 use crate::model::vocabulary::{EvidenceKind, Word};
@@ -99,7 +99,7 @@ pub fn claim(content: &Content, item: &Item, claim: &Claim) -> Result<Page> {
 
 impl<'a> Statement<'a> {
     fn page(self, content: &Content, item: &Item) -> Result<Page> {
-        let (key, row) = (item.key(), content.row(item)?);
+        let (key, row) = (item.key(), content.heading_row(item)?);
         let views = |(title, ids): &(&str, &[Id<Evidence>])| -> Result<Value> {
             let views = ids.iter().map(|id| content.evidence_view(id, Extent::BRIEF));
             Ok(json!([title, views.collect::<Result<Vec<_>>>()?]))
@@ -138,12 +138,13 @@ impl<'a> Statement<'a> {
         facts.extend(self.facts);
         let data = json!({
             "title": row.link.title,
-            "notices": notices::of(content, item, &row).into_iter().chain(self.notice).collect::<Vec<_>>(),
+            "notices": notices::of(content, item, &row)?.into_iter().chain(self.notice).collect::<Vec<_>>(),
             "item": row,
             "word": self.state,
             "subsystem": item.subsystem_id().map(|id| content.link(&Key::new(Kind::Subsystem, id))),
             "texts": texts.map(|(_, text)| text).collect::<Vec<_>>(),
             "evidence": self.evidence.iter().map(views).collect::<Result<Vec<_>>>()?,
+            "checks": checks::of(content, item),
             "challenges": self.challenges.iter().map(challenge).collect::<Result<Vec<_>>>()?,
             "resolutions": self.resolutions.iter().map(resolution).collect::<Result<Vec<_>>>()?,
             "related": [

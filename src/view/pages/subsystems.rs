@@ -53,7 +53,7 @@ pub fn page(content: &Content, item: &Item, subsystem: &Subsystem) -> Result<Pag
     let narrative = |(item, narrative): &(&Item, Narrative)| -> Result<Value> {
         let title = narrative.section.map_or(item.id(), |section| section.label());
         Ok(
-            json!({"title": title, "body": narrative.body, "notices": notices::of(content, item, &content.row(item)?)}),
+            json!({"title": title, "body": narrative.body, "notices": notices::of(content, item, &content.row(item)?)?}),
         )
     };
     let file = |item: &Item| {
@@ -67,7 +67,7 @@ pub fn page(content: &Content, item: &Item, subsystem: &Subsystem) -> Result<Pag
     let data = json!({
         "title": row.link.title,
         "intro": subsystem.purpose.as_deref().unwrap_or("No purpose is recorded."),
-        "notices": notices::of(content, item, &row),
+        "notices": notices::of(content, item, &row)?,
         "status": subsystem.status.word(),
         "has_lapsed": !row.lapsed_gates.is_empty(),
         "item": row,
@@ -111,7 +111,7 @@ fn concerns(content: &Content, subsystem: &Subsystem) -> Result<Vec<Value>> {
                 }));
         concerns.push(json!({
             "code": id, "probe": probe, "anchor": anchor(Kind::Disposition, &verdict.id),
-            "notices": notices::of(content, item, &row), "item": row,
+            "notices": notices::of(content, item, &row)?, "item": row,
             "rationale": verdict.rationale, "evidence": content.citations(&verdict.evidence_ids)?,
         }));
     }
@@ -127,7 +127,7 @@ fn seams(content: &Content, is_shown: impl Fn(&Seam) -> bool) -> Result<Vec<Valu
         );
         let row = content.row(item)?;
         Ok(json!({
-            "anchor": anchor(Kind::Seam, &seam.id), "notices": notices::of(content, item, &row), "item": row,
+            "anchor": anchor(Kind::Seam, &seam.id), "notices": notices::of(content, item, &row)?, "item": row,
             "parties": parties, "ordering": seam.ordering_assumption, "notes": seam.notes,
         }))
     };
@@ -138,7 +138,7 @@ fn terms(content: &Content, is_shown: impl Fn(&Term) -> bool) -> Result<Vec<Valu
     let definition = |(item, term): (&Item, Term)| {
         let row = content.row(item)?;
         Ok(json!({
-            "anchor": anchor(Kind::Term, &term.id), "notices": notices::of(content, item, &row), "item": row,
+            "anchor": anchor(Kind::Term, &term.id), "notices": notices::of(content, item, &row)?, "item": row,
             "gloss": term.gloss, "evidence": content.citations(&term.evidence_ids)?,
         }))
     };

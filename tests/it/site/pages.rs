@@ -63,7 +63,7 @@ fn a_contest_shows_what_differs_at_the_end_of_a_long_body_and_how_to_pick_a_side
     assert!(notice.contains("Keep <mark>7</mark> days.") && notice.contains("Keep <mark>30</mark> days."));
     assert!(notice.matches("The same words.").count() < 20, "{notice}");
 
-    site.run_command("/records/fact.a.html", "fieldbook resolve", &repo);
+    site.run_command("/records/fact.a.html", "fieldbook resolve", &repo).ok();
     assert!(!site.text("/records/fact.a.html").contains("Contested"));
 }
 
