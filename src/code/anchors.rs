@@ -1,4 +1,4 @@
-//! A record's anchors: their baselines, their drift, and the warning that drift gives.
+//! A record's anchors: their baselines and their drift.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::workspace::Workspace;
-use crate::model::cited::{Citation, Cited, Drift, DriftState};
+use crate::model::cited::{Cited, Drift, DriftState};
 use crate::model::record::{Anchor, BASELINES, Record};
 use crate::model::{Code, Error, Result, Warning};
 
@@ -68,11 +68,7 @@ impl Workspace {
                 "Only code that is watched has a baseline.",
             ));
         }
-        self.cite(&Citation {
-            symbol: anchor.symbol.clone(),
-            line_range: anchor.span,
-            ..Citation::of(&anchor.file)
-        })
+        self.cite(&anchor.citation())
     }
 
     /// The baselines for a record that is being written or verified. An anchor that does not
@@ -118,14 +114,16 @@ impl Workspace {
         record.anchors().into_iter().map(judged).collect()
     }
 
-    /// New baselines, by label, for the spans whose code has left the lines that they name.
-    pub fn followed_spans(&self, record: &Record) -> Result<Vec<(String, Cited)>> {
+    /// New baselines, by label, for the anchors that mean lines: other code may stand at those lines now.
+    /// One whose code is not found keeps the baseline that it has.
+    pub fn followed_lines(&self, record: &Record) -> Result<Vec<(String, Cited)>> {
         let mut followed = Vec::new();
         for (anchor, old) in baselines_of(record) {
-            let Some(old) = old.filter(|old| anchor.span.and(old.line_range).is_some()) else { continue };
-            if let Some(place) = self.judge(&old).location {
-                followed.push((anchor.label(), self.cite_again(&old, &place)?));
-            }
+            let Some(old) = old.filter(|old| anchor.has_lines() && old.line_range.is_some()) else {
+                continue;
+            };
+            let new = self.judge(&old).location.map(|place| self.cite_again(&old, &place)).transpose()?;
+            followed.push((anchor.label(), new.unwrap_or(old)));
         }
         Ok(followed)
     }
@@ -148,16 +146,5 @@ impl Workspace {
                 "the anchor has no baseline; `verify` or `reanchor` takes one",
             ),
         }
-    }
-
-    /// The record's drift as a warning. A superseded or rejected record never has one.
-    pub fn record_warning(&self, record: &Record) -> Option<Warning> {
-        if !record.standing().is_live() {
-            return None;
-        }
-        let drifts = self.anchor_drifts(record);
-        Warning::of_drift(
-            drifts.iter().filter(|one| one.is_telling()).map(|one| (one.anchor.label(), &one.drift)),
-        )
     }
 }

@@ -23,7 +23,7 @@ impl Workspace {
             "the lines of {} were a guess: they stand, but others that may belong to it have changed",
             marks.scope
         );
-        Ok(Drift { state: DriftState::Changed, reason: Some(reason), ..drift })
+        Ok(Drift { state: DriftState::Changed, reason: Some(reason), nearby_changed: Vec::new(), ..drift })
     }
 
     /// The verdict on a definition as the first release stored it. The cited commit says what the real

@@ -10,7 +10,7 @@ use super::successor::SIMILAR;
 use super::syntax::definition::last_segment;
 use super::target::{Occurrence, Target};
 use super::workspace::Workspace;
-use super::{diff, first_release};
+use super::{diff, first_release, nearby};
 use crate::model::Result;
 use crate::model::cited::DriftState::{Ambiguous, Changed, Gone, Intact, Moved, Reformatted, Unknown};
 use crate::model::cited::{Cited, Drift, LineRange, Location};
@@ -180,7 +180,7 @@ impl Workspace {
                 } else {
                     Moved
                 };
-                Drift::at(state, location)
+                Drift { nearby_changed: nearby::changed(cited, source), ..Drift::at(state, location) }
             }
             Found::Edited(successor) => {
                 let drift = Drift::at(Changed, place(cited, source, successor.lines));

@@ -23,6 +23,7 @@ mod judge;
 mod languages;
 mod locate;
 mod moved_into;
+mod nearby;
 mod overloads;
 mod paths;
 mod resolve;

@@ -8,7 +8,7 @@ use super::source::{KeyedLine, Source};
 use super::syntax::definition::{Definition, Extent};
 use super::syntax::language::Language;
 use super::text::{indentation, words};
-use super::{first_release, symbols, unparsed};
+use super::{first_release, nearby, symbols, unparsed};
 use crate::model::cited::{LineRange, Marks, Twins};
 
 /// How many lines are remembered on each side.
@@ -60,6 +60,7 @@ pub fn mark(
     let (above, below) = around(source, lines);
     marks.before = write_short_hashes(above.iter().rev().take(CONTEXT).map(|keyed| keyed.key));
     marks.after = write_short_hashes(below.iter().take(CONTEXT).map(|keyed| keyed.key));
+    marks.nearby = nearby::hashes(source, lines);
     marks.definition = definition.is_some();
     marks.scope =
         definition.or(source.enclosing(lines)).map(|scope| scope.qualified.clone()).unwrap_or_default();

@@ -37,6 +37,11 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
+/// Whether the line starts as a comment does in some common language.
+pub fn is_comment_line(line: &str) -> bool {
+    ["#", "//", "--", "/*", "* ", "*/", ";"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

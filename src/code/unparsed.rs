@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::digest::Sequence;
 use super::source::Source;
 use super::syntax::definition::{Definition, Extent, segments};
-use super::text::{extension, indentation, is_word_byte};
+use super::text::{extension, indentation, is_comment_line, is_word_byte};
 use crate::model::cited::LineRange;
 
 /// The occurrences of `symbol`. All but those that look most like its definition are secondary.
@@ -20,7 +20,7 @@ pub fn occurrences(source: &Source, symbol: &str, admit: impl Fn(&Definition) ->
         .map(|(line, number)| {
             let is_heading = is_prose && heading_level(line).is_some();
             let end = if is_heading { section_end(source, number) } else { block_end(source, number) };
-            let rank = (!is_heading, is_comment(line) && !is_heading, end == number, indentation(line));
+            let rank = (!is_heading, is_comment_line(line) && !is_heading, end == number, indentation(line));
             let lines = LineRange::new(number, end);
             (
                 rank,
@@ -54,7 +54,8 @@ pub fn reach(source: &Source, symbol: &str) -> Vec<LineRange> {
     let mut reach: Vec<LineRange> = Vec::new();
     for mention in &mentions {
         let (start, line) = (mention.lines.start, source.line(mention.lines.start));
-        if is_comment(line) && line != header || reach.last().is_some_and(|last| last.contains(mention.lines))
+        if is_comment_line(line) && line != header
+            || reach.last().is_some_and(|last| last.contains(mention.lines))
         {
             continue;
         }
@@ -98,7 +99,7 @@ fn next_like(source: &Source, start: usize, header: &str, word: &str) -> usize {
         line.matches(['(', '[', '{']).count() as isize - line.matches([')', ']', '}']).count() as isize
     };
     let (mut end, mut depth) = (start, opened(source.line(start)));
-    for (number, line) in filled_lines_after(source, start).filter(|(_, line)| !is_comment(line)) {
+    for (number, line) in filled_lines_after(source, start).filter(|(_, line)| !is_comment_line(line)) {
         if depth <= 0 && indentation(line) <= indentation(source.line(start)) && is_like(line) {
             break;
         }
@@ -116,10 +117,6 @@ fn word_for<'a>(source: &Source, symbol: &'a str) -> Option<&'a str> {
     let parts = segments(symbol);
     let last = parts.last().filter(|_| parts.iter().all(|part| occurs(part)))?;
     symbol.matches(last.as_str()).next()
-}
-
-fn is_comment(line: &str) -> bool {
-    ["#", "//", "--", "/*", "*", ";"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 fn is_table(source: &Source, line: &str) -> bool {

@@ -17,7 +17,7 @@ impl Knowledge<'_> {
         let (store, citations) = (self.base.store(), self.citations(item)?);
         let mut warnings = Vec::from_iter(Warning::contested(item.sides()));
         warnings.extend(self.check_results(item).into_iter().filter_map(Warning::of_check));
-        warnings.extend(drift_warning(&citations));
+        warnings.extend(drift_warnings(&citations));
         if matches!(item.kind(), Kind::Claim | Kind::Finding) && !citations.is_empty() {
             warnings.extend(self.contradicted(item.kind(), item.id())?);
         }
@@ -80,7 +80,7 @@ impl Knowledge<'_> {
     pub(super) fn code_warnings(&self, record: &Record) -> Vec<Warning> {
         let checks =
             if record.standing().is_live() { self.check_warnings(&record.checks()) } else { Vec::new() };
-        checks.into_iter().chain(self.base.workspace().record_warning(record)).collect()
+        checks.into_iter().chain(drift_warnings(&self.anchors(record))).collect()
     }
 
     /// The records that now stand in the place of `id`, sorted.
@@ -111,8 +111,10 @@ impl Knowledge<'_> {
     }
 }
 
-fn drift_warning(citations: &[Rc<JudgedCitation>]) -> Option<Warning> {
-    Warning::of_drift(citations.iter().map(|citation| (citation.label.clone(), &citation.drift)))
+fn drift_warnings(citations: &[Rc<JudgedCitation>]) -> impl Iterator<Item = Warning> {
+    let drifted =
+        Warning::of_drift(citations.iter().map(|citation| (citation.label.clone(), &citation.drift)));
+    drifted.into_iter().chain(Warning::of_nearby(citations.iter().map(|citation| &citation.drift)))
 }
 
 /// Says that the log's version is being served in place of what the record's file holds.

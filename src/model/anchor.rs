@@ -6,17 +6,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fields;
-use super::cited::LineRange;
+use super::cited::{Citation, LineRange};
 use super::fields::AS_TYPED;
 
 pub const ANCHORS: &str = "strauss_anchors";
 /// Entries with a `file` and `symbol` of [`ANCHORS`]. Namesakes are matched in their order.
 pub const ANCHOR_DETAILS: &str = "fieldbook_anchors";
 /// The keys that are stored under [`ANCHOR_DETAILS`]. Typed into an entry of [`ANCHORS`], they count too.
-pub const DETAIL_KEYS: &[&str] = &["watch"];
+pub const DETAIL_KEYS: &[&str] = &["line_range", "excerpt", "watch"];
 
+/// How much of an excerpt stands in a label.
+const LABEL_QUOTE_BYTES: usize = 40;
 const NAME_KEYS: [&str; 2] = ["file", "symbol"];
 
 /// A place in the code that a record is about.
@@ -27,6 +30,10 @@ pub struct Anchor {
     pub file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line_range: Option<LineRange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
     /// false: it applies there, and edits are no drift
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub watch: Option<bool>,
@@ -46,9 +53,16 @@ impl Anchor {
         let span = format!("{}-{}", entry["span"]["start"], entry["span"]["end"]).replace('"', "");
         let is_no = |word: &str| ["false", "no", "off"].iter().any(|no| no.eq_ignore_ascii_case(word));
         let watch = &entry["watch"];
+        // YAML makes a number of `line_range: 7` and of `excerpt: 3.14`.
+        let typed = |key: &str| match &entry[key] {
+            Value::Number(number) => Some(number.to_string()),
+            other => text(key).or(other[AS_TYPED].as_str()).map(str::to_owned),
+        };
         Some(Self {
             file: entry["file"].as_str()?.into(),
             symbol: text("symbol").map(Into::into),
+            line_range: typed("line_range").and_then(|lines| lines.parse().ok()),
+            excerpt: typed("excerpt"),
             watch: (*watch == false || text("watch").or(watch[AS_TYPED].as_str()).is_some_and(is_no))
                 .then_some(false),
             span: span.parse().ok().filter(|_| text("symbol").is_none()),
@@ -65,13 +79,29 @@ impl Anchor {
         self.watch != Some(false) && self.elsewhere.is_none()
     }
 
-    /// `file#symbol`, `file:lines`, or the file alone.
+    /// Whether it means some lines, which may move, and not whatever has a name.
+    pub fn has_lines(&self) -> bool {
+        self.span.or(self.line_range).is_some() || self.excerpt.is_some()
+    }
+
+    pub fn citation(&self) -> Citation {
+        let (symbol, excerpt) = (self.symbol.clone(), self.excerpt.clone());
+        Citation { symbol, excerpt, line_range: self.line_range.or(self.span), ..Citation::of(&self.file) }
+    }
+
+    /// `file#symbol:lines "excerpt"`, with the parts that it has. Its baseline is stored under this.
     pub fn label(&self) -> String {
-        match (&self.symbol, self.span) {
-            (Some(symbol), _) => format!("{}#{symbol}", self.file),
-            (None, Some(lines)) => format!("{}:{lines}", self.file),
-            (None, None) => self.file.clone(),
-        }
+        let mut label = self.file.clone();
+        label.extend(self.symbol.iter().map(|symbol| format!("#{symbol}")));
+        label.extend(self.line_range.or(self.span).map(|lines| format!(":{lines}")));
+        label.extend(self.excerpt.iter().map(|excerpt| {
+            let quote = excerpt.split_whitespace().collect::<Vec<_>>().join(" ");
+            match quote.split_at(quote.floor_char_boundary(LABEL_QUOTE_BYTES)) {
+                (all, "") => format!(" \"{all}\""),
+                (start, rest) => format!(" \"{start}…\" {:06x}", xxh3_64(rest.as_bytes()) >> 40),
+            }
+        }));
+        label
     }
 }
 
@@ -109,10 +139,17 @@ impl AnchorEntries {
             self.0.iter_mut().filter(|entry| old != new && Anchor::read(entry).as_ref() == Some(old));
         for entry in matching.filter_map(Value::as_object_mut) {
             entry.insert("file".into(), json!(new.file));
-            match &new.symbol {
-                Some(symbol) => entry.insert("symbol".into(), json!(symbol)),
-                None => entry.shift_remove("symbol"),
-            };
+            for (key, value) in [
+                ("symbol", json!(new.symbol)),
+                ("line_range", json!(new.line_range)),
+                ("excerpt", json!(new.excerpt)),
+            ] {
+                if value.is_null() {
+                    entry.shift_remove(key)
+                } else {
+                    entry.insert(key.into(), value)
+                };
+            }
             match new.span {
                 Some(lines) => entry.insert("span".into(), json!({"start": lines.start, "end": lines.end})),
                 None => old.span.and_then(|_| entry.shift_remove("span")),

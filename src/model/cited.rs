@@ -1,6 +1,7 @@
 //! A citation as it is asked for, as it is kept, and as it stands to the present code.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -161,6 +162,13 @@ impl Cited {
         ))
     }
 
+    /// Takes the hashes of these nearby definitions from an earlier citation, so that they still count as changed.
+    pub fn keep_nearby(&mut self, earlier: &Cited, names: &[String]) {
+        if let Some((marks, earlier)) = self.marks.as_mut().zip(earlier.marks.as_ref()) {
+            marks.nearby.extend(earlier.nearby.clone().into_iter().filter(|(name, _)| names.contains(name)));
+        }
+    }
+
     /// Whether both cite the same text, wherever it stood.
     pub fn same_text(&self, other: &Cited) -> bool {
         match (&self.marks, &other.marks) {
@@ -225,6 +233,9 @@ pub struct Marks {
     /// Where a key of a data file is cited: the hash of its value.
     #[serde(skip_serializing_if = "is_default")]
     pub value: String,
+    /// By name: short hashes of the definition that holds the lines, and of those in the file that they name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub nearby: BTreeMap<String, String>,
 }
 
 impl Marks {
@@ -325,15 +336,32 @@ pub struct Drift {
     /// The equally good places, for `ambiguous`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Location>,
+    /// For code that is the same: the definitions that hold it or that it names, and have changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nearby_changed: Vec<String>,
 }
 
 impl Drift {
     pub fn at(state: DriftState, location: Location) -> Self {
-        Self { state, location: Some(location), diff: None, reason: None, candidates: Vec::new() }
+        Self {
+            state,
+            location: Some(location),
+            diff: None,
+            reason: None,
+            candidates: Vec::new(),
+            nearby_changed: Vec::new(),
+        }
     }
 
     pub fn nowhere(state: DriftState, reason: impl Into<String>) -> Self {
-        Self { state, location: None, diff: None, reason: Some(reason.into()), candidates: Vec::new() }
+        Self {
+            state,
+            location: None,
+            diff: None,
+            reason: Some(reason.into()),
+            candidates: Vec::new(),
+            nearby_changed: Vec::new(),
+        }
     }
 }
 

@@ -10,7 +10,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::record::{ANCHORS, BASELINES, NO_DECISION, Record};
+use super::anchor::{Anchor, AnchorEntries};
+use super::record::{BASELINES, NO_DECISION};
 use super::{Change, Fields, History, Kind, Operation};
 
 /// Bounds the search for an earlier state of a branching history, in steps folded.
@@ -92,10 +93,9 @@ fn append<'a>(value: &mut Value, additions: impl IntoIterator<Item = &'a Value>)
     }
 }
 
-/// For each of `anchors`, the last baseline that any of `candidates` has for it. Null if there is none.
-fn baselines_of_anchors<'a>(anchors: &Value, candidates: impl IntoIterator<Item = &'a Value>) -> Value {
-    let record = Record::new("", Fields::from_iter([(ANCHORS.to_owned(), anchors.clone())]));
-    let labels: HashSet<String> = record.anchors().iter().map(|anchor| anchor.label()).collect();
+/// For each anchor in these fields, the last baseline that any of `candidates` has for it. Null if there is none.
+fn baselines_of_anchors<'a>(fields: &Fields, candidates: impl IntoIterator<Item = &'a Value>) -> Value {
+    let labels: HashSet<String> = AnchorEntries::read(fields).anchors().iter().map(Anchor::label).collect();
     let all = candidates.into_iter().filter_map(Value::as_object).flatten();
     let kept: serde_json::Map<_, _> = all
         .filter(|(label, _)| labels.contains(*label))
@@ -207,7 +207,7 @@ impl History {
             }
         }
         if !rival_baselines.is_empty() {
-            fields.put(BASELINES, baselines_of_anchors(fields.value(ANCHORS), rival_baselines));
+            fields.put(BASELINES, baselines_of_anchors(&fields, rival_baselines));
         }
         let heads: BTreeSet<&String> =
             self.heads(included).into_iter().map(|step| &self.steps()[step].event_id).collect();

@@ -40,6 +40,8 @@ pub enum Warning {
     Drifted { citations: Vec<DoubtedCitation> },
     /// Code that the item cites cannot be compared.
     DriftUnknown { citations: Vec<DoubtedCitation> },
+    /// The cited lines stand, but this definition, which holds them or which they name, has changed.
+    NearbyChanged { name: String, file: String },
     /// The record's file holds an earlier state, so the log's version is served.
     StaleFile { file: String },
     /// The record's file has conflict markers, so the log's version is served.
@@ -117,6 +119,21 @@ impl Warning {
         }
     }
 
+    /// One notice for each definition that has changed near any of these citations.
+    pub fn of_nearby<'a>(drifts: impl IntoIterator<Item = &'a Drift>) -> Vec<Self> {
+        let mut notices = Vec::new();
+        for drift in drifts {
+            let Some(place) = &drift.location else { continue };
+            for name in &drift.nearby_changed {
+                let notice = Self::NearbyChanged { name: name.clone(), file: place.file_path.clone() };
+                if !notices.contains(&notice) {
+                    notices.push(notice);
+                }
+            }
+        }
+        notices
+    }
+
     /// The `kind` of its JSON.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -134,6 +151,7 @@ impl Warning {
             Self::CheckUnknown(_) => "check-unknown",
             Self::Drifted { .. } => "drifted",
             Self::DriftUnknown { .. } => "drift-unknown",
+            Self::NearbyChanged { .. } => "nearby-changed",
             Self::StaleFile { .. } => "stale-file",
             Self::ConflictedFile { .. } => "conflicted-file",
             Self::UnreadableFile { .. } => "unreadable-file",
@@ -190,6 +208,9 @@ impl Warning {
             }
             Self::Drifted { citations } => format!("The code has moved on: {}", cited(citations)),
             Self::DriftUnknown { citations } => format!("The code cannot be compared: {}", cited(citations)),
+            Self::NearbyChanged { name, file } => {
+                format!("The cited lines stand, but {name} has changed in {file}.")
+            }
             Self::StaleFile { file } => {
                 format!("{file} holds an earlier state; `fieldbook sync` rewrites it.")
             }
@@ -242,7 +263,7 @@ mod tests {
             let any = json!({
                 "kind": kind, "status": "draft", "by": [], "missing": "", "through": [], "heads": [],
                 "staleAfter": "", "sides": [], "citations": [], "file": "", "contradictions": [],
-                "claims": [], "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
+                "claims": [], "name": "", "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
                 "state": "unknown",
             });
             assert_eq!(Warning::deserialize(any).unwrap().kind(), kind);

@@ -126,9 +126,12 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     let mut entry = signature(tx);
     entry["note"] = note.into();
     let mut change = append(Change::update(Kind::Record, id), &record, "verified", entry);
-    let (mut cited, warnings) = compose::baselines(tx, &record.anchors())?;
-    for (label, mut followed) in tx.workspace().followed_spans(&record)? {
+    let (mut cited, mut warnings) = compose::baselines(tx, &record.anchors())?;
+    for (label, mut followed) in tx.workspace().followed_lines(&record)? {
         followed.text.take_if(|text| crate::model::secrets::find(text).is_some());
+        warnings.retain(
+            |warning| !matches!(warning, Warning::UnresolvedAnchor { anchor, .. } if *anchor == label),
+        );
         cited.insert(label, followed);
     }
     if !cited.is_empty() {

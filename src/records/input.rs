@@ -143,7 +143,17 @@ impl Details {
             let contained = base.workspace().contain(file).ok().filter(|path| !path.is_empty());
             anchor.file = contained.unwrap_or_else(|| file.to_owned());
             anchor.symbol.take_if(|symbol| symbol.trim().is_empty());
+            anchor.excerpt.take_if(|excerpt| excerpt.trim().is_empty());
             anchor.watch.take_if(|watch| *watch);
+            if anchor.has_lines() && base.workspace().is_scope(anchor) {
+                return Err(Error::invalid(
+                    format!(
+                        "the anchor on {} watches no code, so it takes no `line_range` or `excerpt`",
+                        anchor.file
+                    ),
+                    "Anchor one file and leave `watch` out, or leave those keys out.",
+                ));
+            }
         }
         self.anchors.iter_mut().for_each(drop_repeats);
         self.tags.iter_mut().flatten().for_each(|tag| *tag = tag.trim().to_owned());

@@ -48,7 +48,8 @@ fn frontmatter() -> Value {
     };
     let mut check = of::<Check>();
     check.remove("$schema");
-    let (check, mut anchor_details) = (check.to_value(), entry(&["file"], &["symbol"]));
+    let (check, mut anchor_details) =
+        (check.to_value(), entry(&["file"], &["symbol", "line_range", "excerpt"]));
     anchor_details["properties"]["watch"] = json!({"type": "boolean"});
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -64,7 +64,7 @@ impl Badge {
 impl From<&Warning> for Badge {
     fn from(warning: &Warning) -> Self {
         let tone = match warning {
-            Warning::DriftUnknown { .. } => Tone::Muted,
+            Warning::DriftUnknown { .. } | Warning::NearbyChanged { .. } => Tone::Muted,
             _ if warning.is_severe() => Tone::Bad,
             _ => Tone::Warn,
         };

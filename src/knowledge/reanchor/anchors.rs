@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::follow::Follower;
-use crate::code::{AnchorDrift, Citation};
+use crate::code::{AnchorDrift, Citation, Cited};
 use crate::model::anchor::AnchorEntries;
 use crate::model::record::{Anchor, BASELINES, Record};
 use crate::model::{Change, Error, Key, Kind, Result};
 
 impl Follower<'_> {
-    /// An anchor names a file and a symbol, so it is rewritten when either has changed.
+    /// An anchor is rewritten when its file, symbol or lines have changed.
     pub fn follow_anchors(&mut self, record: &Record) -> Result<Option<Change>> {
         let judged = self.tx.workspace().anchor_drifts(record);
         let meant = self
@@ -21,8 +21,7 @@ impl Follower<'_> {
         let mut entries = AnchorEntries::read(&record.fields);
         let (mut baselines, steps_before) = (serde_json::Map::new(), self.outcome.reanchored.len());
         for (index, one) in judged.iter().enumerate() {
-            let Anchor { file, symbol, span, .. } = one.anchor.clone();
-            let own = Citation { symbol, line_range: span, ..Citation::of(file) };
+            let own = one.anchor.citation();
             let given = match meant {
                 Some(meant) => (meant == index).then_some(self.input.citation.as_ref()),
                 None if one.is_telling() => Some(None),
@@ -31,12 +30,9 @@ impl Follower<'_> {
             let new = given.and_then(|given| {
                 self.follow(&Key::record(&record.id), one.baseline.as_ref(), &one.drift, given)
             });
-            let anchor = new.as_ref().map_or(one.anchor.clone(), |new| Anchor {
-                file: new.file_path.clone(),
-                symbol: new.symbol.clone(),
-                span: span.and(new.line_range.or(span)).filter(|_| new.symbol.is_none()),
-                ..one.anchor.clone()
-            });
+            let anchor = new
+                .as_ref()
+                .map_or(one.anchor.clone(), |new| self.anchor_for(&one.anchor, new, given.flatten()));
             entries.repoint(&one.anchor, &anchor);
             let baseline = new.as_ref().or(one.baseline.as_ref()).filter(|_| anchor.is_watched());
             baselines.extend(baseline.map(|cited| (anchor.label(), json!(cited))));
@@ -49,18 +45,32 @@ impl Follower<'_> {
         }
         Ok((self.outcome.reanchored.len() > steps_before).then_some(change))
     }
+
+    /// The anchor that means `new`, in the terms of the citation that was given, or else in its old ones.
+    fn anchor_for(&self, old: &Anchor, new: &Cited, given: Option<&Citation>) -> Anchor {
+        let terms = given.cloned().unwrap_or_else(|| old.citation());
+        let span = old.span.and(new.line_range.or(old.span)).filter(|_| new.symbol.is_none());
+        let anchor = Anchor {
+            file: new.file_path.clone(),
+            symbol: new.symbol.clone(),
+            line_range: terms.line_range.and(new.line_range).filter(|_| span.is_none()),
+            excerpt: terms.excerpt.filter(|excerpt| !excerpt.trim().is_empty()),
+            span,
+            ..old.clone()
+        };
+        let still_quotes =
+            || self.tx.workspace().cite(&anchor.citation()).is_ok_and(|now| now.line_range == new.line_range);
+        match anchor.excerpt.is_none() || still_quotes() {
+            true => anchor,
+            false => {
+                Anchor { excerpt: None, line_range: new.line_range.filter(|_| span.is_none()), ..anchor }
+            }
+        }
+    }
 }
 
 /// Which of a record's anchors a citation replaces: the only one, the only one in doubt, or its namesake.
 fn anchor_meant(record: &Record, judged: &[AnchorDrift], citation: &Citation) -> Result<usize> {
-    let has_span = judged.iter().any(|one| one.anchor.span.is_some());
-    if !has_span && citation.symbol.is_none() && (citation.line_range.is_some() || citation.excerpt.is_some())
-    {
-        return Err(Error::invalid(
-            format!("an anchor of {} is a file or a symbol, never lines", record.id),
-            "Give `file_path`, and perhaps `symbol`.",
-        ));
-    }
     let only = |admits: &dyn Fn(&AnchorDrift) -> bool| {
         let mut admitted = (0..judged.len()).filter(|index| admits(&judged[*index]));
         admitted.next().filter(|_| admitted.next().is_none())

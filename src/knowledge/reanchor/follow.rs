@@ -90,6 +90,10 @@ impl Follower<'_> {
         }
         let (mut new, is_same) =
             self.new_place(key, old, drift, given).map_err(|error| self.errors.push(error)).ok()??;
+        // Recording that code has moved is no statement that anyone has looked at what changed near it.
+        if let Some(old) = old.filter(|_| self.input.names_nothing()) {
+            new.keep_nearby(old, &drift.nearby_changed);
+        }
         self.accepted.extend((!is_same).then(|| Accepted { key: key.clone(), place: new.location() }));
         new.text.take_if(|text| secrets::find(text).is_some());
         let step = Relocation {
@@ -130,7 +134,12 @@ impl Follower<'_> {
                 let is_same = old.is_none_or(|old| old.same_code(&new));
                 (new, is_same)
             }
-            (None, _) if drift.state == DriftState::Intact => return Ok(None),
+            (None, _)
+                if drift.state == DriftState::Intact
+                    && (drift.nearby_changed.is_empty() || self.input.names_nothing()) =>
+            {
+                return Ok(None);
+            }
             (None, Some((old, place))) => (workspace.cite_again(old, place)?, drift.state.is_fresh()),
             (None, None) => {
                 let (state, reason) = (drift.state, drift.reason.as_deref().unwrap_or_default());

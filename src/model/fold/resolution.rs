@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::{Entity, Side, append, baselines_of_anchors};
+use crate::model::anchor::ANCHOR_DETAILS;
 use crate::model::record::{ANCHORS, BASELINES};
 use crate::model::{Change, Fields, History};
 
@@ -75,14 +76,17 @@ impl Choice<'_> {
             let value = on_branch().rev().find_map(|step| written(step, name));
             stamps.insert(name.clone(), value.cloned().unwrap_or_default());
         }
-        if let Some(anchors) = values.get(ANCHORS) {
+        if values.contains_key(ANCHORS) || values.contains_key(ANCHOR_DETAILS) {
+            let chosen =
+                |name: &str| (name.to_owned(), values.get(name).unwrap_or(served.value(name)).clone());
+            let anchors = Fields::from_iter([ANCHORS, ANCHOR_DETAILS].map(chosen));
             // A baseline from before the fork counts least, since the other branch may have renewed it.
             let is_shared =
                 |step: &usize| self.sides.iter().all(|(side, _)| self.history.had_seen(*side, *step));
             let (shared, own): (Vec<usize>, Vec<usize>) = on_branch().partition(is_shared);
             let of = |steps: Vec<usize>| steps.into_iter().filter_map(|step| written(step, BASELINES));
             let all = of(shared).chain([served.value(BASELINES)]).chain(of(own));
-            stamps.insert(BASELINES.to_owned(), baselines_of_anchors(anchors, all));
+            stamps.insert(BASELINES.to_owned(), baselines_of_anchors(&anchors, all));
         }
         stamps.retain(|name, value| served.value(name) != value);
         stamps

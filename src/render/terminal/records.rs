@@ -103,7 +103,7 @@ impl Output for ShownRecord {
 }
 
 fn anchor(out: &mut Printer, AnchorDrift { anchor, drift, .. }: &AnchorDrift) {
-    let label = joined([&anchor.file, anchor.symbol.as_deref().unwrap_or_default()], "#");
+    let label = anchor.label();
     let place = drift.location.as_ref().map(ToString::to_string).filter(|place| *place != label);
     out.paragraph(spaced([
         name(label),

@@ -25,7 +25,8 @@ fn project(message: &str) -> Repo {
 
 fn states(repo: &Repo) -> String {
     let listing = repo.json(&["get-survey", "evidence"]);
-    let describe = |item: &serde_json::Value| format!("{} {}", item["symbol"], item["drift"]).replace('"', "");
+    let describe =
+        |item: &serde_json::Value| format!("{} {}", item["symbol"], item["drift"]).replace('"', "");
     let mut all: Vec<String> = listing["items"].as_array().unwrap().iter().map(describe).collect();
     all.sort();
     all.join(", ")
