@@ -1,6 +1,8 @@
 //! A brief: the items that matter to a task, within a budget. The same base and code give the same bytes.
 
-use std::collections::{BTreeSet, HashSet};
+mod ranking;
+
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,18 +10,22 @@ use serde_json::json;
 
 use super::coverage::Coverage;
 use super::digest::{Digest, as_sent};
-use super::pinned::ItemKey;
 use super::place::Place;
 use super::reader::Knowledge;
-use super::related::{self, Related};
+use super::related;
 use super::summary::Summary;
 use crate::base::Snapshot;
 use crate::model::record::estimate_tokens;
 use crate::model::vocabulary::{FileStanding, SubsystemStatus};
-use crate::model::{Kind, Result, ids};
+use crate::model::{Item, Kind, Result, ids};
+use crate::search::opening;
 use crate::survey::arguments;
+use ranking::{Candidate, Ranking};
 
 const DEFAULT_BUDGET: usize = 4000;
+
+/// How many items a brief opens with.
+const TOP: usize = 5;
 
 /// Room for the counts and the hash.
 const CLOSING_TOKENS: usize = 95;
@@ -54,14 +60,29 @@ pub struct Brief {
     pub valid: Option<bool>,
 }
 
-/// What a brief holds whatever its budget.
+/// What a brief says before its items.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Opening {
+    /// The five items that matter most, of all kinds, as far as the budget allows.
+    pub top: Vec<TopItem>,
     pub task: String,
     pub budget_tokens: usize,
     /// The paths that were given, and the files and subsystems that the task names.
     pub places: Vec<BriefPlace>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TopItem {
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    /// It is superseded, rejected or settled, and is here because fewer than five items are live.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub closed: bool,
+    /// The pinned base that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
 }
 
 /// How much of a place the survey has covered.
@@ -77,47 +98,91 @@ impl Knowledge<'_> {
     pub fn brief(&self, input: &GetBrief) -> Result<Brief> {
         arguments::require_texts(&[("task", &input.task)])?;
         let (store, budget_tokens) = (self.base.store(), input.budget_tokens.unwrap_or(DEFAULT_BUDGET));
-        let (mut places, mut related) = (Vec::new(), Vec::new());
+        let (mut places, mut ranking) = (Vec::new(), Ranking::default());
         for name in named_places(self.base, input)? {
             let place = Place::find(self.base, name)?;
             let Coverage { standing, authority_ceiling, unknown, .. } = self.coverage(&place)?;
             places.push(BriefPlace { locus: name.to_owned(), standing, authority_ceiling, unknown });
-            related.push(self.about(&place)?);
+            ranking.add_place(&self.about(&place)?);
         }
-        let names = input.task.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        related.push(related::in_order(store.mentions_of_symbols(&names)?, Vec::new()));
-        let matches = self.relevant(&input.task)?;
-        let keys = ranked(&related, matches.iter().map(|found| found.item.clone()).collect());
-        let mut partial: HashSet<ItemKey> =
-            matches.into_iter().filter(|found| found.is_partial).map(|found| found.item).collect();
-        related.iter().flatten().for_each(|one| _ = partial.remove(&one.item_key()));
+        let (code, plain) = ranking::symbol_names(&input.task);
+        for (names, is_code) in
+            [(code, true), (plain, false)].into_iter().filter(|(names, _)| !names.is_empty())
+        {
+            ranking.add_symbols(&related::in_order(store.mentions_of_symbols(&names)?, Vec::new()), is_code);
+        }
+        ranking.add_matches(self.relevant(&input.task)?);
+        let candidates = ranking.finish(self)?;
 
-        let opening = Opening { task: input.task.trim().to_owned(), budget_tokens, places };
-        let room = budget_tokens.saturating_sub(estimate_tokens(&as_sent(&opening)) + CLOSING_TOKENS);
+        let mut opening =
+            Opening { top: Vec::new(), task: input.task.trim().to_owned(), budget_tokens, places };
+        let mut room =
+            Room(budget_tokens.saturating_sub(estimate_tokens(&as_sent(&opening)) + CLOSING_TOKENS));
+        for served in self.live_first(&candidates).take(TOP) {
+            let (_, owner, item) = served?;
+            let top = TopItem::of(owner, &item);
+            if !room.take(&top) {
+                break;
+            }
+            opening.top.push(top);
+        }
         let mut brief =
-            Brief { digest: self.fill(&keys, &partial, room)?, opening, hash: String::new(), valid: None };
+            Brief { digest: self.fill(&candidates, room)?, opening, hash: String::new(), valid: None };
         brief.hash = ids::canonical_hash(&json!(brief));
         brief.valid =
             arguments::given(&input.validate).map(|earlier| earlier.eq_ignore_ascii_case(&brief.hash));
         Ok(brief)
     }
 
-    /// Serves in order those of `keys` that fit `room` tokens. Only some words speak for the `partial` ones.
-    fn fill(&self, keys: &[ItemKey], partial: &HashSet<ItemKey>, mut room: usize) -> Result<Digest> {
-        let (mut digest, mut misses) = (Digest::of(keys.iter().map(|one| &one.key)).with_terms(), 0);
-        for key in keys {
-            let (owner, item) = self.load(key)?;
-            let summary = Summary { partial: partial.contains(key), ..owner.summary(&item)? };
-            match room.checked_sub(estimate_tokens(&as_sent(&summary)) + 1) {
-                Some(left) => {
-                    digest.serve(item.kind(), summary);
-                    (room, misses) = (left, 0);
-                }
-                None if misses == MOST_MISSES => break,
-                None => misses += 1,
+    /// Loads the candidates as they are asked for: the live ones in order, and then the closed ones.
+    fn live_first<'c>(
+        &self,
+        candidates: &'c [Candidate],
+    ) -> impl Iterator<Item = Result<(&'c Candidate, &Self, Item)>> {
+        let pass = move |is_live: bool| {
+            let loaded =
+                candidates.iter().map(|one| self.load(&one.item).map(|(owner, item)| (one, owner, item)));
+            loaded.filter(move |loaded| loaded.as_ref().map_or(true, |(.., item)| item.is_live() == is_live))
+        };
+        pass(true).chain(pass(false))
+    }
+
+    /// Serves in order those that fit. A closed item never takes the room that a live one lacked.
+    fn fill(&self, candidates: &[Candidate], mut room: Room) -> Result<Digest> {
+        let mut digest = Digest::of(candidates.iter().map(|one| &one.item.key)).with_terms();
+        let (mut misses, mut has_omitted_live) = (0, false);
+        for served in self.live_first(candidates) {
+            let (candidate, owner, item) = served?;
+            if misses > MOST_MISSES || (has_omitted_live && !item.is_live()) {
+                break;
+            }
+            let summary = Summary { partial: candidate.is_partial, ..owner.summary(&item)? };
+            if room.take(&summary) {
+                digest.serve(item.kind(), summary);
+                misses = 0;
+            } else {
+                (misses, has_omitted_live) = (misses + 1, item.is_live());
             }
         }
         Ok(digest)
+    }
+}
+
+/// The tokens that are left of a budget.
+struct Room(usize);
+
+impl Room {
+    /// Takes the room for one item of a list, if there is that much.
+    fn take(&mut self, part: &impl Serialize) -> bool {
+        self.0.checked_sub(estimate_tokens(&as_sent(part)) + 1).map(|left| self.0 = left).is_some()
+    }
+}
+
+impl TopItem {
+    fn of(owner: &Knowledge, item: &Item) -> Self {
+        let title = opening(item.headline().unwrap_or(item.id()));
+        let base = owner.name.map(str::to_owned);
+        Self { kind: item.kind(), id: item.id().to_owned(), title, closed: !item.is_live(), base }
     }
 }
 
@@ -133,29 +198,4 @@ fn named_places<'a>(base: &Snapshot, input: &'a GetBrief) -> Result<BTreeSet<&'a
         }
     }
     Ok(names)
-}
-
-/// Each key once: what is at the paths and also matches the words, then each path's knowledge and the
-/// other matches in turn, and the paths' history last.
-fn ranked(related: &[Vec<Related>], hits: Vec<ItemKey>) -> Vec<ItemKey> {
-    let of_paths = |is_history: bool| {
-        let own = move |all: &Vec<Related>| -> Vec<ItemKey> {
-            all.iter().filter(|one| one.is_history == is_history).map(Related::item_key).collect()
-        };
-        related.iter().map(own).collect::<Vec<_>>()
-    };
-    let (mut lists, history) = (of_paths(false), of_paths(true));
-    let at_paths: HashSet<&ItemKey> = lists.iter().flatten().collect();
-    let closed: HashSet<&ItemKey> = history.iter().flatten().collect();
-    let (mut keys, mut elsewhere): (Vec<ItemKey>, Vec<ItemKey>) =
-        hits.into_iter().partition(|key| at_paths.contains(key));
-    elsewhere.retain(|key| !closed.contains(key));
-    lists.push(elsewhere);
-    let mut turns: Vec<(usize, ItemKey)> =
-        lists.into_iter().flat_map(|list| list.into_iter().enumerate()).collect();
-    turns.sort_by_key(|(turn, _)| *turn);
-    keys.extend(turns.into_iter().map(|(_, key)| key).chain(history.into_iter().flatten()));
-    let mut seen = HashSet::new();
-    keys.retain(|key| seen.insert(key.clone()));
-    keys
 }

@@ -128,7 +128,7 @@ fn drift_is_laid_out_with_its_diff_and_its_remedy() {
       • no subsystem lists the file, so no survey has read it
 
     What this cannot justify
-      • Anything: nobody has looked.
+      • That the file was read whole: no survey lists it.
 
     $ fieldbook review
     1 file changed. Knowledge: 1 touched, 1 in doubt, 0 added.
@@ -148,10 +148,17 @@ fn drift_is_laid_out_with_its_diff_and_its_remedy() {
 
     $ fieldbook next --limit 1
     drifted
-      the code under decision.unsigned has drifted (src/lib.rs#add
+      the code under decision.unsigned has drifted (src/lib.rs:1-3
       is changed): read it, and make this call if the knowledge
       still holds (with a `citation` if the code is gone or
       ambiguous); otherwise write a record that supersedes it
+      • decision.unsigned  Add unsigned numbers
+      src/lib.rs:1-3  changed
+        @@ -1,3 +1,3 @@
+         pub fn add(a: u32, b: u32) -> u32 {
+        -    a + b
+        +    a.saturating_add(b)
+         }
       fieldbook reanchor --ids '["decision.unsigned"]' --note '<why it still holds>'
 
     There is more: repeat with --cursor 1

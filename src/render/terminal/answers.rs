@@ -2,7 +2,7 @@
 
 use super::style::{BAD, BOLD, GOOD, NAME, PLAIN};
 use super::{Printer, Span, dim, inline, joined, name, plain, search, spaced, span, warnings, word};
-use crate::knowledge::brief::{Brief, BriefPlace};
+use crate::knowledge::brief::{Brief, BriefPlace, TopItem};
 use crate::knowledge::coverage::{FileCounts, Owner, Subject};
 use crate::knowledge::digest::Digest;
 use crate::knowledge::summary::{Content, Grounds, Summary};
@@ -60,6 +60,15 @@ impl Output for Brief {
         let place = |place: &BriefPlace| {
             vec![name(&place.locus), optional_word(place.standing), dim(place.unknown.join("; "))]
         };
+        let top = |top: &TopItem| {
+            let marks = [
+                top.kind.as_str(),
+                if top.closed { "closed" } else { "" },
+                top.base.as_deref().unwrap_or_default(),
+            ];
+            vec![name(&top.id), dim(joined(marks.map(str::to_owned), ", ")), inline(PLAIN, &top.title)]
+        };
+        out.section("Most important", |out| out.table(self.opening.top.iter().map(top).collect()));
         out.section("Places", |out| out.table(self.opening.places.iter().map(place).collect()));
         digest(out, &self.digest);
         out.gap();

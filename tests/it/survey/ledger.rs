@@ -83,6 +83,7 @@ fn adding_again_never_demotes() {
         "add_files_to_scope",
         add(json!([file("src/cache.rs", "examined"), file("src/lib.rs", "irrelevant")])),
     );
+    survey.call("add_files_to_scope", add(json!(["src"])));
     let log = survey.log();
     assert_eq!(
         survey.call("add_files_to_scope", add(json!(["src", file("src/cache.rs", "vendor-ignore")])))["unchanged"],

@@ -301,6 +301,44 @@ fn a_brief_follows_the_symbols_and_subsystems_that_its_task_names() {
 }
 
 #[test]
+fn a_brief_opens_with_the_best_five_and_puts_closed_items_last() {
+    let mut survey = Survey::new();
+    let mut write = |kind: &str, slug: &str, title: &str, more: Value| {
+        let input = with(json!({"slug": slug, "title": title, "why": "It is so."}), more);
+        survey.call("kb_write", json!({"type": kind, "input": input}));
+    };
+    let here = json!({"anchors": [{"file": "src/cache.rs"}]});
+    (0..6).for_each(|n| write("fact", &format!("n{n}"), "Something about this module", here.clone()));
+    write("constraint", "rule", "No unsafe code", with(here.clone(), json!({"materiality": "blocking"})));
+    write("decision", "old", "Expire sessions by wall clock", here.clone());
+    write("decision", "new", "Sessions expire on a monotonic timer", json!({"supersedes": ["decision.old"]}));
+    write("fact", "sweep", "Expired sessions are swept here", here);
+    write("fact", "module", "Each module has one job", json!({}));
+
+    let brief = survey.call("get_brief", json!({"task": "Expire sessions", "paths": ["src/cache.rs"]}));
+    assert_eq!(brief.as_object().unwrap().keys().next().unwrap(), "top");
+    assert_eq!(
+        brief["top"][0],
+        json!({"kind": "record", "id": "fact.sweep", "title": "Expired sessions are swept here"})
+    );
+    assert_eq!(column(&brief["top"], "id")[1..], ["decision.new", "constraint.rule", "fact.n0", "fact.n1"]);
+    assert_eq!(column(&brief["records"], "conceptId").last().unwrap(), "decision.old");
+
+    let top = survey.call("get_brief", json!({"task": "Make this module expire on a timer"}))["top"].take();
+    assert_eq!(column(&top, "id"), ["decision.new", "fact.sweep", "decision.old"]);
+    assert_eq!(column(&top, "closed"), ["null", "null", "true"]);
+}
+
+#[test]
+fn a_task_s_verb_names_no_symbol_unless_it_is_written_as_code() {
+    let mut survey = Survey::new();
+    let claim = json!({"claim_id": "c", "statement": "It never blocks.", "epistemic_kind": "observation"});
+    survey.call("add_claim", with(claim, json!({"citations": cite("insert")})));
+    let mut top = |task: &str| column(&survey.call("get_brief", json!({"task": task}))["top"], "id").len();
+    assert_eq!(["insert a heading", "`insert` is slow", "Speed up insert"].map(&mut top), [0, 1, 1]);
+}
+
+#[test]
 fn a_brief_holds_in_any_clone_until_its_knowledge_or_its_code_changes() {
     let mut survey = Survey::full();
     let task = json!({"task": "Bound the queue", "paths": ["src/cache.rs", "src/lib.rs"]});
