@@ -35,6 +35,9 @@ pub struct NextStep {
     /// For `drifted`, what became of that code.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub code: Vec<ChangedCode>,
+    /// It is for a status beyond the one that its subsystem reaches next.
+    #[serde(skip)]
+    pub is_for_later_rung: bool,
 }
 
 /// An item to check against the code, with what it says.
@@ -92,6 +95,7 @@ impl NextStep {
             arguments,
             items: Vec::new(),
             code: Vec::new(),
+            is_for_later_rung: false,
         }
     }
 
@@ -105,6 +109,11 @@ impl NextStep {
     ) -> Option<Self> {
         let step = Self::new(kind, format!("{what}: {}", offenders(all)), tool, arguments(all.first()?));
         Some(Self { offenders: all.iter().take(OFFENDERS_NAMED).cloned().collect(), ..step })
+    }
+
+    /// Whether it settles a disagreement or a broken rule, which is for a person to judge.
+    pub fn needs_person(&self) -> bool {
+        matches!(self.kind, "contested" | "forked-key" | "violated")
     }
 
     pub fn of(self, subsystem_id: Option<&str>) -> Self {

@@ -198,3 +198,36 @@ fn a_hostile_title_stays_text() {
     assert!(index.contains("- [\\=1|&lt;script>\\](x)␛\\[2J\u{fffd}](fact.x.md)"), "{index}");
     assert!(repo.run(&["sql", sql, "--format", "csv"]).ok().stdout.contains("\n'=1|"));
 }
+
+#[test]
+fn next_opens_with_what_needs_a_person_and_shows_only_the_next_rung() {
+    let repo = project();
+    let check = json!({"paths": ["src/**"], "pattern": "unsafe", "max": 0});
+    let rule = json!({"slug": "safe", "title": "No unsafe code", "why": "It is audited.", "checks": [check]});
+    repo.pipe(&["write", "constraint"], rule).ok();
+    repo.pipe(
+        &["write", "requirement"],
+        json!({"slug": "offline", "title": "Work offline", "why": "Trains."}),
+    )
+    .ok();
+    repo.run(&["upsert-subsystem", "--id", "sums", "--name", "Sums"]).ok();
+    repo.put("src/raw.rs", "unsafe fn raw() {}\n");
+    let screen = at_terminal(&repo, &["next"]);
+    let position = |text: &str| screen.find(text).unwrap_or_else(|| panic!("no {text:?} in {screen}"));
+    let in_order = [
+        "Needs a person",
+        "  proposal  requirement.offline  agent:a",
+        "fieldbook status requirement.offline accepted",
+        "\n  violated",
+        "\nadvance  sums",
+        "For later rungs: ",
+    ];
+    assert!(in_order.map(position).is_sorted(), "{screen}");
+    assert!(screen.contains("`scoping`") && !screen.contains("structural"), "{screen}");
+
+    let json = repo.json(&["next"]);
+    assert_eq!(json["proposals"]["items"][0]["id"], "requirement.offline");
+    assert!(
+        json["steps"].to_string().contains("structural") && !json["steps"].to_string().contains("offline")
+    );
+}

@@ -39,7 +39,9 @@ impl Command for GetNextSteps {
         let steps = knowledge.next_steps(&self.subsystem_id)?;
         let Page { items, total, next_cursor } =
             cx.page(&self.paging, steps, |step| Ok(knowledge.with_commits(step)))?;
-        Ok(NextSteps { steps: items, total, next_cursor })
+        let is_first_of_all = self.paging.skip()? == 0 && self.subsystem_id.is_none();
+        let proposals = if is_first_of_all { knowledge.proposals()? } else { None };
+        Ok(NextSteps { proposals, steps: items, total, next_cursor })
     }
 }
 

@@ -14,6 +14,8 @@ use crate::survey::next_step::{NextStep, citations, one_of};
 /// The kind of a gate that was met when the subsystem passed it, and no longer is.
 const LAPSED: &str = "lapsed-gate";
 
+const ADVANCE: &str = "advance";
+
 /// A deferred subsystem has steps only when it is asked about.
 pub fn steps(scope: &Scope, gates: &Gates, subsystems: &[Subsystem]) -> Result<Vec<NextStep>> {
     let mut steps = Vec::new();
@@ -41,12 +43,16 @@ pub fn lapsed(gates: &Gates, subsystem: &Subsystem) -> Result<Vec<NextStep>> {
 fn steps_of(store: &Store, gates: &Gates, subsystem: &Subsystem) -> Result<Vec<NextStep>> {
     let (id, mut steps) = (&subsystem.id, lapsed(gates, subsystem)?);
     for rung in SubsystemStatus::ladder().filter(|rung| *rung > subsystem.status.rung()) {
-        steps.extend(gates.steps_to(subsystem, rung)?);
+        let is_for_later_rung = steps.iter().any(|step| step.kind == ADVANCE);
+        steps.extend(
+            gates.steps_to(subsystem, rung)?.into_iter().map(|step| NextStep { is_for_later_rung, ..step }),
+        );
         if rung >= subsystem.highest_rung() {
             let when = if steps.iter().any(|step| step.kind != LAPSED) { "then" } else { "now" };
             let (reason, call) =
                 (format!("{id} can {when} become `{rung}`"), json!({"id": id, "status": rung}));
-            steps.push(NextStep::new("advance", reason, "update_subsystem_status", call).of(Some(id)));
+            let advance = NextStep::new(ADVANCE, reason, "update_subsystem_status", call).of(Some(id));
+            steps.push(NextStep { is_for_later_rung, ..advance });
         }
     }
     // An empty ledger fails two gates, and one call mends both.

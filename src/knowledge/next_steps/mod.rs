@@ -6,6 +6,7 @@ mod drift;
 mod drifted;
 mod ladder;
 mod open_items;
+mod proposals;
 mod scope;
 
 use schemars::JsonSchema;
@@ -18,11 +19,15 @@ use crate::survey::arguments;
 use crate::survey::gates::Gates;
 pub use crate::survey::next_step::NextStep;
 pub use drifted::Drifted;
+pub use proposals::Proposals;
 use scope::Scope;
 
 /// One page of the steps.
 #[derive(Serialize, JsonSchema)]
 pub struct NextSteps {
+    /// The records that wait for a person to accept or reject them. Only on the first page for the whole base.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proposals: Option<Proposals>,
     pub steps: Vec<NextStep>,
     /// The number of steps on all pages.
     pub total: usize,
