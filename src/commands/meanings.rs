@@ -27,6 +27,7 @@ const OWN: &[(&str, &str, &str)] = &[
     ("kb_write", "type", "The kind of record; `types` describes them."),
     ("kb_no_decision", "reason", "Why the work held nothing worth recording."),
     ("kb_status", "status", "Its new status."),
+    ("kb_status", "reason", "Why. It is kept in the history."),
     ("kb_supersede", "conceptId", "The record that no longer holds."),
     ("kb_supersede", "replacementId", "The record that takes its place."),
     ("kb_answer", "conceptId", "The open question."),

@@ -7,6 +7,7 @@ use crate::model::entities::SurveyEntity;
 use crate::model::record::{FileState, Record, Standing};
 use crate::model::served::Assessment;
 use crate::model::{Item, Kind, Result, Warning, time};
+use crate::store::Relation;
 
 impl Knowledge<'_> {
     pub fn warnings(&self, item: &Item) -> Result<Vec<Warning>> {
@@ -45,6 +46,9 @@ impl Knowledge<'_> {
                 warnings = self.chain_warnings(&record.id)?;
                 warnings.push(Warning::Superseded { by: superseded_by.clone() });
             }
+        }
+        if standing.is_live() {
+            warnings.extend(proposal_warnings(record, &self.base.store().relations(&record.id)?));
         }
         if let Some(date) = record.stale_after().filter(|date| self.is_stale(Some(date))) {
             warnings.push(Warning::Stale { stale_after: date.to_owned() });
@@ -88,6 +92,11 @@ impl Knowledge<'_> {
         Ok(self.chains.ends(id)?.heads.iter().cloned().collect())
     }
 
+    /// Whether every chain of replacements from `id` ends in a rejection.
+    pub fn nothing_stands(&self, id: &str) -> Result<bool> {
+        Ok(!self.chains.dead_ends(id)?.is_empty())
+    }
+
     pub fn is_stale(&self, stale_after: Option<&str>) -> bool {
         stale_after.is_some_and(|date| time::has_passed(date, self.now))
     }
@@ -104,6 +113,8 @@ impl Knowledge<'_> {
         if !ends.cycle.is_empty() {
             warnings.push(Warning::ChainCycle { through: ends.cycle.iter().cloned().collect() });
         }
+        let rejected = self.chains.dead_ends(id)?;
+        warnings.extend((!rejected.is_empty()).then_some(Warning::NothingStands { rejected }));
         if ends.heads.len() > 1 {
             warnings.push(Warning::ForkedChain { heads: ends.heads.iter().cloned().collect() });
         }
@@ -115,6 +126,16 @@ fn drift_warnings(citations: &[Rc<JudgedCitation>]) -> impl Iterator<Item = Warn
     let drifted =
         Warning::of_drift(citations.iter().map(|citation| (citation.label.clone(), &citation.drift)));
     drifted.into_iter().chain(Warning::of_nearby(citations.iter().map(|citation| &citation.drift)))
+}
+
+/// What a live record proposes to replace, and the live records that propose to replace it.
+fn proposal_warnings(record: &Record, relations: &[Relation]) -> impl Iterator<Item = Warning> {
+    let records: Vec<String> = record.would_supersede().into_iter().map(str::to_owned).collect();
+    let proposals =
+        relations.iter().filter(|one| one.is_proposal() && one.source != record.id && one.is_other_live());
+    let by: Vec<String> = proposals.map(|proposal| proposal.source.clone()).collect();
+    let own = (!records.is_empty()).then_some(Warning::WouldSupersede { records });
+    own.into_iter().chain((!by.is_empty()).then_some(Warning::ReplacementProposed { by }))
 }
 
 /// Says that the log's version is being served in place of what the record's file holds.

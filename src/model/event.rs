@@ -177,7 +177,8 @@ pub struct Data {
 }
 
 /// The fields that [`Data::uses`] names.
-const NEWER_FIELDS: [&str; 2] = [super::check::CHECKS, super::anchor::ANCHOR_DETAILS];
+const NEWER_FIELDS: [&str; 3] =
+    [super::record::WOULD_SUPERSEDE, super::check::CHECKS, super::anchor::ANCHOR_DETAILS];
 
 impl Data {
     /// Fills in [`Data::uses`] from the changes.

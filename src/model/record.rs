@@ -24,6 +24,9 @@ pub const SUPERSEDED_BY: &str = "strauss_superseded_by";
 pub const ANSWERED: &str = "strauss_answered";
 pub const ASSUMPTION: &str = "strauss_assumption";
 pub const LINKS: &str = "strauss_links";
+/// The records that a proposal supersedes once it is accepted. They stay out of [`SUPERSEDES`] until
+/// then, because every reader of that key takes it as in effect.
+pub const WOULD_SUPERSEDE: &str = "fieldbook_would_supersede";
 
 /// The record that says there was nothing to decide. It is rewritten often and never contested.
 pub const NO_DECISION: &str = "decision.none";
@@ -113,6 +116,11 @@ words! {
 }
 
 impl Status {
+    /// Whether the project has adopted a record with this status, and has not given it up.
+    pub fn is_in_force(self) -> bool {
+        matches!(self, Status::Accepted | Status::Resolved | Status::Open)
+    }
+
     pub fn standing(self) -> Standing {
         match self {
             Status::Accepted | Status::Resolved => Standing::Current,
@@ -315,6 +323,10 @@ impl Record {
 
     pub fn supersedes(&self) -> Vec<&str> {
         self.fields.texts(SUPERSEDES)
+    }
+
+    pub fn would_supersede(&self) -> Vec<&str> {
+        self.fields.texts(WOULD_SUPERSEDE)
     }
 
     pub fn superseded_by(&self) -> Option<&str> {

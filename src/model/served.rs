@@ -30,6 +30,9 @@ pub struct Stub {
     pub concept_id: String,
     pub title: Option<String>,
     pub superseded_by: Vec<String>,
+    /// Whether those replacements were all rejected.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub nothing_stands: bool,
     pub at: Option<String>,
 }
 

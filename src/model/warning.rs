@@ -26,6 +26,12 @@ pub enum Warning {
     ChainCycle { through: Vec<String> },
     /// The record has several replacements, and none replaces the others.
     ForkedChain { heads: Vec<String> },
+    /// It is superseded, and these replacements were rejected, so that no record stands in its place.
+    NothingStands { rejected: Vec<String> },
+    /// It supersedes these records once it is accepted.
+    WouldSupersede { records: Vec<String> },
+    /// It stands until one of these proposals is accepted.
+    ReplacementProposed { by: Vec<String> },
     /// The date until which the record was to hold has passed.
     Stale { stale_after: String },
     /// Nobody has verified the record.
@@ -144,6 +150,9 @@ impl Warning {
             Self::BrokenChain { .. } => "broken-chain",
             Self::ChainCycle { .. } => "chain-cycle",
             Self::ForkedChain { .. } => "forked-chain",
+            Self::NothingStands { .. } => "nothing-stands",
+            Self::WouldSupersede { .. } => "would-supersede",
+            Self::ReplacementProposed { .. } => "replacement-proposed",
             Self::Stale { .. } => "stale",
             Self::Unverified => "unverified",
             Self::Contested { .. } => "contested",
@@ -194,6 +203,16 @@ impl Warning {
             Self::ForkedChain { heads } => format!("It has more than one replacement: {}", heads.join(", ")),
             Self::Stale { stale_after } => {
                 format!("Stale since {stale_after}: check it before relying on it.")
+            }
+            Self::NothingStands { rejected } => {
+                format!("Nothing stands in its place: {} was rejected.", rejected.join(", "))
+            }
+            Self::WouldSupersede { records } => format!(
+                "It supersedes {} only once it is accepted with `fieldbook status`.",
+                records.join(", ")
+            ),
+            Self::ReplacementProposed { by } => {
+                format!("It stands, but a replacement is proposed: {}", by.join(", "))
             }
             Self::Unverified => "Nobody has verified it.".to_owned(),
             Self::Contested { .. } => {
@@ -263,7 +282,7 @@ mod tests {
             let any = json!({
                 "kind": kind, "status": "draft", "by": [], "missing": "", "through": [], "heads": [],
                 "staleAfter": "", "sides": [], "citations": [], "file": "", "contradictions": [],
-                "claims": [], "name": "", "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
+                "claims": [], "rejected": [], "records": [], "name": "", "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
                 "state": "unknown",
             });
             assert_eq!(Warning::deserialize(any).unwrap().kind(), kind);

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::model::Result;
+use crate::model::record::Status;
 use crate::store::Store;
 
 /// What lies at the ends of all the chains that start at a record.
@@ -38,6 +39,19 @@ impl<'a> Chains<'a> {
             ends
         })
     }
+
+    /// The rejected records in which the chains of `id` end, if no live record is on the way to them.
+    pub fn dead_ends(&self, id: &str) -> Result<Vec<String>> {
+        let mut rejected = Vec::new();
+        for head in &self.ends(id)?.heads {
+            match self.store.summary(head)?.map(|head| head.status) {
+                Some(Status::Rejected) => rejected.push(head.clone()),
+                Some(Status::Superseded) | None => {}
+                Some(_) => return Ok(Vec::new()),
+            }
+        }
+        Ok(if rejected.is_empty() || has_live_replacement(self.store, id)? { Vec::new() } else { rejected })
+    }
 }
 
 /// Whether `to` is `from`, or replaces it by any number of steps.
@@ -52,6 +66,30 @@ pub fn leads_to(store: &Store, from: &str, to: &str) -> Result<bool> {
         }
         let next = store.successors(&id)?.into_iter().map(|(next, _)| next);
         waiting.extend(next.filter(|next| seen.insert(next.clone())));
+    }
+    Ok(false)
+}
+
+/// Whether a live record replaces `id`, by any number of steps.
+pub fn has_live_replacement(store: &Store, id: &str) -> Result<bool> {
+    let next = store.successors(id)?.into_iter().map(|(next, _)| next).collect();
+    any_from(store, next, id, |_, status| Ok(status.standing().is_live()))
+}
+
+/// Whether one of `waiting`, or a record that replaces one, passes `test`. The walk never enters `avoided`.
+pub fn any_from(
+    store: &Store,
+    mut waiting: Vec<String>,
+    avoided: &str,
+    test: impl Fn(&str, Status) -> Result<bool>,
+) -> Result<bool> {
+    let mut seen = HashSet::from([avoided.to_owned()]);
+    while let Some(id) = waiting.pop() {
+        let Some(summary) = store.summary(&id)?.filter(|_| seen.insert(id.clone())) else { continue };
+        if test(&id, summary.status)? {
+            return Ok(true);
+        }
+        waiting.extend(store.successors(&id)?.into_iter().map(|(next, _)| next));
     }
     Ok(false)
 }

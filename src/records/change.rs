@@ -5,10 +5,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::input::required;
-use super::{chains, compose, lookup};
+use super::supersession::{self, Consequences};
+use super::{compose, lookup};
 use crate::base::Tx;
 use crate::format::record_body::{self, ANSWER, Body};
-use crate::model::record::{ANSWERED, BASELINES, BODY, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
+use crate::model::record::{ANSWERED, BASELINES, BODY, Record, SUPERSEDES, Status, WOULD_SUPERSEDE};
 use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result, Warning, offenders};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -26,21 +27,25 @@ pub(super) fn signature(tx: &Tx) -> Value {
     json!({"by": tx.actor(), "at": tx.at()})
 }
 
-pub fn set_status(tx: &Tx, id: &str, status: Status) -> Result<()> {
-    lookup::record(tx.store(), id)?;
+pub fn set_status(tx: &Tx, id: &str, status: Status, reason: Option<&str>) -> Result<Consequences> {
+    let record = lookup::record(tx.store(), id)?;
     let replacements: Vec<String> = tx.store().successors(id)?.into_iter().map(|(id, _)| id).collect();
     match (status, replacements.is_empty()) {
         (Status::Superseded, true) => tx.note(format!(
             "Nothing replaces {id}, so its readers have nowhere to go. `fieldbook supersede {id} \
              <replacement>` names the replacement."
         )),
-        (Status::Superseded, false) | (_, true) => {}
+        (Status::Superseded | Status::Rejected, false) | (_, true) => {}
         (_, false) => tx.note(format!(
             "{} still claims to replace {id}. To end that, `edit` it with a `supersedes` list without {id}.",
             offenders(&replacements)
         )),
     }
-    tx.emit(Draft::new(Operation::set_status(status), Change::update(Kind::Record, id).set(STATUS, status)))
+    let (own, consequences) =
+        supersession::change_status(tx, &record, status, Change::update(Kind::Record, id))?;
+    let mut draft = Draft::new(Operation::set_status(status), own).with(consequences.changes.clone());
+    draft.data.note = reason.map(|reason| required("reason", reason)).transpose()?.map(str::to_owned);
+    tx.emit(draft).map(|()| consequences)
 }
 
 /// Sets both pointers and the status in one event.
@@ -53,61 +58,41 @@ pub fn supersede(tx: &Tx, id: &str, replacement_id: &str) -> Result<()> {
 pub fn supersession(tx: &Tx, id: &str, replacement_id: &str) -> Result<Vec<Change>> {
     lookup::record(tx.store(), id)?;
     let replacement = lookup::record(tx.store(), replacement_id)?;
-    let mut changes = retire_existing(tx, [id], replacement_id)?;
-    changes.push(append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into()));
-    Ok(changes)
-}
-
-/// The changes that mark as superseded those of `ids` that exist. A cycle is refused.
-pub(super) fn retire_existing(
-    tx: &Tx,
-    ids: impl IntoIterator<Item = impl AsRef<str>>,
-    replacement: &str,
-) -> Result<Vec<Change>> {
-    let mut changes = Vec::new();
-    for id in ids {
-        let id = id.as_ref();
-        if chains::leads_to(tx.store(), replacement, id)? {
-            let message = match id == replacement {
-                true => format!("{id} cannot supersede itself"),
-                false => format!("{id} already replaces {replacement}, so this would close a cycle"),
-            };
-            let hint =
-                "To go back to an earlier position, write it as a new record that supersedes the latest.";
-            return Err(Error::new(Code::SupersessionCycle, message, hint));
-        }
-        if !tx.store().has_record(id)? {
-            continue;
-        }
-        if let Some((rival, _)) = tx.store().successors(id)?.iter().find(|(other, _)| other != replacement) {
-            tx.note(format!(
-                "{rival} replaces {id} too. Unless both are meant to stand, supersede one with the other."
-            ));
-        }
-        let change = Change::update(Kind::Record, id).set(STATUS, Status::Superseded);
-        changes.push(change.stamp(SUPERSEDED_BY, replacement));
+    let mut changes = supersession::retire_existing(tx, [id], replacement_id)?;
+    let mut claim = append(Change::update(Kind::Record, replacement_id), &replacement, SUPERSEDES, id.into());
+    let mut proposed = replacement.would_supersede();
+    if proposed.contains(&id) {
+        proposed.retain(|other| *other != id);
+        claim = if proposed.is_empty() {
+            claim.clear(WOULD_SUPERSEDE)
+        } else {
+            claim.set(WOULD_SUPERSEDE, proposed)
+        };
     }
+    if supersession::is_proposal(&replacement) {
+        let status = replacement.status();
+        tx.note(format!("{id} is superseded now, although the status of {replacement_id} is {status}."));
+    }
+    changes.push(claim);
     Ok(changes)
 }
 
-pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<()> {
+pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<Consequences> {
     let (answer, record) = (required("answer", answer)?, lookup::record(tx.store(), id)?);
     if record.status() == Status::Superseded {
         let hint = format!("Answer its replacement, which `fieldbook show {id}` names.");
         return Err(Error::new(Code::InvalidTransition, format!("{id} is superseded"), hint));
     }
-    let change =
-        Change::update(Kind::Record, id).set(STATUS, Status::Resolved).stamp(ANSWERED, signature(tx));
+    let change = Change::update(Kind::Record, id).stamp(ANSWERED, signature(tx));
+    let (change, consequences) = supersession::change_status(tx, &record, Status::Resolved, change)?;
     // An answer is added, so that two branches' answers both stand, unless an open block would take it in.
     let is_open = record_body::is_left_open(record.body());
     let mut body = if is_open { Body::parse(record.body(), &record.source_ids()) } else { Body::default() };
     body.push_section(ANSWER, answer);
     body.notes().iter().for_each(|note| tx.note(note));
     let text = body.to_normal_string();
-    tx.emit(Draft::new(
-        Operation::Answer,
-        if is_open { change.set(BODY, text) } else { change.add_paragraph(BODY, &text) },
-    ))
+    let change = if is_open { change.set(BODY, text) } else { change.add_paragraph(BODY, &text) };
+    tx.emit(Draft::new(Operation::Answer, change).with(consequences.changes.clone())).map(|()| consequences)
 }
 
 /// Adds a verification, and takes the code at the anchors as their new baseline. The inner error is a

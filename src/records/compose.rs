@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use super::change::{self, signature};
+use super::change::signature;
 use super::input::{self, Details, RecordInput, Source, required};
-use super::lookup;
+use super::{lookup, supersession};
 use crate::base::Tx;
 use crate::format::record_body::Body;
 use crate::format::record_file;
 use crate::model::cited::Cited;
-use crate::model::record::{Anchor, BASELINES, BODY, NO_DECISION, RecordType, STAMPED_KEYS, STATUS};
+use crate::model::record::{Anchor, BASELINES, BODY, NO_DECISION, RecordType, STAMPED_KEYS, STATUS, Status};
 use crate::model::secrets;
 use crate::model::{Change, Code, Draft, Error, Fields, Kind, Operation, Result, Warning, ids};
 
@@ -26,26 +26,32 @@ pub struct Written {
     pub concept_id: String,
     pub action: &'static str,
     pub superseded_ids: Vec<String>,
+    /// The records that it supersedes once it is accepted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub would_supersede: Vec<String>,
     /// Anchors that do not resolve, and named records that do not exist.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
 }
 
-/// Writes a record and supersedes those that it names, in one event.
+/// Writes a record and supersedes those that it names, in one event. A proposal supersedes nothing yet.
 pub fn write(tx: &Tx, record_type: RecordType, input: &RecordInput) -> Result<Written> {
     let id = new_id(tx, record_type, &input.slug)?;
-    let details = input.details.clone().checked(tx)?;
+    let mut details = input.details.clone().checked(tx)?;
+    details.defer_supersession(|_| input.details.status.is_some());
+    let would_supersede = details.would_supersede.clone().unwrap_or_default();
+    would_supersede.iter().try_for_each(|old| supersession::check_no_cycle(tx.store(), old, &id))?;
     let mut fields = compose(tx, record_type, input, &details)?;
     let (cited, mut warnings) = baselines(tx, details.anchors.as_deref().unwrap_or_default())?;
     fields.put(BASELINES, Some(cited).filter(|cited| !cited.is_empty()));
     warnings.extend(missing_records(tx, &details)?);
-    let retired = change::retire_existing(tx, details.supersedes.iter().flatten(), &id)?;
+    let retired = supersession::retire_existing(tx, details.supersedes.iter().flatten(), &id)?;
     let superseded_ids: Vec<String> = retired.iter().map(|change| change.id.clone()).collect();
     tx.emit(
         Draft::new(Operation::Write, with_fields(Change::create(Kind::Record, &id), fields)).with(retired),
     )?;
     let action = if superseded_ids.is_empty() { "created" } else { "superseded-prior" };
-    Ok(Written { concept_id: id, action, superseded_ids, warnings })
+    Ok(Written { concept_id: id, action, superseded_ids, would_supersede, warnings })
 }
 
 /// Rewrites the record that says there was nothing to decide.
@@ -105,7 +111,7 @@ fn compose(tx: &Tx, record_type: RecordType, input: &RecordInput, details: &Deta
     fields.put("description", why);
     fields.put("generated", signature(tx));
     fields.put("verified", json!([]));
-    fields.put(STATUS, record_type.initial_status());
+    fields.put(STATUS, details.status.map_or(record_type.initial_status(), Status::from));
     fields.put(BODY, body.to_string());
     Ok(record_file::normalise(fields))
 }

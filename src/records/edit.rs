@@ -5,14 +5,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::input::{self, Details, Sections, Source, required};
-use super::{change, compose, lookup};
+use super::{compose, lookup, supersession};
 use crate::base::Tx;
 use crate::format::record_body::{self, Body};
 use crate::format::record_file;
 use crate::model::anchor::{AnchorEntries, DETAIL_KEYS};
-use crate::model::record::{
-    ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, STATUS, SUPERSEDED_BY, Status,
-};
+use crate::model::record::{ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, Status};
 use crate::model::{Change, Draft, Error, Fields, Kind, Operation, Result, Warning, offenders};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -54,7 +52,18 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
         let hint = "Leave out `slug`. For a new id, write a new record that supersedes this one.";
         return Err(Error::invalid(format!("an edit keeps the id {id}"), hint));
     }
-    let details = input.details.clone().checked(tx)?;
+    if let Some(status) = input.details.status.map(Status::from).filter(|status| *status != record.status()) {
+        let hint = format!("Leave out `status`, and call `fieldbook status {id} {status}` (kb_status).");
+        return Err(Error::invalid("an edit does not change the status", hint));
+    }
+    let mut details = input.details.clone().checked(tx)?;
+    let (is_proposal, replaced) = (supersession::is_proposal(&record), tx.store().predecessors(id)?);
+    details.defer_supersession(|old| is_proposal && !replaced.contains(old));
+    details
+        .would_supersede
+        .iter()
+        .flatten()
+        .try_for_each(|old| supersession::check_no_cycle(tx.store(), old, id))?;
     let mut wanted = details.frontmatter();
     let mut dropped = Vec::new();
     for name in unset {
@@ -80,7 +89,10 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
         );
     }
     warnings.extend(compose::missing_records(tx, &details)?);
-    let others = details.supersedes.as_ref().map_or(Ok(Vec::new()), |ids| supersessions(tx, &record, ids))?;
+    let others = details
+        .supersedes
+        .as_ref()
+        .map_or(Ok(Vec::new()), |ids| supersession::replace_only(tx, &record, ids))?;
     if !fields.is_empty() || !others.is_empty() {
         let change = compose::with_fields(Change::update(Kind::Record, id), fields);
         let mut draft = Draft::new(Operation::Edit, change).with(others);
@@ -193,33 +205,4 @@ fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Ve
     all.extend(cited.into_iter().map(|(label, cited)| (label, json!(cited))));
     warnings.extend(unresolved);
     Ok(if all.is_empty() { Value::Null } else { all.into() })
-}
-
-/// The changes to other records that make `ids` all that this one supersedes.
-fn supersessions(tx: &Tx, record: &Record, ids: &[String]) -> Result<Vec<Change>> {
-    let (store, mut added) = (tx.store(), Vec::new());
-    for id in ids {
-        let is_retired = |old: Record| old.status() == Status::Superseded && old.superseded_by().is_some();
-        if !record.supersedes().contains(&id.as_str()) || !store.record(id)?.is_some_and(is_retired) {
-            added.push(id);
-        }
-    }
-    let mut changes = change::retire_existing(tx, added, &record.id)?;
-    for id in store.predecessors(&record.id)?.iter().filter(|id| !ids.contains(id) && **id != record.id) {
-        let Some(old) = store.record(id)? else { continue };
-        let other = store.successors(id)?.into_iter().map(|(id, _)| id).find(|id| *id != record.id);
-        let revived =
-            (other.is_none() && old.status() == Status::Superseded).then(|| earlier_status(tx, &old));
-        let change = Change::update(Kind::Record, id).stamp(SUPERSEDED_BY, other);
-        changes.push(change.set(STATUS, revived.transpose()?));
-    }
-    Ok(changes)
-}
-
-/// The status that a record had before it was superseded, or else the one that its type starts with.
-fn earlier_status(tx: &Tx, record: &Record) -> Result<Status> {
-    let history = tx.store().history(Kind::Record, &record.id)?;
-    let mut statuses = history.steps().iter().rev().filter_map(|step| step.change.set.word(STATUS));
-    let initial = record.type_name().parse().map_or(Status::Accepted, RecordType::initial_status);
-    Ok(statuses.find(|status| *status != Status::Superseded).unwrap_or(initial))
 }

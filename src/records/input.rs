@@ -10,7 +10,9 @@ use crate::base::Snapshot;
 use crate::format::record_body::Footnote;
 use crate::model::anchor::AnchorEntries;
 use crate::model::check::{CHECKS, Check};
-use crate::model::record::{ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES};
+use crate::model::record::{
+    ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES, Status, WOULD_SUPERSEDE,
+};
 use crate::model::{Error, Fields, Result, ids, suggest, time};
 
 /// Text by heading.
@@ -64,6 +66,28 @@ pub struct Details {
     pub materiality: Option<Materiality>,
     pub confidence: Option<Confidence>,
     pub owner: Option<String>,
+    /// The part of `supersedes` that [`Details::defer_supersession`] took out of it.
+    #[serde(skip)]
+    pub would_supersede: Option<Vec<String>>,
+    /// `supersedes` then waits until it is accepted.
+    pub status: Option<Undecided>,
+}
+
+// The statuses that a write may choose. A doc comment would lengthen the tool list.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Undecided {
+    Proposed,
+    Draft,
+}
+
+impl From<Undecided> for Status {
+    fn from(status: Undecided) -> Self {
+        match status {
+            Undecided::Proposed => Self::Proposed,
+            Undecided::Draft => Self::Draft,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -166,9 +190,15 @@ impl Details {
         Ok(self)
     }
 
+    /// Moves the ids for which `must_wait` holds from `supersedes` to `would_supersede`.
+    pub fn defer_supersession(&mut self, must_wait: impl Fn(&String) -> bool) {
+        self.would_supersede =
+            self.supersedes.as_mut().map(|ids| ids.extract_if(.., |id| must_wait(id)).collect());
+    }
+
     /// The records that these details refer to.
     pub fn named_ids(&self) -> impl Iterator<Item = &String> {
-        self.supersedes.iter().chain(&self.related).flatten()
+        self.supersedes.iter().chain(&self.would_supersede).chain(&self.related).flatten()
     }
 
     /// The frontmatter for the keys that were given. An empty list or `false` gives null: no key.
@@ -181,6 +211,7 @@ impl Details {
         fields.put(CHECKS, &self.checks);
         fields.put("strauss_verify", &self.verify);
         fields.put(SUPERSEDES, &self.supersedes);
+        fields.put(WOULD_SUPERSEDE, &self.would_supersede);
         fields.put("strauss_materiality", self.materiality);
         fields.put("strauss_confidence", self.confidence);
         fields.put("strauss_owner", &self.owner);

@@ -12,5 +12,6 @@ pub mod instructions;
 pub mod lookup;
 pub mod pins;
 pub mod schema;
+pub mod supersession;
 mod user_file;
 pub mod validate;

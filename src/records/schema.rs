@@ -11,6 +11,7 @@ use crate::model::anchor::ANCHOR_DETAILS;
 use crate::model::check::{CHECKS, Check};
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, Confidence, LINKS, Materiality, STATUS, SUPERSEDED_BY, SUPERSEDES, Status,
+    WOULD_SUPERSEDE,
 };
 
 /// Three JSON Schemas.
@@ -77,6 +78,7 @@ fn frontmatter() -> Value {
             "strauss_confidence": word(json!(Confidence::ALL)),
             "strauss_owner": text,
             ASSUMPTION: {"type": "boolean"},
+            WOULD_SUPERSEDE: list(text.clone()),
             LINKS: list(entry(&["target"], &["rel"])),
             CHECKS: list(check),
             ANCHOR_DETAILS: list(anchor_details),
@@ -112,6 +114,6 @@ mod tests {
     fn the_frontmatter_schema_has_every_known_key_in_order() {
         let schema = frontmatter();
         let keys: Vec<&String> = schema["properties"].as_object().unwrap().keys().collect();
-        assert_eq!(keys, [KEY_ORDER, &[LINKS, CHECKS, ANCHOR_DETAILS]].concat());
+        assert_eq!(keys, [KEY_ORDER, &[WOULD_SUPERSEDE, LINKS, CHECKS, ANCHOR_DETAILS]].concat());
     }
 }

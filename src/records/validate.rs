@@ -34,6 +34,7 @@ pub fn validate(store: &Store) -> Result<Vec<Problem>> {
     }
     store.each_record(|record| {
         problems.extend(own_problems(&record));
+        problems.extend(proposal_problems(store, &record)?);
         Ok(())
     })?;
     problems.extend(supersession_problems(store, &store.summaries(RecordFilter::default())?)?);
@@ -73,6 +74,25 @@ fn own_problems(record: &Record) -> impl Iterator<Item = Problem> {
     .filter_map(|(check, note)| Some(problem(check, &record.id, note?)))
 }
 
+/// What a live record would supersede must exist, and is superseded by the time the record is in force.
+/// An edit of its file, or another tool, can accept it without that.
+fn proposal_problems(store: &Store, record: &Record) -> Result<Vec<Problem>> {
+    let (id, status, mut problems) = (&record.id, record.status(), Vec::new());
+    for old in record.would_supersede().into_iter().filter(|_| status.standing().is_live()) {
+        let note = if !store.has_record(old)? {
+            format!("it would supersede {old}, which does not exist")
+        } else if status.is_in_force() {
+            format!(
+                "it is {status}, but has not superseded {old}; `fieldbook status {id} {status}` does that"
+            )
+        } else {
+            continue;
+        };
+        problems.push(problem("supersedes", id, note));
+    }
+    Ok(problems)
+}
+
 /// Where the two pointers and the statuses disagree, and each cycle once.
 pub(super) fn supersession_problems(store: &Store, summaries: &[Summary]) -> Result<Vec<Problem>> {
     let statuses: HashMap<&str, Status> = summaries.iter().map(|one| (one.id.as_str(), one.status)).collect();
@@ -93,7 +113,8 @@ pub(super) fn supersession_problems(store: &Store, summaries: &[Summary]) -> Res
     }
     for Ref { from, target, .. } in &backward {
         let flaw = match statuses.get(target.as_str()) {
-            Some(Status::Superseded) => continue,
+            Some(Status::Superseded | Status::Rejected) => continue,
+            _ if statuses.get(from.as_str()) == Some(&Status::Rejected) => continue,
             Some(status) => format!("is {status}"),
             None => "does not exist".to_owned(),
         };
@@ -101,6 +122,14 @@ pub(super) fn supersession_problems(store: &Store, summaries: &[Summary]) -> Res
     }
 
     let (chains, mut reported) = (Chains::new(store), HashSet::new());
+    for old in summaries.iter().filter(|old| old.status == Status::Superseded) {
+        if let Some(rejected) = chains.dead_ends(&old.id)?.first() {
+            let note = format!(
+                "nothing stands in its place, since {rejected} is rejected; `fieldbook status {rejected} rejected` puts back what that replaced"
+            );
+            problems.push(problem("nothing_stands", &old.id, note));
+        }
+    }
     for id in forward.iter().map(|pointer| &pointer.from).chain(backward.iter().map(|claim| &claim.target)) {
         let ends = chains.ends(id)?;
         if ends.cycle.contains(id) && !reported.contains(id) {

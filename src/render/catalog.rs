@@ -39,7 +39,7 @@ impl fmt::Display for Line {
             [id, type_name, title.as_deref().or(name).unwrap_or("(untitled)")].map(field);
         write!(f, "- {id} · {type_name} · {title} · {}", status.standing())?;
         if status.standing() == Standing::Superseded {
-            write!(f, " → {}", heads(&self.heads))?;
+            write!(f, " → {}", heads(&self.heads, self.nothing_stands))?;
         }
         f.write_str(if self.is_stale { " · stale" } else { "" })
     }

@@ -89,19 +89,21 @@ fn is_like_ours(line: &str) -> bool {
             && Standing::ALL.iter().any(|standing| line.contains(&format!("[{standing}]"))))
 }
 
-pub(super) fn stub(Stub { concept_id, superseded_by, at, .. }: &Stub) -> String {
+pub(super) fn stub(Stub { concept_id, superseded_by, nothing_stands, at, .. }: &Stub) -> String {
     let at = at.as_deref().map(|at| format!(" ({})", field(at))).unwrap_or_default();
-    format!("- {} → {}{at}", field(concept_id), heads(superseded_by))
+    format!("- {} → {}{at}", field(concept_id), heads(superseded_by, *nothing_stands))
 }
 
-pub(super) fn heads(ids: &[String]) -> String {
-    if ids.is_empty() { "(no replacement)".to_owned() } else { field(&ids.join(", ")) }
+pub(super) fn heads(ids: &[String], nothing_stands: bool) -> String {
+    let remark = if nothing_stands { " (rejected, so nothing stands)" } else { "" };
+    if ids.is_empty() { "(no replacement)".to_owned() } else { field(&ids.join(", ")) + remark }
 }
 
 /// A warning's kind, with the detail that a reader needs to act on it.
 fn warning_label(warning: &Warning) -> String {
     let details: Vec<String> = match warning {
         Warning::Unsettled { status } => vec![status.to_string()],
+        Warning::WouldSupersede { records: ids } | Warning::ReplacementProposed { by: ids } => ids.clone(),
         Warning::Stale { stale_after } => vec![format!("after {stale_after}")],
         Warning::Contested { sides } => sides.iter().map(|side| side.event.to_string()).collect(),
         Warning::Violated(result) | Warning::CheckUnknown(result) => vec![result.to_string()],

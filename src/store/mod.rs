@@ -21,6 +21,7 @@ mod open;
 mod projection;
 mod record_queries;
 mod records;
+mod relations;
 mod schema;
 mod scopes;
 pub mod search_index;
@@ -38,6 +39,7 @@ pub use log::{HiddenEvent, LogFault, LogFilter, read_lines};
 pub use migrate::{MigrationStep, SCHEMA_VERSION, StepState, migration_steps};
 pub use open::{is_damaged, salvage};
 pub use record_queries::{RecordFilter, Ref, RefKind};
+pub use relations::Relation;
 pub use scopes::Scope;
 
 use crate::model::Result;

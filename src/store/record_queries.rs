@@ -75,6 +75,10 @@ fn read_summary(row: &Row) -> rusqlite::Result<Summary> {
     })
 }
 
+/// The start of a query for [`read_ref`]. The rows that name a relation are read by `relations`.
+const SELECT_REFS: &str =
+    "SELECT concept_id, target, symbol FROM record_refs WHERE (kind <> 'link' OR symbol = '')";
+
 /// Reads the columns `concept_id, target, symbol`.
 fn read_ref(row: &Row) -> rusqlite::Result<Ref> {
     let symbol = Some(row.get::<_, String>(2)?).filter(|symbol| !symbol.is_empty());
@@ -135,22 +139,20 @@ impl Store {
 
     /// Every mention of one kind, by the record that makes it.
     pub fn refs(&self, kind: RefKind) -> Result<Vec<Ref>> {
-        let sql = "SELECT concept_id, target, symbol FROM record_refs WHERE kind = ? ORDER BY 1, 2, 3";
-        self.all(sql, [kind.as_str()], read_ref)
+        let sql = format!("{SELECT_REFS} AND kind = ? ORDER BY 1, 2, 3");
+        self.all(&sql, [kind.as_str()], read_ref)
     }
 
     /// What one record mentions, by target.
     pub fn refs_from(&self, id: &str, kind: RefKind) -> Result<Vec<Ref>> {
-        let sql = "SELECT concept_id, target, symbol FROM record_refs
-                   WHERE concept_id = ? AND kind = ? ORDER BY 2, 3";
-        self.all(sql, [id, kind.as_str()], read_ref)
+        let sql = format!("{SELECT_REFS} AND concept_id = ? AND kind = ? ORDER BY 2, 3");
+        self.all(&sql, [id, kind.as_str()], read_ref)
     }
 
     /// The mentions of one target, by the record that makes them.
     pub fn refs_to(&self, target: &str, kind: RefKind) -> Result<Vec<Ref>> {
-        let sql = "SELECT concept_id, target, symbol FROM record_refs
-                   WHERE kind = ? AND target = ? ORDER BY 1, 3";
-        self.all(sql, [kind.as_str(), target], read_ref)
+        let sql = format!("{SELECT_REFS} AND kind = ? AND target = ? ORDER BY 1, 3");
+        self.all(&sql, [kind.as_str(), target], read_ref)
     }
 
     /// What directly replaces a record, by either pointer, each with whether it exists.

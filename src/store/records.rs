@@ -6,7 +6,7 @@ use rusqlite::{Row, params, params_from_iter};
 use super::projection::Slot;
 use super::scopes::{self, ScopeRow};
 use super::search_index::{self, Columns, Document};
-use super::{RefKind, Store, json_column};
+use super::{RefKind, Store, json_column, relations};
 use crate::format::{links, record_file};
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
 use crate::model::{Fields, Key, Kind, Result, ids};
@@ -88,7 +88,7 @@ impl Store {
 /// What `records`, `record_refs`, `scopes` and the search index hold for one record.
 pub struct RecordRows {
     summary: [Value; 12],
-    /// Each with its target, and an anchor with its symbol.
+    /// Each with its target, an anchor with its symbol, and a relation with its name.
     refs: Vec<(RefKind, String, String)>,
     scopes: Vec<ScopeRow>,
     columns: Columns,
@@ -133,5 +133,7 @@ fn refs(record: &Record) -> Vec<(RefKind, String, String)> {
     let anchors = record.anchors().into_iter().map(|anchor| {
         (RefKind::Anchor, anchor.file.trim_start_matches("./").to_owned(), anchor.symbol.unwrap_or_default())
     });
-    plain.chain(anchors).collect()
+    let proposals = record.would_supersede().into_iter().map(|old| (old, relations::PROPOSAL));
+    let relations = proposals.map(|(target, name)| (RefKind::Link, target.to_owned(), name.to_owned()));
+    plain.chain(anchors).chain(relations).collect()
 }

@@ -33,6 +33,7 @@ fn fits(value: &Value, schema: &Value, contract: &Value) -> bool {
             "allOf" => listed.all(|option| fit(value, option)),
             "anyOf" => listed.any(|option| fit(value, option)),
             "oneOf" => listed.filter(|option| fit(value, option)).count() == 1,
+            "unevaluatedProperties" if rule == true => true,
             "description" | "title" | "format" | "default" | "readOnly" => true,
             other => panic!("the contract uses the keyword {other}, which this test does not know"),
         }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use crate::commands::{Command, Context, Spec};
 use crate::model::Result;
 use crate::records::change;
+use crate::records::supersession::Consequences;
 use crate::render::Output;
-use crate::render::terminal::{Printer, name, plain, word};
+use crate::render::terminal::{Printer, name, plain, record_writes, word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -27,8 +28,8 @@ impl Command for Answer {
     };
 
     fn run(self, cx: &Context) -> Result<Answered> {
-        cx.write(|tx| change::answer(tx, &self.concept_id, &self.answer))?;
-        Ok(Answered { concept_id: self.concept_id })
+        let consequences = cx.write(|tx| change::answer(tx, &self.concept_id, &self.answer))?;
+        Ok(Answered { concept_id: self.concept_id, consequences })
     }
 }
 
@@ -36,10 +37,13 @@ impl Command for Answer {
 #[serde(rename_all = "camelCase")]
 pub struct Answered {
     concept_id: String,
+    #[serde(flatten)]
+    consequences: Consequences,
 }
 
 impl Output for Answered {
     fn terminal(&self, out: &mut Printer) {
         out.paragraph([name(&self.concept_id), plain(" is now "), word("resolved")]);
+        record_writes::consequences(out, &self.consequences);
     }
 }

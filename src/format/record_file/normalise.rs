@@ -8,7 +8,7 @@ use super::{conflict, scalar};
 use crate::format::{dates, encoding, tokenizer};
 use crate::model::record::{
     ANCHORS, ANSWERED, ASSUMPTION, BODY, Confidence, LINKS, Materiality, RecordType, STATUS, SUPERSEDED_BY,
-    SUPERSEDES, Status, is_internal,
+    SUPERSEDES, Status, WOULD_SUPERSEDE, is_internal,
 };
 use crate::model::{Fields, time};
 
@@ -50,6 +50,7 @@ const SHAPES: &[(&str, Shape)] = &[
     (STATUS, Shape::Word(|text| text.parse().ok().map(Status::as_str))),
     (SUPERSEDES, Shape::Texts),
     (SUPERSEDED_BY, Shape::Id),
+    (WOULD_SUPERSEDE, Shape::Texts),
     (ANSWERED, Shape::Entry(STAMP)),
     ("strauss_materiality", Shape::Word(|text| text.parse().ok().map(Materiality::as_str))),
     ("strauss_confidence", Shape::Word(|text| text.parse().ok().map(Confidence::as_str))),

@@ -18,6 +18,7 @@ pub struct Line {
     pub summary: Summary,
     /// What stands in its place, if it is superseded.
     pub heads: Vec<String>,
+    pub nothing_stands: bool,
     pub is_stale: bool,
 }
 
@@ -29,7 +30,13 @@ pub fn catalog(base: &Snapshot, type_name: Option<&str>) -> Result<Catalog> {
     let line = |summary: Summary| {
         let heads =
             if summary.status == Status::Superseded { knowledge.heads(&summary.id)? } else { Vec::new() };
-        Ok(Line { is_stale: knowledge.is_stale(summary.stale_after.as_deref()), heads, summary })
+        let nothing_stands = !heads.is_empty() && knowledge.nothing_stands(&summary.id)?;
+        Ok(Line {
+            is_stale: knowledge.is_stale(summary.stale_after.as_deref()),
+            heads,
+            nothing_stands,
+            summary,
+        })
     };
     let lines = summaries.into_iter().map(line).collect::<Result<_>>()?;
     Ok(Catalog { bundle: base.dir().to_owned(), type_name: filter.type_name.map(str::to_owned), lines })

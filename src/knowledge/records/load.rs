@@ -29,7 +29,14 @@ pub struct Plan<'a> {
 
 pub fn stub(summary: Summary, knowledge: &Knowledge) -> Result<Stub> {
     let superseded_by = knowledge.heads(&summary.id)?;
-    Ok(Stub { concept_id: summary.id, title: summary.title, superseded_by, at: summary.generated_at })
+    let nothing_stands = knowledge.nothing_stands(&summary.id)?;
+    Ok(Stub {
+        concept_id: summary.id,
+        title: summary.title,
+        superseded_by,
+        nothing_stands,
+        at: summary.generated_at,
+    })
 }
 
 /// Reads and assesses records, in the order given.

@@ -46,7 +46,9 @@ pub fn without_replaced(
     wanted: usize,
 ) -> Result<(Vec<String>, usize)> {
     let is_replaced = |id: &str| -> Result<bool> {
-        if store.summary(id)?.is_none_or(|summary| summary.status != Status::Superseded) {
+        if store.summary(id)?.is_none_or(|summary| summary.status != Status::Superseded)
+            || knowledge.nothing_stands(id)?
+        {
             return Ok(false);
         }
         knowledge

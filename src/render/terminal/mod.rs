@@ -7,7 +7,7 @@ mod import;
 pub mod markdown;
 pub mod next_steps;
 pub mod printer;
-mod record_writes;
+pub mod record_writes;
 pub mod records;
 pub mod search;
 pub mod style;

@@ -4,14 +4,25 @@ use super::{Printer, counted, name, plain, warnings};
 use crate::records::change::Verified;
 use crate::records::compose::Written;
 use crate::records::edit::Edited;
+use crate::records::supersession::Consequences;
 use crate::render::Output;
+
+fn ids(out: &mut Printer, opening: &str, ids: &[String]) {
+    if !ids.is_empty() {
+        out.paragraph([plain(opening), name(ids.join(", "))]);
+    }
+}
+
+pub fn consequences(out: &mut Printer, consequences: &Consequences) {
+    ids(out, "It supersedes ", &consequences.superseded_ids);
+    ids(out, "That puts back ", &consequences.restored_ids);
+}
 
 impl Output for Written {
     fn terminal(&self, out: &mut Printer) {
         out.paragraph([plain("Wrote "), name(&self.concept_id)]);
-        if !self.superseded_ids.is_empty() {
-            out.paragraph([plain("It supersedes "), name(self.superseded_ids.join(", "))]);
-        }
+        ids(out, "It supersedes ", &self.superseded_ids);
+        ids(out, "Once it is accepted, it supersedes ", &self.would_supersede);
         warnings::write(out, &self.warnings);
     }
 }

@@ -13,12 +13,14 @@ use crate::knowledge::records::trace::TracedRecord;
 use crate::model::Warning;
 use crate::model::anchor::ANCHOR_DETAILS;
 use crate::model::check::CHECKS;
-use crate::model::record::{ANCHORS, LINKS, STATUS, SUPERSEDED_BY, SUPERSEDES, Stamp, Standing};
+use crate::model::record::{
+    ANCHORS, LINKS, STATUS, SUPERSEDED_BY, SUPERSEDES, Stamp, Standing, WOULD_SUPERSEDE,
+};
 use crate::records::validate::Problem;
-use crate::render::{ListItem, Output};
+use crate::render::{ListItem, Output, pack};
 
 /// The frontmatter keys that `show` lays out by name. Any other is shown as it is.
-const LAID_OUT: [&str; 13] = [
+const LAID_OUT: [&str; 14] = [
     "type",
     "title",
     "description",
@@ -31,6 +33,7 @@ const LAID_OUT: [&str; 13] = [
     STATUS,
     SUPERSEDES,
     SUPERSEDED_BY,
+    WOULD_SUPERSEDE,
     LINKS,
 ];
 
@@ -78,6 +81,7 @@ impl Output for ShownRecord {
             ("verified", if verified.is_empty() { dim("never") } else { plain(verified.join("\n")) }),
             ("sources", plain(sources.join("\n"))),
             ("supersedes", name(self.supersedes.join(", "))),
+            ("would supersede", name(record.would_supersede().join(", "))),
             ("links to", name(self.links.outgoing.join(", "))),
             ("linked from", name(self.links.incoming.join(", "))),
             ("file", span(CAUTION, unsynced)),
@@ -141,7 +145,10 @@ impl Output for Loaded {
             out.indented(|out| markdown::write(out, &record.body));
         }
         let stubs = base.superseded.iter().map(|stub| {
-            vec![name(&stub.concept_id), inline(PLAIN, format!("→ {}", stub.superseded_by.join(", ")))]
+            vec![
+                name(&stub.concept_id),
+                inline(PLAIN, format!("→ {}", pack::heads(&stub.superseded_by, stub.nothing_stands))),
+            ]
         });
         out.section("Superseded", |out| out.table(stubs.collect()));
         out.gap();

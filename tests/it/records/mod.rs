@@ -4,6 +4,7 @@ mod checks;
 mod context;
 mod editing;
 mod pins;
+mod proposals;
 mod reading;
 mod scale;
 mod standing;
@@ -52,6 +53,10 @@ fn lines(list: &Value) -> String {
 #[track_caller]
 fn warnings(repo: &Repo, id: &str) -> Value {
     repo.json(&["show", id])["warnings"].take()
+}
+
+fn has_warning(repo: &Repo, id: &str, warning: Value) -> bool {
+    warnings(repo, id).as_array().unwrap().contains(&warning)
 }
 
 fn log_lines(repo: &Repo) -> usize {
