@@ -34,6 +34,8 @@ const OWN: &[(&str, &str, &str)] = &[
     ("kb_answer", "answer", "What turned out to be so."),
     ("kb_list", "tag", "Only records with this tag."),
     ("kb_trace", "edges", "The kinds of connection to follow."),
+    ("kb_impact", "depth", "At most this many links away. Default: no limit."),
+    ("kb_impact", "rels", "Follow only these. Default: all but related_to, which is no dependence."),
     ("kb_log", "conceptId", "Only the entries about this record."),
     ("kb_context", "format", "Markdown, or the JSON that a host's hook prints."),
     ("review", "format", "Markdown is for a comment, and github for annotations."),

@@ -10,6 +10,7 @@ mod checks;
 mod code_groups;
 pub mod coverage;
 mod covering;
+mod dependencies;
 pub mod digest;
 pub mod drift_report;
 pub mod file_tree;

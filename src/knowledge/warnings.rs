@@ -48,7 +48,9 @@ impl Knowledge<'_> {
             }
         }
         if standing.is_live() {
-            warnings.extend(proposal_warnings(record, &self.base.store().relations(&record.id)?));
+            let relations = self.base.store().relations(&record.id)?;
+            warnings.extend(proposal_warnings(record, &relations));
+            warnings.extend(self.dependency_warning(&record.id, &relations)?);
         }
         if let Some(date) = record.stale_after().filter(|date| self.is_stale(Some(date))) {
             warnings.push(Warning::Stale { stale_after: date.to_owned() });

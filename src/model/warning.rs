@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::Side;
 use super::check::{CheckResult, CheckState};
 use super::cited::{Drift, DriftState, Location};
+use super::link::TypedLink;
 use super::record::Status;
+use super::words::words;
 
 /// A reason to doubt a record or a survey item, or something that a write could not check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +34,8 @@ pub enum Warning {
     WouldSupersede { records: Vec<String> },
     /// It stands until one of these proposals is accepted.
     ReplacementProposed { by: Vec<String> },
+    /// Records on which it depends, by a typed link, no longer hold.
+    BrokenDependency { dependencies: Vec<BrokenDependency> },
     /// The date until which the record was to hold has passed.
     Stale { stale_after: String },
     /// Nobody has verified the record.
@@ -89,6 +93,31 @@ pub struct DoubtedCitation {
     /// The commit that changed the code, in `why`, `show` and `get_survey`. Absent while the change is uncommitted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changed_in: Option<String>,
+}
+
+/// A record on which another depends, and what has become of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BrokenDependency {
+    pub concept_id: String,
+    pub state: Breakage,
+    /// The link that makes it a dependency.
+    pub via: TypedLink,
+}
+
+words! {
+    /// Why a record can no longer be depended on.
+    Breakage {
+        Superseded = "superseded",
+        Rejected = "rejected",
+        Violated = "violated",
+    }
+}
+
+impl std::fmt::Display for BrokenDependency {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({})", self.concept_id, self.state)
+    }
 }
 
 impl Warning {
@@ -153,6 +182,7 @@ impl Warning {
             Self::NothingStands { .. } => "nothing-stands",
             Self::WouldSupersede { .. } => "would-supersede",
             Self::ReplacementProposed { .. } => "replacement-proposed",
+            Self::BrokenDependency { .. } => "broken-dependency",
             Self::Stale { .. } => "stale",
             Self::Unverified => "unverified",
             Self::Contested { .. } => "contested",
@@ -213,6 +243,10 @@ impl Warning {
             ),
             Self::ReplacementProposed { by } => {
                 format!("It stands, but a replacement is proposed: {}", by.join(", "))
+            }
+            Self::BrokenDependency { dependencies } => {
+                let each: Vec<String> = dependencies.iter().map(BrokenDependency::to_string).collect();
+                format!("It depends on what no longer holds: {}", each.join(", "))
             }
             Self::Unverified => "Nobody has verified it.".to_owned(),
             Self::Contested { .. } => {
@@ -282,7 +316,7 @@ mod tests {
             let any = json!({
                 "kind": kind, "status": "draft", "by": [], "missing": "", "through": [], "heads": [],
                 "staleAfter": "", "sides": [], "citations": [], "file": "", "contradictions": [],
-                "claims": [], "rejected": [], "records": [], "name": "", "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
+                "claims": [], "rejected": [], "dependencies": [], "records": [], "name": "", "note": "", "count": 0, "places": [], "anchor": "", "reason": "", "hint": "", "conceptId": "",
                 "state": "unknown",
             });
             assert_eq!(Warning::deserialize(any).unwrap().kind(), kind);

@@ -1,6 +1,6 @@
 //! New records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -37,7 +37,7 @@ pub struct Written {
 /// Writes a record and supersedes those that it names, in one event. A proposal supersedes nothing yet.
 pub fn write(tx: &Tx, record_type: RecordType, input: &RecordInput) -> Result<Written> {
     let id = new_id(tx, record_type, &input.slug)?;
-    let mut details = input.details.clone().checked(tx)?;
+    let mut details = input.details.clone().checked(&id, tx)?;
     details.defer_supersession(|_| input.details.status.is_some());
     let would_supersede = details.would_supersede.clone().unwrap_or_default();
     would_supersede.iter().try_for_each(|old| supersession::check_no_cycle(tx.store(), old, &id))?;
@@ -139,7 +139,8 @@ pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String,
 /// Naming a record that does not exist is legal, as it may be written next, but is often a slip.
 pub(super) fn missing_records(tx: &Tx, details: &Details) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
-    for id in details.named_ids() {
+    let mut seen = HashSet::new();
+    for id in details.named_ids().filter(|id| seen.insert(*id)) {
         if !tx.store().has_record(id)? {
             let refusal =
                 (warnings.len() < SUGGESTED).then(|| lookup::not_found(tx.store(), id)).transpose()?;

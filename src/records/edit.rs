@@ -10,7 +10,7 @@ use crate::base::Tx;
 use crate::format::record_body::{self, Body};
 use crate::format::record_file;
 use crate::model::anchor::{AnchorEntries, DETAIL_KEYS};
-use crate::model::record::{ANCHORS, Anchor, BASELINES, BODY, Record, RecordType, Status};
+use crate::model::record::{ANCHORS, Anchor, BASELINES, BODY, LINKS, Record, RecordType, Status};
 use crate::model::{Change, Draft, Error, Fields, Kind, Operation, Result, Warning, offenders};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -56,7 +56,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
         let hint = format!("Leave out `status`, and call `fieldbook status {id} {status}` (kb_status).");
         return Err(Error::invalid("an edit does not change the status", hint));
     }
-    let mut details = input.details.clone().checked(tx)?;
+    let mut details = input.details.clone().checked(id, tx)?;
     let (is_proposal, replaced) = (supersession::is_proposal(&record), tx.store().predecessors(id)?);
     details.defer_supersession(|old| is_proposal && !replaced.contains(old));
     details
@@ -76,6 +76,7 @@ pub fn edit(tx: &Tx, id: &str, input: &EditInput, unset: &[String], reason: Opti
     wanted.put("description", input.why.as_deref().map(|why| required("why", why)).transpose()?);
     wanted.put(BODY, edited_body(tx, &record, input, &details, &dropped)?);
     keep_unknown_keys(&mut wanted, &record, ANCHORS, &["file", "symbol"], DETAIL_KEYS);
+    keep_unknown_keys(&mut wanted, &record, LINKS, &["target", "rel"], &[]);
     keep_unknown_keys(&mut wanted, &record, "sources", &["id"], &["title", "author", "last_modified"]);
 
     let anchors = AnchorEntries::read(&wanted).anchors();

@@ -10,8 +10,9 @@ use crate::base::Snapshot;
 use crate::format::record_body::Footnote;
 use crate::model::anchor::AnchorEntries;
 use crate::model::check::{CHECKS, Check};
+use crate::model::link::Link;
 use crate::model::record::{
-    ASSUMPTION, Anchor, Confidence, Materiality, RecordType, SUPERSEDES, Status, WOULD_SUPERSEDE,
+    ASSUMPTION, Anchor, Confidence, LINKS, Materiality, RecordType, SUPERSEDES, Status, WOULD_SUPERSEDE,
 };
 use crate::model::{Error, Fields, Result, ids, suggest, time};
 
@@ -62,6 +63,7 @@ pub struct Details {
     pub stale_after: Option<String>,
     #[serde(rename = "relatedConceptIds")]
     pub related: Option<Vec<String>>,
+    pub links: Option<Vec<Link>>,
     pub supersedes: Option<Vec<String>>,
     pub materiality: Option<Materiality>,
     pub confidence: Option<Confidence>,
@@ -152,8 +154,9 @@ impl Source {
 }
 
 impl Details {
-    /// Refuses what cannot be right or fails its checks, drops repeats, and spells anchors from the workspace's root.
-    pub fn checked(mut self, base: &Snapshot) -> Result<Self> {
+    /// Refuses what cannot be right or fails its checks, drops repeats, and spells anchors from the workspace's root. `id` is
+    /// the record that they are for.
+    pub fn checked(mut self, id: &str, base: &Snapshot) -> Result<Self> {
         if let Some(date) = self.stale_after.as_deref().filter(|date| !time::is_date(date)) {
             return Err(no_date("stale_after", date));
         }
@@ -180,6 +183,14 @@ impl Details {
             }
         }
         self.anchors.iter_mut().for_each(drop_repeats);
+        if let Some(Link { rel, .. }) = self.links.iter().flatten().find(|link| link.target == id) {
+            let message = format!("{id} cannot link to itself ({rel})");
+            return Err(Error::invalid(
+                message,
+                "Name another record as the `target`, or leave the link out.",
+            ));
+        }
+        self.links.iter_mut().for_each(drop_repeats);
         self.tags.iter_mut().flatten().for_each(|tag| *tag = tag.trim().to_owned());
         for list in [&mut self.tags, &mut self.verify, &mut self.related, &mut self.supersedes] {
             list.iter_mut().for_each(|list| list.retain(|text| !text.trim().is_empty()));
@@ -198,7 +209,12 @@ impl Details {
 
     /// The records that these details refer to.
     pub fn named_ids(&self) -> impl Iterator<Item = &String> {
-        self.supersedes.iter().chain(&self.would_supersede).chain(&self.related).flatten()
+        self.supersedes
+            .iter()
+            .chain(&self.would_supersede)
+            .chain(&self.related)
+            .flatten()
+            .chain(self.links.iter().flatten().map(|link| &link.target))
     }
 
     /// The frontmatter for the keys that were given. An empty list or `false` gives null: no key.
@@ -210,6 +226,7 @@ impl Details {
         fields.extend(self.anchors.iter().flat_map(|anchors| AnchorEntries::new(anchors).into_fields()));
         fields.put(CHECKS, &self.checks);
         fields.put("strauss_verify", &self.verify);
+        fields.put(LINKS, &self.links);
         fields.put(SUPERSEDES, &self.supersedes);
         fields.put(WOULD_SUPERSEDE, &self.would_supersede);
         fields.put("strauss_materiality", self.materiality);

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::chains::Chains;
 use crate::code::Checker;
+use crate::model::link::Rel;
 use crate::model::record::{ASSUMPTION, Record, RecordType, STATUS, Status, Summary};
 use crate::model::{Error, Result, offenders, time};
 use crate::store::{RecordFilter, Ref, RefKind, Store};
@@ -34,6 +35,7 @@ pub fn validate(store: &Store) -> Result<Vec<Problem>> {
     }
     store.each_record(|record| {
         problems.extend(own_problems(&record));
+        problems.extend(link_problems(store, &record)?);
         problems.extend(proposal_problems(store, &record)?);
         Ok(())
     })?;
@@ -72,6 +74,28 @@ fn own_problems(record: &Record) -> impl Iterator<Item = Problem> {
     .into_iter()
     .chain(faults)
     .filter_map(|(check, note)| Some(problem(check, &record.id, note?)))
+}
+
+fn link_problems(store: &Store, record: &Record) -> Result<Vec<Problem>> {
+    let (id, mut problems) = (&record.id, Vec::new());
+    for [target, rel] in record.written_links() {
+        let flaw = match target {
+            "" => Some("one of its links has no target".to_owned()),
+            _ if target == id => Some("it links to itself".to_owned()),
+            _ => (!store.has_record(target)?).then(|| format!("it links to {target}, which does not exist")),
+        };
+        problems.extend(flaw.map(|note| problem("link_target", id, note)));
+        if !target.is_empty() && rel.parse::<Rel>().is_err() {
+            let known = Rel::ALL.iter().map(|rel| rel.as_str()).collect::<Vec<_>>().join(", ");
+            let flaw = if rel.is_empty() { "no rel".to_owned() } else { format!("the unknown rel {rel:?}") };
+            problems.push(problem(
+                "link_rel",
+                id,
+                format!("its link to {target} has {flaw}; use one of {known}"),
+            ));
+        }
+    }
+    Ok(problems)
 }
 
 /// What a live record would supersede must exist, and is superseded by the time the record is in force.

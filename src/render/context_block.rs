@@ -46,9 +46,10 @@ fn render(bases: &[(&Size, &Content)]) -> String {
             }
             Content::Index(lines) => {
                 text.push_str(&format!("\n### {path}: an index of {}\n\n", counted(*records)));
-                for (line, warning) in lines {
-                    let mark = warning.as_ref().map(|warning| format!(" · **{}**", warning.kind()));
-                    text.extend([line, mark.as_deref().unwrap_or_default(), "\n"]);
+                for (line, warnings) in lines {
+                    let marks: String =
+                        warnings.iter().map(|warning| format!(" · **{}**", warning.kind())).collect();
+                    text.extend([line, &marks, "\n"]);
                 }
             }
         }

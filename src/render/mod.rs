@@ -4,6 +4,7 @@ mod catalog;
 pub mod context_block;
 pub mod doctor;
 pub mod hook;
+pub mod impact;
 pub mod log;
 mod output;
 mod pack;

@@ -104,6 +104,9 @@ fn warning_label(warning: &Warning) -> String {
     let details: Vec<String> = match warning {
         Warning::Unsettled { status } => vec![status.to_string()],
         Warning::WouldSupersede { records: ids } | Warning::ReplacementProposed { by: ids } => ids.clone(),
+        Warning::BrokenDependency { dependencies } => {
+            dependencies.iter().map(|one| format!("{} {}", one.concept_id, one.state)).collect()
+        }
         Warning::Stale { stale_after } => vec![format!("after {stale_after}")],
         Warning::Contested { sides } => sides.iter().map(|side| side.event.to_string()).collect(),
         Warning::Violated(result) | Warning::CheckUnknown(result) => vec![result.to_string()],

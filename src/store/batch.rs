@@ -12,7 +12,7 @@ use crate::platform::parallel::read_ahead;
 
 /// Raise this when a release would derive something else from the same text, as when it learns an
 /// operation or writes a record's file differently. Every store then takes its text in afresh.
-const DERIVATION: i64 = 4;
+const DERIVATION: i64 = 5;
 
 /// How many changed entities are kept in memory before they are written out.
 const PENDING_LIMIT: usize = 1000;

@@ -8,6 +8,7 @@ use super::scopes::{self, ScopeRow};
 use super::search_index::{self, Columns, Document};
 use super::{RefKind, Store, json_column, relations};
 use crate::format::{links, record_file};
+use crate::model::link::Rel;
 use crate::model::record::{BASELINES, FileState, Record, tags_to_find};
 use crate::model::{Fields, Key, Kind, Result, ids};
 
@@ -134,6 +135,9 @@ fn refs(record: &Record) -> Vec<(RefKind, String, String)> {
         (RefKind::Anchor, anchor.file.trim_start_matches("./").to_owned(), anchor.symbol.unwrap_or_default())
     });
     let proposals = record.would_supersede().into_iter().map(|old| (old, relations::PROPOSAL));
-    let relations = proposals.map(|(target, name)| (RefKind::Link, target.to_owned(), name.to_owned()));
+    let links = record.written_links().filter(|[target, _]| !target.is_empty());
+    let links = links.filter_map(|[target, rel]| Some((target, rel.parse::<Rel>().ok()?.as_str())));
+    let relations =
+        proposals.chain(links).map(|(target, name)| (RefKind::Link, target.to_owned(), name.to_owned()));
     plain.chain(anchors).chain(relations).collect()
 }

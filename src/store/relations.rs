@@ -4,6 +4,7 @@
 
 use super::Store;
 use crate::model::Result;
+use crate::model::link::TypedLink;
 use crate::model::record::Status;
 
 /// The name of the relation from a proposal to a record that it would supersede.
@@ -23,6 +24,14 @@ impl Relation {
     /// Whether its source would supersede its target.
     pub fn is_proposal(&self) -> bool {
         self.name == PROPOSAL
+    }
+
+    pub fn typed_link(&self) -> Option<TypedLink> {
+        Some(TypedLink {
+            source: self.source.clone(),
+            rel: self.name.parse().ok()?,
+            target: self.target.clone(),
+        })
     }
 
     pub fn is_other_live(&self) -> bool {

@@ -4,6 +4,7 @@ mod answer;
 mod catalog;
 mod context;
 mod edit;
+mod impact;
 mod index;
 mod list;
 mod load;
@@ -42,6 +43,7 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<catalog::Catalog>(),
     Definition::of::<pack::Pack>(),
     Definition::of::<trace::Trace>(),
+    Definition::of::<impact::GetImpact>(),
     Definition::of::<index::Index>(),
     Definition::of::<log::Log>(),
     Definition::of::<validate::Validate>(),

@@ -5,7 +5,7 @@ use crate::base::{DEFAULT_FOLDER, Snapshot};
 use crate::format::index_page;
 use crate::format::pin_manifest::{Budgets, Mode};
 use crate::knowledge::Knowledge;
-use crate::model::record::estimate_tokens;
+use crate::model::record::{Record, estimate_tokens};
 use crate::model::served::{Stub, Whole};
 use crate::model::{Result, Warning};
 use crate::store::RecordFilter;
@@ -59,8 +59,8 @@ pub struct Size {
 
 pub enum Content {
     Whole(Vec<Whole>, Vec<Stub>),
-    /// The lines of its index, each with the first warning that the code gives.
-    Index(Vec<(String, Option<Warning>)>),
+    /// The lines of its index, each with the first warning that the code gives, and that of a dependency.
+    Index(Vec<(String, Vec<Warning>)>),
 }
 
 /// One base, in each form that could fit the block. A form that cannot is never read.
@@ -106,6 +106,17 @@ fn index(base: &Snapshot, limits: Limits) -> Result<Option<Content>> {
     }
     let knowledge = Knowledge::new(base);
     knowledge.prepare_records(&records);
-    let warnings = records.iter().map(|record| knowledge.code_warnings(record).into_iter().next());
-    Ok(Some(Content::Index(lines.into_iter().zip(warnings).collect())))
+    let marked = |(line, record): (String, &Record)| {
+        let mut warnings = Vec::from_iter(knowledge.code_warnings(record).into_iter().next());
+        if record.standing().is_live() {
+            warnings.extend(knowledge.dependency_warning(&record.id, &base.store().relations(&record.id)?)?);
+        }
+        Ok((line, warnings))
+    };
+    lines
+        .into_iter()
+        .zip(&records)
+        .map(marked)
+        .collect::<Result<_>>()
+        .map(|lines| Some(Content::Index(lines)))
 }

@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod context;
+pub mod impact;
 pub mod list;
 pub mod load;
 pub mod pack;

@@ -8,6 +8,7 @@ use crate::base::Snapshot;
 use crate::code::AnchorDrift;
 use crate::format::log;
 use crate::knowledge::Knowledge;
+use crate::model::link::TypedLink;
 use crate::model::record::{BODY, FileState, KEY_ORDER, Record, Standing, Status, is_internal};
 use crate::model::{Item, Kind, Result, Step, Warning, time};
 use crate::records::lookup;
@@ -45,6 +46,9 @@ pub struct ShownLinks {
     pub outgoing: Vec<String>,
     pub incoming: Vec<String>,
     incoming_total: usize,
+    /// Those of them, both ways, that have a `rel`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub typed: Vec<TypedLink>,
 }
 
 /// One step in a record's history.
@@ -76,6 +80,8 @@ pub fn show(base: &Snapshot, id: &str, most: Option<usize>) -> Result<ShownRecor
     let mut history = history(store, id)?;
     let history_total = history.len();
     let incoming = store.refs_to(id, RefKind::Link)?;
+    let (outgoing_links, incoming_links): (Vec<_>, Vec<_>) =
+        knowledge.typed_links(id)?.into_iter().partition(|link| link.source == id);
     Ok(ShownRecord {
         concept_id: id.to_owned(),
         type_name: record.type_name().to_owned(),
@@ -90,6 +96,7 @@ pub fn show(base: &Snapshot, id: &str, most: Option<usize>) -> Result<ShownRecor
         frontmatter: frontmatter(&record),
         body: record.body().to_owned(),
         links: ShownLinks {
+            typed: outgoing_links.into_iter().chain(incoming_links.into_iter().take(most)).collect(),
             outgoing: store.refs_from(id, RefKind::Link)?.into_iter().map(|link| link.target).collect(),
             incoming_total: incoming.len(),
             incoming: incoming.into_iter().take(most).map(|link| link.from).collect(),

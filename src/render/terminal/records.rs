@@ -84,6 +84,17 @@ impl Output for ShownRecord {
             ("would supersede", name(record.would_supersede().join(", "))),
             ("links to", name(self.links.outgoing.join(", "))),
             ("linked from", name(self.links.incoming.join(", "))),
+            (
+                "relations",
+                plain(
+                    self.links
+                        .typed
+                        .iter()
+                        .map(|link| inline(PLAIN, link.to_string()).text)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
+            ),
             ("file", span(CAUTION, unsynced)),
         ];
         let others = self.frontmatter.iter().filter(|(key, _)| !LAID_OUT.contains(&key.as_str()));

@@ -3,6 +3,7 @@
 mod checks;
 mod context;
 mod editing;
+mod links;
 mod pins;
 mod proposals;
 mod reading;
