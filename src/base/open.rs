@@ -1,6 +1,6 @@
 //! Opening a base, and keeping its store up to date with its files.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,6 +41,7 @@ pub struct Base {
     pub(super) workspace: Workspace,
     pub(super) watch: RefCell<Watch>,
     store_kind: StoreKind,
+    git_user: OnceCell<Option<String>>,
 }
 
 impl Base {
@@ -93,7 +94,12 @@ impl Base {
         let git = |layout: &git::Layout| Arc::new(Git::new(layout.clone(), folder.git_settings()));
         let workspace = Workspace::new(root.clone(), folder.location().layout().map(git), dir.clone());
         let watch = RefCell::new(Watch::new(request.settings.is_long_lived));
-        Self { folder, store, workspace, watch, store_kind }
+        Self { folder, store, workspace, watch, store_kind, git_user: OnceCell::new() }
+    }
+
+    /// Git's `user.name` in this project, as it was when it was first needed.
+    pub(super) fn git_user(&self) -> Option<&str> {
+        self.git_user.get_or_init(|| self.workspace.git()?.setting("user.name").ok()?).as_deref()
     }
 
     /// Whether this value is still the base that is at `location`. If not, open the base again.

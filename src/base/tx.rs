@@ -16,6 +16,7 @@ use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::record::{BASELINES, FileState, Record, STAMPED_KEYS};
 use crate::model::secrets;
 use crate::model::{Change, Code, Draft, Error, Event, Fields, Key, Kind, Operation, Result, ids, time};
+use crate::model::{HUMAN, is_human};
 use crate::store::{FileRow, KnownFile};
 
 /// A file is never this many times as long as its fields are in JSON. At worst two bytes of that
@@ -125,6 +126,12 @@ impl<'a> Tx<'a> {
         batch.finish()
     }
 
+    /// Whoever is not a person writes for the one who would commit the write.
+    fn person_behind_actor(&self) -> Option<String> {
+        let user = (!is_human(&self.request.actor)).then(|| self.base.git_user())??;
+        Some(format!("{HUMAN}{user}"))
+    }
+
     /// A derived event takes its time and actor from the record that it adopts, if any.
     fn emit_as(&self, draft: Draft, adopted: Option<&Record>) -> Result<()> {
         let Draft { operation, subject, target, mut data, derived } = draft;
@@ -138,6 +145,7 @@ impl<'a> Tx<'a> {
         let mut event = Event {
             at: self.at.clone(),
             by: self.actor(),
+            on_behalf_of: if derived { None } else { self.person_behind_actor() },
             id: ids::event_id(self.now, self.lines.borrow().len()),
             store: Some(self.store().generation().to_owned()),
             parents: Vec::new(),

@@ -18,7 +18,9 @@ const COMMON: &[(&str, &str)] = &[
     ("input", "The record."),
     ("notes", "Anything else that a reader should know."),
     ("ref_sha", "The revision that this is about. Default: the files on disk, at HEAD."),
+    ("since", "From this day, month, time or age on, such as 2026-03-01, 2026-03 or 7d."),
     ("subsystem_id", "The subsystem."),
+    ("tag", "Only records with this tag. Repeat it to ask for several at once."),
     ("type", "Only records of this type."),
 ];
 
@@ -32,7 +34,11 @@ const OWN: &[(&str, &str, &str)] = &[
     ("kb_supersede", "replacementId", "The record that takes its place."),
     ("kb_answer", "conceptId", "The open question."),
     ("kb_answer", "answer", "What turned out to be so."),
-    ("kb_list", "tag", "Only records with this tag."),
+    ("kb_list", "status", "Only records with one of these statuses."),
+    ("kb_log", "until", "To the end of this day or month, or to this time or age."),
+    ("kb_log", "by", "An actor, a word of its name, the person whose agent it is, `agent` or `human`."),
+    ("kb_log", "type", "Only entries about records of this type, or about this kind of survey item."),
+    ("kb_log", "newest", "Newest first."),
     ("kb_trace", "edges", "The kinds of connection to follow."),
     ("kb_impact", "depth", "At most this many links away. Default: no limit."),
     ("kb_impact", "rels", "Follow only these. Default: all but related_to, which is no dependence."),

@@ -24,6 +24,9 @@ pub struct Entry {
     pub concept_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+    /// The person whose agent or script wrote it, as `human:<git user>`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_behalf_of: Option<String>,
 }
 
 /// One line of the log, as it is written.
@@ -82,6 +85,7 @@ pub fn write(event: Event) -> serde_json::Result<EventLine> {
         operation: event.operation.to_string(),
         concept_id: event.concept_id.clone(),
         target: event.target.clone(),
+        on_behalf_of: event.on_behalf_of.clone(),
     };
     let (id, store) = (event.id.clone(), event.store.clone());
     let text = serde_json::to_string(&Written {
@@ -161,6 +165,7 @@ fn parse_object(text: &str) -> Result<Line, String> {
         operation: keys.required("operation")?,
         concept_id: keys.required("conceptId")?,
         target: keys.optional("target")?,
+        on_behalf_of: keys.optional("onBehalfOf").unwrap_or_default(),
     };
     if time::parse(&entry.at).is_none() {
         return Err("its `at` is no ISO-8601 time".into());
@@ -182,6 +187,7 @@ fn parse_object(text: &str) -> Result<Line, String> {
         Some(data) => Some(Event {
             at: entry.at.clone(),
             by: entry.by.clone(),
+            on_behalf_of: entry.on_behalf_of.clone(),
             operation,
             concept_id: entry.concept_id.clone(),
             target: entry.target.clone(),
@@ -264,6 +270,7 @@ mod tests {
         let event = Event {
             at: "2026-01-02T03:04:05.006Z".into(),
             by: "test".into(),
+            on_behalf_of: None,
             operation: Operation::Write,
             concept_id: "fact.a".into(),
             target: None,

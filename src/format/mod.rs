@@ -15,6 +15,7 @@ pub mod log;
 pub mod managed_block;
 pub mod mentions;
 pub mod pages;
+pub mod period;
 pub mod pin_manifest;
 pub mod record_body;
 pub mod record_file;

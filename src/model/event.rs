@@ -200,6 +200,8 @@ impl Data {
 pub struct Event {
     pub at: String,
     pub by: String,
+    /// The person whose agent or script `by` is.
+    pub on_behalf_of: Option<String>,
     pub operation: Operation,
     pub concept_id: String,
     pub target: Option<String>,
@@ -208,6 +210,13 @@ pub struct Event {
     pub store: Option<String>,
     pub parents: Vec<String>,
     pub data: Data,
+}
+
+/// How the name of an actor starts who is a person.
+pub const HUMAN: &str = "human:";
+
+pub fn is_human(actor: &str) -> bool {
+    actor.get(..HUMAN.len()).is_some_and(|start| start.eq_ignore_ascii_case(HUMAN))
 }
 
 /// An event that a domain rule wants written. The write path adds the time, actor, id and parents.

@@ -28,7 +28,7 @@ mod words;
 
 pub use entities::{Edit, EntityType, Id};
 pub use error::{Code, Error, IoContext, Result, near_misses, offenders, suggest};
-pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, Key, Kind};
+pub use event::{Change, Data, Draft, Event, FORMAT_VERSION, HUMAN, Key, Kind, is_human};
 pub use fields::Fields;
 pub use fold::{Entity, Side};
 pub use history::{History, Step};

@@ -394,6 +394,7 @@ pub struct Summary {
     pub status: Status,
     pub stale_after: Option<String>,
     pub generated_at: Option<String>,
+    pub generated_by: Option<String>,
     pub is_verified: bool,
     pub tokens: usize,
 }

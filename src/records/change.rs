@@ -10,7 +10,7 @@ use super::{compose, lookup};
 use crate::base::Tx;
 use crate::format::record_body::{self, ANSWER, Body};
 use crate::model::record::{ANSWERED, BASELINES, BODY, Record, SUPERSEDES, Status, WOULD_SUPERSEDE};
-use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result, Warning, offenders};
+use crate::model::{Change, Code, Draft, Error, Key, Kind, Operation, Result, Warning, is_human, offenders};
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -100,7 +100,7 @@ pub fn answer(tx: &Tx, id: &str, answer: &str) -> Result<Consequences> {
 pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     let (note, record, actor) = (required("note", note)?, lookup::record(tx.store(), id)?, tx.actor());
     let folded = actor.to_lowercase();
-    if !folded.starts_with("human:") && record.generated_by().is_some_and(|by| by.to_lowercase() == folded) {
+    if !is_human(&actor) && record.generated_by().is_some_and(|by| by.to_lowercase() == folded) {
         tx.emit(Draft::about(Operation::VerifyRefused, Key::record(id)).note(note))?;
         return Ok(Err(Error::new(
             Code::SelfVerification,

@@ -11,7 +11,13 @@ impl fmt::Display for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scope =
             self.type_name.as_deref().map(|name| format!(" — {}", one_line(name))).unwrap_or_default();
-        write!(f, "# KB Catalog{scope}\nbundle: {}\n{} records", self.bundle.display(), self.lines.len())?;
+        let tags: String = self.tags.iter().map(|tag| format!(" — tag {}", one_line(tag))).collect();
+        write!(
+            f,
+            "# KB Catalog{scope}{tags}\nbundle: {}\n{} records",
+            self.bundle.display(),
+            self.lines.len()
+        )?;
         let mut separator = ": ";
         for standing in Standing::ALL {
             let count = self.lines.iter().filter(|line| line.summary.status.standing() == *standing).count();

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Output;
 use super::terminal::style::PLAIN;
-use super::terminal::{Printer, dim, fields, inline, joined, name, plain, time};
+use super::terminal::{Printer, actor, dim, fields, inline, joined, name, plain, time};
 use crate::format::log::Entry;
 use crate::store::LogFault;
 
@@ -28,13 +28,13 @@ pub struct Position {
 impl Output for LogPage {
     fn terminal(&self, out: &mut Printer) {
         if self.entries.is_empty() {
-            out.paragraph([plain("The log is empty.")]);
+            out.paragraph([plain("No entry matches.")]);
         }
         let row = |entry: &Entry| {
             let subject = joined([&entry.concept_id, entry.target.as_deref().unwrap_or_default()], " → ");
             vec![
                 dim(time(&entry.at)),
-                inline(PLAIN, &entry.by),
+                plain(actor(&entry.by, entry.on_behalf_of.as_deref())),
                 inline(PLAIN, &entry.operation),
                 name(subject),
             ]

@@ -10,7 +10,8 @@ use crate::store::search_index::{Expression, Facet, Rows};
 pub struct Filter<'a> {
     pub kind: Option<Kind>,
     pub type_name: Option<&'a str>,
-    pub tag: Option<&'a str>,
+    /// It must have all of these.
+    pub tags: &'a [String],
 }
 
 /// An item that was found.
@@ -75,8 +76,8 @@ impl<'a> Hits<'a> {
 
     /// The rows that pass the filter, match `expression` and are no hits yet.
     pub(super) fn new_rows(&self, expression: Option<&Expression>) -> Result<Rows> {
-        let Filter { kind, type_name, tag } = self.filter;
-        let facets = [type_name.map(Facet::Type), tag.map(Facet::Tag)].into_iter().flatten();
+        let Filter { kind, type_name, tags } = self.filter;
+        let facets = type_name.map(Facet::Type).into_iter().chain(tags.iter().map(|tag| Facet::Tag(tag)));
         let required = expression.cloned().into_iter().chain(facets.map(Expression::facet));
         let mut rows = self.store.rows_matching(&Expression::of_kind(Expression::all(required), kind))?;
         rows.retain(|row| !self.has_row(*row));

@@ -80,7 +80,7 @@ fn filters_narrow_by_kind_type_and_tag() {
     assert_eq!(filtered(&store, "cache", of_kind(Kind::Record)), ["a", "b"]);
     assert_eq!(filtered(&store, "", of_kind(Kind::Finding)), ["f"]);
     assert_eq!(filtered(&store, "cach", Filter { type_name: Some("big table"), ..Filter::default() }), ["a"]);
-    assert_eq!(filtered(&store, "", Filter { tag: Some("hot path"), ..Filter::default() }), ["a"]);
+    assert_eq!(filtered(&store, "", Filter { tags: &["hot path".to_owned()], ..Filter::default() }), ["a"]);
     assert_eq!(found(&store, "record0"), [""; 0]);
 }
 

@@ -52,6 +52,10 @@ pub struct HiddenEvent {
     pub seq: i64,
 }
 
+/// Reads the one key of an entry that has no column.
+const ON_BEHALF_OF: &str =
+    "CASE WHEN instr(line, 'onBehalfOf') AND json_valid(line) THEN json_extract(line, '$.onBehalfOf') END";
+
 /// Narrows a listing of the log.
 #[derive(Debug, Default)]
 pub struct LogFilter<'a> {
@@ -67,6 +71,7 @@ pub(super) fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
         operation: row.get(2)?,
         concept_id: row.get(3)?,
         target: row.get(4)?,
+        on_behalf_of: None,
     })
 }
 
@@ -111,7 +116,7 @@ impl Store {
         if let Some((seq, _)) = same_id.iter().find(|(_, is_same)| *is_same) {
             return Ok((*seq, false));
         }
-        let Entry { at, by, operation, concept_id, target } = &line.entry;
+        let Entry { at, by, operation, concept_id, target, .. } = &line.entry;
         // `OR FAIL` spares the statement a journal of its own; there is nothing of one row to undo.
         self.run(
             "INSERT OR FAIL INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -159,11 +164,13 @@ impl Store {
         let about = |id: &str| Expr::col("concept_id").eq(id).or(Expr::col("target").eq(id));
         let query = Query::select()
             .columns(["at", "actor", "operation", "concept_id", "target", "event_id"])
+            .expr(Expr::cust(ON_BEHALF_OF))
             .from("event_log")
             .and_where_option(filter.concept_id.map(about))
             .to_owned();
         let mut entries: Vec<_> = self.select(&query, |row| {
-            let entry = read_entry(row)?;
+            let on_behalf_of = row.get_ref(6)?.as_str().ok().map(str::to_owned);
+            let entry = Entry { on_behalf_of, ..read_entry(row)? };
             Ok((time::parse(&entry.at), row.get::<_, Option<String>>(5)?, entry))
         })?;
         // Another tool's entries of one moment have no id to order them, and keep the order of the file.

@@ -13,8 +13,10 @@ use crate::model::record::{Status, Summary};
 pub struct RecordFilter<'a> {
     /// Compared without regard to letter case.
     pub type_name: Option<&'a str>,
-    pub tag: Option<&'a str>,
-    pub status: Option<Status>,
+    /// It must have all of these.
+    pub tags: &'a [String],
+    /// It must have one of these, if any is given.
+    pub statuses: &'a [Status],
 }
 
 /// The ways in which a record names something.
@@ -58,8 +60,7 @@ impl RefKind {
     }
 }
 
-const SUMMARY: &str =
-    "concept_id, type, title, description, status, stale_after, generated_at, verifications, tokens";
+const SUMMARY: &str = "concept_id, type, title, description, status, stale_after, generated_at, verifications, tokens, generated_by";
 
 fn read_summary(row: &Row) -> rusqlite::Result<Summary> {
     Ok(Summary {
@@ -70,6 +71,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<Summary> {
         status: row.get_ref(4)?.as_str()?.parse().unwrap_or(Status::Draft),
         stale_after: row.get(5)?,
         generated_at: row.get(6)?,
+        generated_by: row.get(9)?,
         is_verified: row.get(7)?,
         tokens: row.get::<_, u32>(8)? as usize,
     })
@@ -86,20 +88,22 @@ fn read_ref(row: &Row) -> rusqlite::Result<Ref> {
 }
 
 fn filtered(columns: &'static str, filter: RecordFilter) -> SelectStatement {
-    let tagged = |tag: &str| {
+    let tagged = |tag: &String| {
         let is_tag = Expr::col("kind")
             .eq(RefKind::Tag.as_str())
-            .and(Expr::cust_with_values("target = ? COLLATE NOCASE", [tag]));
+            .and(Expr::cust_with_values("target = ? COLLATE NOCASE", [tag.trim()]));
         let ids = Query::select().column("concept_id").from("record_refs").and_where(is_tag).take();
         Expr::col("concept_id").in_subquery(ids)
     };
-    Query::select()
+    let statuses = filter.statuses.iter().map(|status| status.as_str());
+    let mut query = Query::select()
         .expr(Expr::cust(columns))
         .from("records")
         .and_where_option(filter.type_name.map(|name| Expr::cust("type COLLATE NOCASE").eq(name)))
-        .and_where_option(filter.status.map(|status| Expr::col("status").eq(status.as_str())))
-        .and_where_option(filter.tag.map(tagged))
-        .take()
+        .and_where_option((!filter.statuses.is_empty()).then(|| Expr::col("status").is_in(statuses)))
+        .take();
+    filter.tags.iter().for_each(|tag| _ = query.and_where(tagged(tag)));
+    query
 }
 
 impl Store {

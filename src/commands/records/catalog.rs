@@ -11,6 +11,8 @@ use crate::render::Markdown;
 pub struct Catalog {
     #[serde(rename = "type")]
     type_name: Option<String>,
+    #[serde(default)]
+    tag: Vec<String>,
     /// A past revision.
     as_of: Option<String>,
 }
@@ -30,7 +32,7 @@ impl Command for Catalog {
     };
 
     fn run(self, cx: &Context) -> Result<Markdown> {
-        catalog::catalog(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref())
+        catalog::catalog(&*cx.base_as_of(self.as_of.as_deref())?, self.type_name.as_deref(), &self.tag)
             .map(|catalog| Markdown(catalog.to_string()))
     }
 }

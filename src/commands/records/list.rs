@@ -2,8 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::commands::{Command, Context, Paging, Spec};
-use crate::knowledge::records::list::ListedRecord;
+use crate::format::period::Period;
+use crate::knowledge::records::list::{self, ListedRecord};
 use crate::model::Result;
+use crate::model::record::Status;
 use crate::records::lookup;
 use crate::render;
 use crate::store::RecordFilter;
@@ -13,7 +15,11 @@ use crate::store::RecordFilter;
 pub struct List {
     #[serde(rename = "type")]
     type_name: Option<String>,
-    tag: Option<String>,
+    #[serde(default)]
+    tag: Vec<String>,
+    #[serde(default)]
+    status: Vec<Status>,
+    since: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -24,8 +30,8 @@ impl Command for List {
     const SPEC: Spec = Spec {
         tool: "kb_list",
         verb: "list",
-        summary: "List records with their status and anchors.",
-        example: "fieldbook list decision",
+        summary: "List records with their status, anchors, date and author.",
+        example: "fieldbook list decision --status proposed --since 30d",
         positionals: &["type"],
         ..Spec::READ
     };
@@ -33,10 +39,11 @@ impl Command for List {
     fn run(self, cx: &Context) -> Result<render::List<ListedRecord>> {
         let base = cx.base()?;
         let filter = RecordFilter {
-            tag: self.tag.as_deref().map(str::trim),
+            tags: &self.tag,
+            statuses: &self.status,
             ..lookup::of_type(base.store(), self.type_name.as_deref())?
         };
-        let ids = base.store().record_ids(filter)?;
+        let ids = list::ids(base.store(), filter, Period::read(self.since.as_deref(), None, base.now())?)?;
         cx.page(&self.paging, ids, |id| ListedRecord::read(base.store(), &id)).map(render::List)
     }
 }

@@ -19,8 +19,8 @@ pub struct Query {
     /// Only this type.
     #[serde(rename = "type")]
     type_name: Option<String>,
-    /// Only with this tag.
-    tag: Option<String>,
+    #[serde(default)]
+    tag: Vec<String>,
     /// Keep a superseded hit whose replacement is a hit.
     #[serde(default)]
     include_non_current: bool,
@@ -50,7 +50,7 @@ impl Command for Query {
         let base = cx.base_as_of(self.as_of.as_deref())?;
         let (store, knowledge) = (base.store(), Knowledge::new(&base));
         let type_name = lookup::of_type(store, self.type_name.as_deref())?.type_name;
-        let filter = Filter { kind: Some(Kind::Record), type_name, tag: self.tag.as_deref() };
+        let filter = Filter { kind: Some(Kind::Record), type_name, tags: &self.tag };
         let hits = search::find(store, &search::Query::new(&self.text), filter)?;
         if hits.are_partial() {
             cx.note(super::ONLY_PARTIAL);

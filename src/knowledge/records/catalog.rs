@@ -7,10 +7,12 @@ use crate::knowledge::Knowledge;
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
 use crate::records::lookup;
+use crate::store::RecordFilter;
 
 pub struct Catalog {
     pub bundle: PathBuf,
     pub type_name: Option<String>,
+    pub tags: Vec<String>,
     pub lines: Vec<Line>,
 }
 
@@ -22,9 +24,9 @@ pub struct Line {
     pub is_stale: bool,
 }
 
-pub fn catalog(base: &Snapshot, type_name: Option<&str>) -> Result<Catalog> {
+pub fn catalog(base: &Snapshot, type_name: Option<&str>, tags: &[String]) -> Result<Catalog> {
     let (filter, knowledge) = (lookup::of_type(base.store(), type_name)?, Knowledge::new(base));
-    let mut summaries = base.store().summaries(filter)?;
+    let mut summaries = base.store().summaries(RecordFilter { tags, ..filter })?;
     // They come by id, and the sort is stable.
     summaries.sort_by(|a, b| (&a.type_name, &a.title).cmp(&(&b.type_name, &b.title)));
     let line = |summary: Summary| {
@@ -39,5 +41,10 @@ pub fn catalog(base: &Snapshot, type_name: Option<&str>) -> Result<Catalog> {
         })
     };
     let lines = summaries.into_iter().map(line).collect::<Result<_>>()?;
-    Ok(Catalog { bundle: base.dir().to_owned(), type_name: filter.type_name.map(str::to_owned), lines })
+    Ok(Catalog {
+        bundle: base.dir().to_owned(),
+        type_name: filter.type_name.map(str::to_owned),
+        tags: tags.to_vec(),
+        lines,
+    })
 }

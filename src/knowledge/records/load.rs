@@ -55,7 +55,7 @@ impl<'a> Plan<'a> {
     pub fn new(base: &'a Snapshot, filter: RecordFilter<'a>) -> Result<Self> {
         let (knowledge, totals) = (Knowledge::new(base), base.store().record_totals(filter)?);
         let superseded =
-            base.store().summaries(RecordFilter { status: Some(Status::Superseded), ..filter })?;
+            base.store().summaries(RecordFilter { statuses: &[Status::Superseded], ..filter })?;
         let stubs: Vec<Stub> =
             superseded.into_iter().map(|summary| stub(summary, &knowledge)).collect::<Result<_>>()?;
         let tokens = totals.whole_tokens + stubs.iter().map(Stub::tokens).sum::<usize>();

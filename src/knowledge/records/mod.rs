@@ -5,6 +5,7 @@ pub mod context;
 pub mod impact;
 pub mod list;
 pub mod load;
+pub mod log;
 pub mod pack;
 pub mod query;
 pub mod show;

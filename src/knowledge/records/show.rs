@@ -58,6 +58,8 @@ pub enum RecordEvent {
     Own {
         at: String,
         by: String,
+        #[serde(rename = "onBehalfOf", skip_serializing_if = "Option::is_none")]
+        on_behalf_of: Option<String>,
         operation: String,
         event: String,
         /// The keys that it changed, unless it made the record.
@@ -128,6 +130,7 @@ fn describe(step: &Step) -> RecordEvent {
     RecordEvent::Own {
         at: step.at.clone(),
         by: step.by.clone(),
+        on_behalf_of: step.on_behalf_of.clone(),
         operation: step.operation.to_string(),
         event: step.event_id.to_string(),
         changed: (!step.change.create).then(|| named.map(str::to_owned).collect()),

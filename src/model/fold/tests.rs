@@ -5,6 +5,7 @@ use crate::model::Step;
 
 fn step(id: &str, at: &str, parents: &[&str], change: Change) -> Step {
     Step {
+        on_behalf_of: None,
         event_id: id.into(),
         at: at.into(),
         by: "test".into(),

@@ -20,7 +20,7 @@ pub mod warnings;
 mod words;
 
 pub use printer::{Printer, Screen, Span, dim, inline, name, plain, spaced, span, word};
-pub use words::{counted, joined, time};
+pub use words::{actor, counted, joined, time};
 
 /// An error, hint or note, hanging from its label.
 pub fn diagnostic(label: &str, text: &str, screen: Screen) -> String {

@@ -3,7 +3,8 @@
 use super::style::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN};
 use super::value::{label, line};
 use super::{
-    Printer, counted, dim, fields, inline, joined, markdown, name, plain, spaced, span, time, warnings, word,
+    Printer, actor, counted, dim, fields, inline, joined, markdown, name, plain, spaced, span, time,
+    warnings, word,
 };
 use crate::code::AnchorDrift;
 use crate::knowledge::records::list::ListedRecord;
@@ -56,11 +57,13 @@ pub fn card(
 impl ListItem for ListedRecord {
     fn terminal(records: &[Self], out: &mut Printer) {
         if records.is_empty() {
-            out.paragraph([plain("There are no records.")]);
+            out.paragraph([plain("No record matches.")]);
         }
         let row = |record: &Self| {
             let title = inline(PLAIN, record.title.as_deref().unwrap_or_default());
-            vec![name(&record.concept_id), word(record.status.as_str()), title]
+            let day = record.at.as_deref().map(|at| at.get(..10).unwrap_or(at));
+            let [day, by] = [day, record.by.as_deref()].map(|text| inline(DIM, text.unwrap_or_default()));
+            vec![name(&record.concept_id), word(record.status.as_str()), day, by, title]
         };
         out.table(records.iter().map(row).collect());
     }
@@ -133,12 +136,17 @@ fn anchor(out: &mut Printer, AnchorDrift { anchor, drift, .. }: &AnchorDrift) {
 
 fn history_row(event: &RecordEvent) -> Vec<super::Span> {
     let (at, operation, by, detail) = match event {
-        RecordEvent::Own { at, by, operation, changed, note, .. } => {
+        RecordEvent::Own { at, by, on_behalf_of, operation, changed, note, .. } => {
             let changed = changed.as_deref().unwrap_or_default().join(", ").replace("strauss_", "");
-            (at, operation, by, joined([&changed, note.as_deref().unwrap_or_default()], " · "))
+            (
+                at,
+                operation,
+                actor(by, on_behalf_of.as_deref()),
+                joined([&changed, note.as_deref().unwrap_or_default()], " · "),
+            )
         }
         RecordEvent::Foreign(line) => {
-            (&line.at, &line.operation, &line.by, line.target.clone().unwrap_or_default())
+            (&line.at, &line.operation, actor(&line.by, None), line.target.clone().unwrap_or_default())
         }
     };
     vec![dim(time(at)), inline(PLAIN, operation), inline(PLAIN, by), inline(PLAIN, detail)]

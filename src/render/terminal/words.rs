@@ -1,6 +1,7 @@
 //! Small pieces of text that many layouts use.
 
 use crate::format::escape::one_line;
+use crate::model::HUMAN;
 
 /// The parts that are not empty, on one line.
 pub fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>, separator: &str) -> String {
@@ -18,4 +19,10 @@ pub fn time(text: &str) -> String {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Who wrote an event, and whose agent that was.
+pub fn actor(by: &str, on_behalf_of: Option<&str>) -> String {
+    let person = on_behalf_of.unwrap_or_default();
+    joined([by, person.strip_prefix(HUMAN).unwrap_or(person)], " for ")
 }

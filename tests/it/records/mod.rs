@@ -6,6 +6,7 @@ mod editing;
 mod links;
 mod pins;
 mod proposals;
+mod questions;
 mod reading;
 mod scale;
 mod standing;

@@ -173,8 +173,8 @@ fn via_lists_every_kind_of_edge_that_led_to_a_record() {
 fn list_show_index_and_log() {
     let repo = base();
     assert_snapshot!(lines(&repo.json(&["list", "decision"])), @r#"
-    {"conceptId":"decision.new","title":"NEW","description":"Because of new.","status":"accepted","anchors":[{"file":"src/lib.rs","symbol":"add"}]}
-    {"conceptId":"decision.old","title":"OLD","description":"Because of old.","status":"superseded","anchors":[]}
+    {"conceptId":"decision.new","title":"NEW","description":"Because of new.","status":"accepted","anchors":[{"file":"src/lib.rs","symbol":"add"}],"at":"2026-01-06T00:00:00.000Z","by":"agent:a"}
+    {"conceptId":"decision.old","title":"OLD","description":"Because of old.","status":"superseded","anchors":[],"at":"2026-01-01T00:00:00.000Z","by":"agent:a"}
     "#);
     assert_eq!(each(&repo.json(&["list", "--tag", "speed"]), "conceptId"), json!(["requirement.fast"]));
 

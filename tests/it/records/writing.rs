@@ -325,10 +325,10 @@ fn a_question_is_answered_and_verified() {
     64 MiB.
     "#);
     assert_snapshot!(lines(&repo.json(&["log"])["entries"]), @r#"
-    {"at":"2026-03-01T10:00:00.000Z","by":"agent:a","operation":"write","conceptId":"open-question.size"}
-    {"at":"2026-03-01T10:01:00.000Z","by":"agent:a","operation":"answer","conceptId":"open-question.size"}
-    {"at":"2026-03-01T10:02:00.000Z","by":"AGENT:A","operation":"verify:refused","conceptId":"open-question.size"}
-    {"at":"2026-03-01T10:03:00.000Z","by":"agent:b","operation":"verify","conceptId":"open-question.size"}
+    {"at":"2026-03-01T10:00:00.000Z","by":"agent:a","operation":"write","conceptId":"open-question.size","onBehalfOf":"human:Test"}
+    {"at":"2026-03-01T10:01:00.000Z","by":"agent:a","operation":"answer","conceptId":"open-question.size","onBehalfOf":"human:Test"}
+    {"at":"2026-03-01T10:02:00.000Z","by":"AGENT:A","operation":"verify:refused","conceptId":"open-question.size","onBehalfOf":"human:Test"}
+    {"at":"2026-03-01T10:03:00.000Z","by":"agent:b","operation":"verify","conceptId":"open-question.size","onBehalfOf":"human:Test"}
     "#);
 }
 
