@@ -520,6 +520,17 @@ CREATE TABLE search_word_blocks (
   words TEXT NOT NULL -- each followed by a space
 );
 
+-- table scopes
+CREATE TABLE scopes (
+  kind TEXT NOT NULL CHECK (kind IN ('claim', 'record')),
+  id TEXT NOT NULL,
+  source TEXT NOT NULL CHECK (source IN ('anchor', 'check')),
+  paths TEXT NOT NULL, -- a JSON list; empty for a check that cannot be read
+  exceptions TEXT NOT NULL, -- a JSON list
+  is_live INTEGER NOT NULL,
+  PRIMARY KEY (id, kind, source, paths, exceptions)
+) WITHOUT ROWID;
+
 -- table refinery_schema_history
 CREATE TABLE refinery_schema_history(
              version int4 PRIMARY KEY,
