@@ -23,3 +23,10 @@ pub fn replace_file(path: &Path, content: &[u8], readers: Readers) -> io::Result
     sync_with_metadata(staged.as_file())?;
     staged.persist(path).map(drop).map_err(|failure| failure.error)
 }
+
+/// Writes a file that can be made again, and so does not wait for the disk. Its folder must exist.
+pub fn replace_cache_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut staged = permissions::temporary_file(path.parent().unwrap_or(path), Readers::Default)?;
+    staged.write_all(content)?;
+    staged.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -7,6 +7,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform::replace::replace_cache_file;
+
 /// Past one of these bounds the cache starts afresh.
 const MAX_CACHE_BYTES: u64 = 64 << 20;
 const MOST_PATTERNS: usize = 2000;
@@ -87,12 +89,10 @@ impl Counts {
 
     /// Replaces the file in one step. If that fails, a later call searches again.
     pub fn save(&self, file: &CountsFile) {
-        let Some(folder) = file.path.parent().filter(|_| self.has_news) else { return };
-        let write = || -> std::io::Result<()> {
-            let mut scratch = tempfile::NamedTempFile::new_in(folder)?;
-            scratch.write_all(&serde_json::to_vec(self)?)?;
-            Ok(scratch.persist(&file.path).map(drop)?)
-        };
-        let _ = write();
+        if self.has_news
+            && let Ok(content) = serde_json::to_vec(self)
+        {
+            let _ = replace_cache_file(&file.path, &content);
+        }
     }
 }
