@@ -147,8 +147,10 @@ impl<'a> Knowledge<'a> {
         if !record.standing().is_live() {
             return Vec::new();
         }
-        let anchors = self.base.workspace().anchor_drifts(record).into_iter().filter(|one| one.is_telling());
+        let anchors = self.base.workspace().anchor_drifts(record).into_iter();
         anchors
+            // A shared convention names paths of the projects that pin it, which its own repository lacks.
+            .filter(|one| if self.is_foreign { one.baseline.is_some() } else { one.is_telling() })
             .map(|one| {
                 Rc::new(JudgedCitation { label: one.anchor.label(), cited: one.baseline, drift: one.drift })
             })

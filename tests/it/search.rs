@@ -190,7 +190,7 @@ fn a_pinned_base_is_covered_and_named() {
     let repo = Repo::new();
     let shared = repo.clone_as("conventions");
     let rule = |slug: &str, title: &str, file: &str| json!({"slug": slug, "title": title, "why": "Agreed.", "anchors": [{"file": file}]});
-    shared.pipe(&["write", "constraint"], rule("sums", "Sums are checked", "src")).ok();
+    shared.pipe(&["write", "constraint"], rule("sums", "Sums are checked", "**/*.rs")).ok();
     shared.pipe(&["write", "fact"], rule("theirs", "Their sums wrap", "src/lib.rs")).ok();
     let term =
         json!({"term": "carry", "gloss": "What is left over.", "citations": [{"file_path": "src/lib.rs"}]});
@@ -218,6 +218,13 @@ fn a_pinned_base_is_covered_and_named() {
     assert_eq!(marked(&brief["records"]), ["fact.ours", near, rule]);
     assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [rule]);
     assert_eq!(repo.json(&["why", "carry"])["term"]["base"], "../conventions/.fieldbook");
+
+    shared.pipe(&["write", "constraint"], rule("log", "Changes are logged", "CHANGELOG.md")).ok();
+    repo.put("CHANGELOG.md", "None yet.\n");
+    assert_eq!(
+        repo.json(&["why", "CHANGELOG.md"])["records"][0]["warnings"],
+        json!([{"kind": "unverified"}])
+    );
 
     assert_eq!(ids(&repo.json(&["query", "sums"])), ["fact.ours"]);
     assert_eq!(repo.json(&["--bundle", ".fieldbook", "search", "sums"])["total"], 1);
