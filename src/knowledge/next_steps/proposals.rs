@@ -32,7 +32,7 @@ impl Knowledge<'_> {
     pub fn proposals(&self) -> Result<Option<Proposals>> {
         let store = self.base.store();
         let mut all =
-            store.summaries(RecordFilter { status: Some(Status::Proposed), ..RecordFilter::default() })?;
+            store.summaries(RecordFilter { statuses: &[Status::Proposed], ..RecordFilter::default() })?;
         all.sort_by(|a, b| a.generated_at.cmp(&b.generated_at));
         let mut items = Vec::new();
         for summary in all.iter().take(MOST_LISTED) {
