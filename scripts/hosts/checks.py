@@ -37,11 +37,11 @@ def set_up(machine: Machine, host: str, scope: list[str]) -> None:
     machine.run("git", "-c", "user.name=Check", "-c", "user.email=check@example.com", "commit", "-qm", "Begin")
 
 
-def session(machine: Machine, host: str, calls: list[Call | None], *later_prompts: str) -> list[Json]:
-    """The requests that the model was sent."""
+def session(machine: Machine, host: str, calls: list[Call | None], follow_up: str = "") -> list[Json]:
+    """The requests that the model was sent. With `follow_up`, Claude Code continues its last session."""
     model = Model(calls)
     if host == "claude":
-        sessions.claude(machine, model.url, *later_prompts)
+        sessions.claude(machine, model.url, follow_up)
     else:
         sessions.codex(machine, model.url)
     model.shutdown()
@@ -111,19 +111,21 @@ def read_edit_stop(machine: Machine, host: str) -> Facts:
 
 
 def compaction(machine: Machine, host: str) -> Facts:
-    first = read(machine, host)
-    first.fills_context = True
-    calls: list[Call | None] = [write_fact("during"), first, None]
+    rule = {"slug": "during", "title": "Written in the session", "why": "A check needs it."}
+    write = Call("kb_write", {"type": "constraint", "input": rule | {"materiality": "blocking"}}, is_ours=True)
+    first, second = read(machine, host), read(machine, host)
     if host == "claude":
-        # Its request for a summary offers tools too.
-        calls.append(None)
+        session(machine, host, [write, first])
+        session(machine, host, [], "/compact")
+        *_, before, after = session(machine, host, [second], "Go on.")
     else:
-        calls.pop()
-    *_, before, after = session(machine, host, [*calls, read(machine, host)], "/compact", "Go on.")
-    blocks = json.dumps(before).count("Written as during") - json.dumps(before).count("A check needs it")
+        first.fills_context = True
+        *_, before, after = session(machine, host, [write, first, second])
+    # Claude Code is started again here, and so runs the hook of a resumed session too.
+    blocks = 2 if host == "claude" else 1
     return {
-        "the start-up hook runs after compaction": blocks > 0,
-        "a read brings the rule again": len(notices(after, ON_READ)) == len(notices(before, ON_READ)) + 1,
+        "the start-up hook runs after compaction": json.dumps(before).count(rule["title"]) >= blocks,
+        "a read brings the rule again": not notices(before, ON_READ) and len(notices(after, ON_READ)) == 1,
     }
 
 

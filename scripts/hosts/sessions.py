@@ -29,16 +29,15 @@ class Machine:
         return done.stdout
 
 
-def claude(machine: Machine, model_url: str, *later_prompts: str) -> None:
+def claude(machine: Machine, model_url: str, follow_up: str) -> None:
     environment = {
         "ANTHROPIC_BASE_URL": model_url,
         "ANTHROPIC_API_KEY": "stand-in",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
     allowed = "--allowedTools=mcp__fieldbook,Read,Edit,Agent,EnterWorktree,ExitWorktree"
-    machine.run("claude", "--print", "Begin.", allowed, **environment)
-    for prompt in later_prompts:
-        machine.run("claude", "--print", prompt, "--continue", allowed, **environment)
+    prompt = [follow_up, "--continue"] if follow_up else ["Begin."]
+    machine.run("claude", "--print", *prompt, allowed, **environment)
 
 
 def codex(machine: Machine, model_url: str) -> None:
