@@ -85,7 +85,7 @@ fn missing_from<'d>(tree: &Tree, documents: &'d [Document], progress: Progress) 
             mention.names.iter().map(String::as_str).filter(|name| !present.contains(name)).collect();
         let mut path = Readings::of(mention, &document.path);
         // In `notes.txt` the words are those of a file's name; in `src/a.py::test_b` they are not.
-        if path.take_if(|path| path.is_in(tree)).is_some() && !mention.text.contains([':', '#']) {
+        if path.take_if(|path| path.is_in(&tree.paths)).is_some() && !mention.text.contains([':', '#']) {
             names.clear();
         }
         if path.is_some() || !names.is_empty() {

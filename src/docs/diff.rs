@@ -43,10 +43,11 @@ pub fn made_stale(git: &Git, from: &str, to: Option<&str>, progress: Progress) -
     for document in &mut documents {
         document.mentions.retain_mut(|mention| {
             let was_there = |path: Readings| {
-                path.is_in(&earlier) || (path.has_tail_in(&earlier) && !path.has_tail_in(&tree))
+                path.is_in(&earlier.paths)
+                    || (path.has_tail_in(&earlier.paths) && !path.has_tail_in(&tree.paths))
             };
             if !Readings::of(mention, &document.path)
-                .is_some_and(|path| !path.is_in(&tree) && was_there(path))
+                .is_some_and(|path| !path.is_in(&tree.paths) && was_there(path))
             {
                 mention.path = None;
             }

@@ -1,8 +1,11 @@
 //! Reads a tree's documents for their mentions.
 
 use super::Progress;
+use super::path_index::with_folders;
 use super::report::{DocsReport, UncheckedDocs};
-use super::selection::{is_document, is_history, is_instruction_file, is_markdown, tells_of_the_past};
+use super::selection::{
+    calls_it_gone, is_document, is_history, is_instruction_file, is_markdown, tells_of_the_past,
+};
 use super::tree::{self, Content, Tree};
 use crate::format::mentions::{self, Mention};
 use crate::model::limits::MAX_SOURCE_BYTES;
@@ -22,8 +25,7 @@ pub fn read(
     report: &mut DocsReport,
     progress: Progress,
 ) -> Result<Vec<Document>> {
-    let is_under =
-        |file: &str, path: &str| path.is_empty() || tree::with_folders(file).any(|above| above == path);
+    let is_under = |file: &str, path: &str| path.is_empty() || with_folders(file).any(|above| above == path);
     let is_wanted = |file: &str, path: &str| {
         if file == path { is_markdown(file) } else { is_under(file, path) && is_document(file) }
     };
@@ -47,8 +49,11 @@ pub fn read(
             }
             Content::Bytes(bytes) => match encoding::decode(&bytes) {
                 Ok(text) => {
-                    let mentions = mentions::find(&text, tells_of_the_past);
-                    let lines = text.lines().map(str::to_owned).collect();
+                    let lines: Vec<String> = text.lines().map(str::to_owned).collect();
+                    let mut mentions = mentions::find(&text, tells_of_the_past);
+                    mentions.retain(|one| {
+                        !lines.get(one.line - 1).is_some_and(|line| calls_it_gone(line, &one.text))
+                    });
                     documents.push(Document { path: file.path.clone(), lines, mentions });
                     continue;
                 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Progress;
+use super::path_index::PathIndex;
 use super::selection::{file_name, is_markdown};
 use super::tree::{self, Content, Tree};
 use crate::git::{ChangeSet, FileChange, FileVersion, Git};
@@ -32,8 +33,8 @@ pub struct History<'a> {
     sets: Vec<ChangeSet>,
     /// The changes to each path, newest first, as an age and a position in that change set.
     by_path: HashMap<String, Vec<(Age, usize)>>,
-    /// Every file and folder that a change took away, under the last part of its path.
-    removed: HashMap<String, HashSet<String>>,
+    /// Every file that a change took away, with its folders.
+    pub removed: PathIndex,
     first_commits: Vec<String>,
     /// The digests of the lines of each version that has been read. `None` if this clone lacks it.
     lines: HashMap<String, Option<HashSet<u64>>>,
@@ -54,7 +55,7 @@ impl<'a> History<'a> {
                 }
             }
         }
-        let removed = tree::index_by_name(sets.iter().flat_map(|set| &set.changes).filter_map(removed_path));
+        let removed = PathIndex::new(sets.iter().flat_map(|set| &set.changes).filter_map(removed_path));
         let first_commits = git.first_commits_of_cut_history();
         Ok(Self { git, sets, by_path, removed, first_commits, lines: HashMap::new() })
     }
@@ -72,15 +73,6 @@ impl<'a> History<'a> {
     pub fn changes_to(&self, path: &str) -> impl DoubleEndedIterator<Item = (Age, &FileChange)> {
         let changes = self.by_path.get(path).into_iter().flatten();
         changes.map(|(age, position)| (*age, &self.sets[*age].changes[*position]))
-    }
-
-    /// The files and folders that end with `tail`, and that lost a file at some time.
-    pub fn removed_ending_with<'h>(&'h self, tail: &'h str) -> impl Iterator<Item = &'h String> {
-        self.removed
-            .get(file_name(tail))
-            .into_iter()
-            .flatten()
-            .filter(move |path| tree::ends_with(path, tail))
     }
 
     /// As `git blame -w -M -C` tells it: white space and moves, also between documents, do not count.
@@ -188,7 +180,7 @@ impl<'a> History<'a> {
             let Some(later) = at.checked_sub(1) else { break };
             age = later;
         }
-        tree.lists(path).then(|| path.to_owned())
+        tree.paths.contains(path).then(|| path.to_owned())
     }
 
     /// Git sees no rename where most of a file changed, or where the new file is untracked.

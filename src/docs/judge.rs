@@ -54,8 +54,11 @@ impl<'a, 'd> Judge<'a, 'd> {
     }
 
     pub fn judge(&mut self, missing: &Missing<'d>) -> Result<Verdict> {
-        let paths =
-            missing.path.as_ref().map(|path| path.removed(&self.history, self.tree)).unwrap_or_default();
+        let paths = missing
+            .path
+            .as_ref()
+            .map(|path| path.among_removed(&self.history.removed, &self.tree.paths))
+            .unwrap_or_default();
         let is_file_name =
             extension(&missing.mention.text).is_some_and(|extension| self.extensions.contains(extension));
         let names = if is_file_name { &[] } else { &missing.names[..] };

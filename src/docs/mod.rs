@@ -11,14 +11,17 @@ mod earlier_code;
 mod history;
 mod judge;
 mod names;
+mod path_index;
 mod paths;
 mod report;
+mod resolve;
 pub mod selection;
 mod tree;
 
 pub use check::check;
 pub use diff::made_stale;
 pub use report::{DocsReport, StaleMention, UncheckedDocs};
+pub use resolve::{Named, Resolver};
 
 /// Told of long work: what it is, how much is done, and how much there is.
 pub type Progress<'a> = &'a dyn Fn(&str, u64, u64);

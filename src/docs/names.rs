@@ -23,6 +23,10 @@ impl<'n> Wanted<'n> {
         Self(by_spelling)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those that this word of the code is a spelling of.
     pub fn spelt(&self, word: &[u8]) -> impl Iterator<Item = &'n str> {
         self.0.get(word).into_iter().flatten().copied()
@@ -41,7 +45,7 @@ impl<'n> Wanted<'n> {
     pub fn found_in_tree(&self, tree: &Tree, progress: Progress) -> Result<HashSet<&'n str>> {
         let (mut found, total) = (HashSet::new(), tree.files().len() as u64);
         for (done, file) in
-            (0..).zip(tree.files()).filter(|(_, file)| !self.0.is_empty() && !is_in_base(&file.path))
+            (0..).zip(tree.files()).filter(|(_, file)| !self.is_empty() && !is_in_base(&file.path))
         {
             progress("Reading the code", done, total);
             found.extend(self.found_in(file.path.as_bytes()));

@@ -1,8 +1,7 @@
 //! Which file or folder a mention names.
 
-use super::history::History;
+use super::path_index::{PathIndex, with_folders};
 use super::selection::is_foreign;
-use super::tree::{Tree, with_folders};
 use crate::format::mentions::{Mention, Place};
 
 /// The ways in which a path in a document can be read.
@@ -28,14 +27,23 @@ impl Readings {
         Some(Self { exact, tail: join("", path).filter(|_| is_open), has_slash: path.contains('/') })
     }
 
-    /// Whether the tree has it. A bare name may be that of a file in any folder.
-    pub fn is_in(&self, tree: &Tree) -> bool {
-        self.exact.iter().any(|path| tree.lists(path))
-            || (self.tail.as_ref().is_some_and(|tail| !tail.contains('/')) && self.has_tail_in(tree))
+    /// Whether it is among these. A bare name may be that of a file in any folder.
+    pub fn is_in(&self, paths: &PathIndex) -> bool {
+        self.exact.iter().any(|path| paths.contains(path))
+            || (self.tail.as_ref().is_some_and(|tail| !tail.contains('/')) && self.has_tail_in(paths))
     }
 
-    pub fn has_tail_in(&self, tree: &Tree) -> bool {
-        self.tail.as_ref().is_some_and(|tail| tree.ending_with(tail).next().is_some())
+    pub fn has_tail_in(&self, paths: &PathIndex) -> bool {
+        self.tail.as_ref().is_some_and(|tail| paths.ending_with(tail).next().is_some())
+    }
+
+    /// The one among these that it names.
+    pub fn resolve(&self, paths: &PathIndex) -> Option<String> {
+        let only_other = || {
+            let mut others = paths.ending_with(self.tail.as_ref()?).filter(|path| !is_foreign(path));
+            others.next().filter(|_| others.next().is_none())
+        };
+        self.exact.iter().find(|path| paths.contains(path)).or_else(only_other).cloned()
     }
 
     /// Whether it may name this folder. A bare `io.js` does not name `test/io.js/`.
@@ -47,20 +55,13 @@ impl Readings {
         self.exact.iter().any(|exact| exact == path)
     }
 
-    /// The paths that it may have named and that lost a file at some time, the likeliest first.
-    pub fn removed(&self, history: &History, tree: &Tree) -> Vec<String> {
-        let was_removed = |path: &&String| history.removed_ending_with(path).any(|removed| removed == *path);
-        let mut paths: Vec<String> = self.exact.iter().filter(was_removed).cloned().collect();
-        if let Some(tail) = self.tail.as_ref().filter(|_| !self.has_tail_in(tree)) {
-            let mut others: Vec<String> = history
-                .removed_ending_with(tail)
-                .filter(|path| !self.is_exactly(path) && !is_foreign(path))
-                .cloned()
-                .collect();
-            others.sort();
-            paths.extend(others);
-        }
-        paths
+    /// Those among `removed` that it may have named, the likeliest first.
+    pub fn among_removed(&self, removed: &PathIndex, present: &PathIndex) -> Vec<String> {
+        let tail = self.tail.iter().filter(|_| !self.has_tail_in(present));
+        let others = tail
+            .flat_map(|tail| removed.ending_with(tail))
+            .filter(|path| !self.is_exactly(path) && !is_foreign(path));
+        self.exact.iter().filter(|path| removed.contains(path)).chain(others).cloned().collect()
     }
 }
 

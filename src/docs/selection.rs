@@ -149,6 +149,26 @@ pub fn tells_of_the_past(name: &str) -> bool {
         || NAMES_OF_HISTORY.contains(&words.trim())
 }
 
+/// Whether the line itself says that what it mentions is gone, or is to go.
+pub fn calls_it_gone(line: &str, mention: &str) -> bool {
+    const BEFORE: [&str; 7] = [
+        " formerly ",
+        " previously ",
+        " supersedes ",
+        " replaces ",
+        " removed ",
+        " deleted ",
+        " renamed from ",
+    ];
+    const AFTER: [&str; 3] = [" removed ", " deleted ", " renamed "];
+    const NEAR: usize = 3;
+    let Some((before, after)) = line.split_once(mention) else { return false };
+    let before: Vec<&str> = before.split_whitespace().collect();
+    let before = words(&before[before.len().saturating_sub(NEAR)..].join(" "));
+    let after = words(&after.split_whitespace().take(NEAR + 1).collect::<Vec<_>>().join(" "));
+    BEFORE.iter().any(|word| before.contains(word)) || AFTER.iter().any(|word| after.contains(word))
+}
+
 fn stem(path: &str) -> &str {
     extension(path).map_or(path, |extension| &path[..path.len() - extension.len() - 1])
 }

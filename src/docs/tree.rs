@@ -1,9 +1,9 @@
 //! The files that documents are held against: those of a commit, or of the working tree.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs;
 
-use super::selection::file_name;
+use super::path_index::{PathIndex, with_folders};
 use crate::git::{FileChange, FileVersion, Git, TreeEntry};
 use crate::model::Result;
 use crate::model::limits::MAX_SOURCE_BYTES;
@@ -16,8 +16,8 @@ pub struct Tree<'a> {
     pub uncommitted: Option<Vec<FileChange>>,
     /// Each file with its blob, or with none if it is to be read from the disk.
     files: BTreeMap<String, Option<String>>,
-    /// Every file and folder, under the last part of its path.
-    by_name: HashMap<String, HashSet<String>>,
+    /// Every plain file and folder.
+    pub paths: PathIndex,
 }
 
 impl<'a> Tree<'a> {
@@ -45,8 +45,8 @@ impl<'a> Tree<'a> {
         let present =
             changes().filter_map(|change| change.after.as_ref()).filter(|after| is_file(&after.path));
         files.extend(present.map(|after| (after.path.clone(), None)));
-        let by_name = index_by_name(files.keys().map(String::as_str));
-        Ok(Self { git, commit: commit.to_owned(), uncommitted, files, by_name })
+        let paths = PathIndex::new(files.keys().map(String::as_str));
+        Ok(Self { git, commit: commit.to_owned(), uncommitted, files, paths })
     }
 
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileVersion> {
@@ -57,20 +57,10 @@ impl<'a> Tree<'a> {
         self.files.get(path).map(|blob| FileVersion { path: path.to_owned(), blob: blob.clone() })
     }
 
-    /// Whether a plain file or a folder is listed at this path.
-    pub fn lists(&self, path: &str) -> bool {
-        self.by_name.get(file_name(path)).is_some_and(|paths| paths.contains(path))
-    }
-
-    /// The files and folders whose path is `tail`, or ends with it.
-    pub fn ending_with<'t>(&'t self, tail: &'t str) -> impl Iterator<Item = &'t String> {
-        self.by_name.get(file_name(tail)).into_iter().flatten().filter(move |path| ends_with(path, tail))
-    }
-
     /// Whether the path may lead somewhere although it is not listed: through a link, into a submodule, or
     /// to something that is built and ignored.
     pub fn may_have_unlisted(&self, path: &str) -> Result<bool> {
-        for above in with_folders(path).filter(|above| !self.lists(above)) {
+        for above in with_folders(path).filter(|above| !self.paths.contains(above)) {
             let is_unlisted = match self.git.entry(&self.commit, above)? {
                 TreeEntry::Submodule { .. } => true,
                 TreeEntry::File(_) => self.uncommitted.is_none(),
@@ -111,26 +101,4 @@ pub fn read(git: &Git, file: &FileVersion) -> Result<Content> {
         Some(object) => object.bytes.map_or(Content::TooLarge, Content::Bytes),
         None => Content::Missing,
     })
-}
-
-/// These files and their folders, each under the last part of its path.
-pub fn index_by_name<'p>(files: impl Iterator<Item = &'p str>) -> HashMap<String, HashSet<String>> {
-    let mut index: HashMap<String, HashSet<String>> = HashMap::new();
-    for file in files {
-        for path in with_folders(file) {
-            if !index.entry(file_name(path).to_owned()).or_default().insert(path.to_owned()) {
-                break;
-            }
-        }
-    }
-    index
-}
-
-/// A path, then each folder above it but the root.
-pub fn with_folders(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| path.rsplit_once('/').map(|(folder, _)| folder))
-}
-
-pub fn ends_with(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }

@@ -17,6 +17,7 @@ use pulldown_cmark::HeadingLevel;
 use regex::{Captures, Regex};
 use serde_json::Value;
 pub use status::{Reference, Statement};
+pub use summary::{plain, summary};
 use vocabulary::{Topic, label, topic};
 
 use super::record_file::{Document, Unreadable, plain_text};

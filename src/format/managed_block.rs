@@ -10,6 +10,13 @@ use super::pages::is_same_page;
 #[derive(Clone, Copy, Debug)]
 pub struct Marker<'a>(pub &'a str);
 
+/// The block that tells an agent about Fieldbook.
+pub const GUIDE: Marker = Marker("fieldbook-guide");
+/// The block that lists pinned records.
+pub const RECORDS: Marker = Marker("fieldbook");
+/// The same, as strauss-kb wrote it.
+pub const STRAUSS_RECORDS: Marker = Marker("strauss-kb");
+
 impl Marker<'_> {
     fn begin(self) -> String {
         format!("<!-- {}:begin -->", self.0)
@@ -94,6 +101,13 @@ fn newline(text: &str) -> &'static str {
 
 fn strip_newline(text: &str) -> Option<&str> {
     text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n'))
+}
+
+/// `text` without the blocks that Fieldbook keeps up to date. Markers out of place are left.
+pub fn remove_ours(text: String) -> String {
+    [GUIDE, RECORDS, STRAUSS_RECORDS]
+        .into_iter()
+        .fold(text, |text, marker| remove(&text, marker).unwrap_or(text))
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ pub mod links;
 pub mod log;
 pub mod managed_block;
 pub mod mentions;
+pub mod notes;
 pub mod pages;
 pub mod period;
 pub mod pin_manifest;

@@ -99,6 +99,21 @@ pub(super) struct Document {
 
 impl Document {
     pub fn parse(bytes: &[u8]) -> Result<Self, Unreadable> {
+        let Parts { frontmatter, body } = Parts::of(bytes)?;
+        let frontmatter =
+            frontmatter.map(|(first_line, yaml)| read::mapping(&yaml, first_line)).transpose()?;
+        Ok(Self { frontmatter, body })
+    }
+}
+
+/// A markdown file whose frontmatter is still text, with the number of its first line.
+pub(super) struct Parts {
+    pub frontmatter: Option<(usize, String)>,
+    pub body: String,
+}
+
+impl Parts {
+    pub fn of(bytes: &[u8]) -> Result<Self, Unreadable> {
         if bytes.len() > MAX_INPUT_BYTES {
             let limit = MAX_INPUT_BYTES >> 20;
             return Err(Unreadable::at(1, format!("the file is larger than the limit of {limit} MiB")));
@@ -108,8 +123,7 @@ impl Document {
         if let Some(offset) = conflict::in_body(body) {
             return Err(Unreadable::conflict_after(&text[..text.len() - body.len() + offset]));
         }
-        let frontmatter = yaml.map(|(first_line, yaml)| read::mapping(yaml, first_line)).transpose()?;
-        Ok(Self { frontmatter, body: body.to_owned() })
+        Ok(Self { frontmatter: yaml.map(|(line, yaml)| (line, yaml.to_owned())), body: body.to_owned() })
     }
 }
 

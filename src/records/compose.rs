@@ -9,7 +9,7 @@ use serde_json::json;
 use super::change::signature;
 use super::input::{self, Details, RecordInput, Source, required};
 use super::{lookup, supersession};
-use crate::base::Tx;
+use crate::base::{Snapshot, Tx};
 use crate::format::record_body::Body;
 use crate::format::record_file;
 use crate::model::cited::Cited;
@@ -127,9 +127,12 @@ pub(super) fn with_fields(mut change: Change, fields: Fields) -> Change {
 
 /// What the anchors point at now, by label, and a warning for each that does not resolve. Code that
 /// holds a secret is remembered by its digests alone, because the log is committed.
-pub(super) fn baselines(tx: &Tx, anchors: &[Anchor]) -> Result<(BTreeMap<String, Cited>, Vec<Warning>)> {
-    let mut found = tx.workspace().baselines(anchors)?;
-    found.cited.values().filter_map(|cited| cited.guess_notice()).for_each(|notice| tx.note(notice));
+pub(super) fn baselines(
+    base: &Snapshot,
+    anchors: &[Anchor],
+) -> Result<(BTreeMap<String, Cited>, Vec<Warning>)> {
+    let mut found = base.workspace().baselines(anchors)?;
+    found.cited.values().filter_map(|cited| cited.guess_notice()).for_each(|notice| base.note(notice));
     for cited in found.cited.values_mut() {
         cited.text.take_if(|text| secrets::find(text).is_some());
     }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::input::{self, Details, Sections, Source, required};
 use super::{compose, lookup, supersession};
-use crate::base::Tx;
+use crate::base::{Snapshot, Tx};
 use crate::format::record_body::{self, Body};
 use crate::format::record_file;
 use crate::model::anchor::{AnchorEntries, DETAIL_KEYS};
@@ -194,7 +194,12 @@ fn keep_unknown_keys(wanted: &mut Fields, record: &Record, key: &str, identity: 
 }
 
 /// An anchor that stays keeps its baseline: an edit is no statement that changed code was looked at.
-fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Vec<Warning>) -> Result<Value> {
+pub(super) fn baselines_for(
+    base: &Snapshot,
+    record: &Record,
+    anchors: &[Anchor],
+    warnings: &mut Vec<Warning>,
+) -> Result<Value> {
     let (mut all, mut new) = (Map::new(), Vec::new());
     for anchor in anchors {
         match record.fields.value(BASELINES).get(anchor.label()).filter(|_| anchor.is_watched()) {
@@ -202,7 +207,7 @@ fn baselines_for(tx: &Tx, record: &Record, anchors: &[Anchor], warnings: &mut Ve
             None => new.push(anchor.clone()),
         }
     }
-    let (cited, unresolved) = compose::baselines(tx, &new)?;
+    let (cited, unresolved) = compose::baselines(base, &new)?;
     all.extend(cited.into_iter().map(|(label, cited)| (label, json!(cited))));
     warnings.extend(unresolved);
     Ok(if all.is_empty() { Value::Null } else { all.into() })

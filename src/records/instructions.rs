@@ -3,11 +3,8 @@
 use std::path::Path;
 
 use super::user_file;
-use crate::format::managed_block::{self, Marker, StrayMarker};
+use crate::format::managed_block::{self, RECORDS, STRAUSS_RECORDS, StrayMarker};
 use crate::model::Result;
-
-const OURS: Marker = Marker("fieldbook");
-const STRAUSS: Marker = Marker("strauss-kb");
 
 /// Makes the file at `path` hold `block`, or no block if that is empty, and says what that took.
 pub fn sync(path: &Path, block: &str) -> Result<&'static str> {
@@ -22,7 +19,7 @@ pub fn sync(path: &Path, block: &str) -> Result<&'static str> {
 fn merge(old: Option<&str>, block: &str) -> Result<(String, &'static str), StrayMarker> {
     let text = old.unwrap_or_default();
     let has = |marker| managed_block::find(text, marker).map(|found| found.is_some());
-    let marker = if !has(OURS)? && has(STRAUSS)? { STRAUSS } else { OURS };
+    let marker = if !has(RECORDS)? && has(STRAUSS_RECORDS)? { STRAUSS_RECORDS } else { RECORDS };
     if block.is_empty() {
         return Ok((managed_block::remove(text, marker)?, "removed"));
     }

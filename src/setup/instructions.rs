@@ -2,11 +2,9 @@
 
 use super::plan::File;
 use super::{Fault, Mended, guide};
-use crate::format::managed_block::{self, Marker};
+use crate::format::managed_block::{self, GUIDE};
 use crate::format::pages::is_same_page;
 use crate::model::Result;
-
-const MARKER: Marker = Marker("fieldbook-guide");
 
 pub fn mend_skill(file: &File) -> Result<Mended> {
     let (old, text) = (file.text().replace("\r\n", "\n"), guide::skill());
@@ -35,9 +33,9 @@ pub fn strip_skill(file: &File) -> String {
 }
 
 pub fn mend_block(file: &File) -> Result<Mended> {
-    let text = managed_block::put(file.text(), MARKER, guide::SUMMARY)
+    let text = managed_block::put(file.text(), GUIDE, guide::SUMMARY)
         .map_err(|stray| file.unreadable(format!("cannot be edited: {stray}")))?;
-    let faults = match managed_block::find(file.text(), MARKER) {
+    let faults = match managed_block::find(file.text(), GUIDE) {
         _ if text == file.text() => vec![],
         Ok(Some(_)) => vec![(Fault::Stale, "has instructions that are not this release's".into())],
         _ => vec![(Fault::Missing, "does not tell the agent about Fieldbook".into())],
@@ -47,10 +45,10 @@ pub fn mend_block(file: &File) -> Result<Mended> {
 
 /// How far into the file the block reaches, once it is there.
 pub fn end_of_block(file: &File) -> Option<usize> {
-    Some(managed_block::find(&mend_block(file).ok()?.text, MARKER).ok()??.end)
+    Some(managed_block::find(&mend_block(file).ok()?.text, GUIDE).ok()??.end)
 }
 
 pub fn strip_block(file: &File) -> Result<String> {
-    managed_block::remove(file.text(), MARKER)
+    managed_block::remove(file.text(), GUIDE)
         .map_err(|stray| file.unreadable(format!("cannot be edited: {stray}")))
 }

@@ -25,6 +25,11 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// Where Claude Code keeps the user's own files.
+    pub fn claude_folder(&self) -> Option<PathBuf> {
+        self.claude_dir.clone().or_else(|| Some(self.home.as_ref()?.join(".claude")))
+    }
+
     /// A path as a person would name it: from the project's root, or else from `~`.
     pub fn name(&self, path: &Path) -> String {
         let in_home = self.home.as_ref().and_then(|home| path.strip_prefix(home).ok());

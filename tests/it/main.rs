@@ -15,6 +15,7 @@ mod frozen;
 mod git_moves;
 mod guide;
 mod hooks;
+mod import_notes;
 mod install;
 mod layers;
 mod limits;

@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use crate::commands::{Command, Context, Group, Offer, Spec};
 use crate::model::Result;
-use crate::records::import::{self, Folder, ImportReport};
+use crate::records::import::ImportReport;
+use crate::records::import::adr::{self, Folder};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportAdr {
@@ -30,6 +31,6 @@ impl Command for ImportAdr {
 
     fn run(self, cx: &Context) -> Result<ImportReport> {
         let folder = Folder::read(&cx.options().directory.join(&self.folder), &cx.place()?.root)?;
-        cx.write(|tx| import::import(tx, &folder))
+        cx.write(|tx| adr::import(tx, &folder))
     }
 }

@@ -2,8 +2,12 @@
 
 mod adr;
 mod amanuensis;
+mod notes;
 
 use super::Definition;
 
-pub const COMMANDS: &[Definition] =
-    &[Definition::of::<adr::ImportAdr>(), Definition::of::<amanuensis::ImportAmanuensis>()];
+pub const COMMANDS: &[Definition] = &[
+    Definition::of::<notes::ImportNotes>(),
+    Definition::of::<adr::ImportAdr>(),
+    Definition::of::<amanuensis::ImportAmanuensis>(),
+];

@@ -1,17 +1,15 @@
 //! The ADRs in a folder, and the files beside them that are none.
 
-use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::format::adr::{self, Adr};
-use crate::model::limits::MAX_INPUT_BYTES;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
+use crate::records::import::report::Skipped;
+use crate::records::import::source_file;
 
 pub struct Folder {
     path: PathBuf,
@@ -30,13 +28,6 @@ pub struct File {
     /// The same without the extension.
     pub stem: String,
     pub adr: Adr,
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[schemars(rename = "SkippedFile")]
-pub struct Skipped {
-    pub file: String,
-    pub reason: String,
 }
 
 impl Folder {
@@ -117,16 +108,8 @@ impl Folder {
     }
 }
 
-/// A link is not followed: a cloned folder could point it at any file, and the text would be committed.
 fn read(path: &Path, stem: &str) -> Result<Adr, String> {
-    if !path.symlink_metadata().is_ok_and(|about| about.is_file()) {
-        return Err("it is a link, or no plain file".to_owned());
-    }
-    let mut bytes = Vec::new();
-    let reading =
-        fs::File::open(path).and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes));
-    reading.map_err(|cause| format!("it cannot be read: {cause}"))?;
-    adr::parse(stem, &bytes).map_err(|unreadable| unreadable.to_string())
+    adr::parse(stem, &source_file::read(path)?).map_err(|unreadable| unreadable.to_string())
 }
 
 fn files_under(top: &Path) -> Result<Vec<PathBuf>> {

@@ -1,7 +1,4 @@
 //! ADRs as decisions.
-//!
-//! The body is kept word for word. A later run compares each field with what the last one imported, so
-//! it brings in what changed in the ADR and leaves what changed in the record.
 
 mod folder;
 mod identity;
@@ -9,52 +6,20 @@ mod succession;
 
 use std::collections::BTreeSet;
 
+use folder::File;
 pub use folder::Folder;
-use folder::{File, Skipped};
-use schemars::JsonSchema;
-use serde::Serialize;
 use serde_json::{Value, json};
 use succession::Succession;
 
-use super::compose::with_fields;
+use super::report::{ImportReport, ImportWarning, Imported};
+use super::update;
 use crate::base::Tx;
 use crate::format::{links, record_file};
 use crate::model::record::{BODY, LINKS, Record, STATUS, SUPERSEDED_BY, SUPERSEDES, Status};
 use crate::model::{Change, Draft, Fields, Kind, Operation, Result};
+use crate::records::compose::with_fields;
 
 const AUTHOR: &str = "import:adr";
-
-#[derive(Debug, Default, Serialize, JsonSchema)]
-pub struct ImportReport {
-    /// False if an ADR could not be brought in.
-    pub ok: bool,
-    pub imported: Vec<ImportedAdr>,
-    pub updated: Vec<ImportedAdr>,
-    pub unchanged: usize,
-    pub skipped: Vec<Skipped>,
-    pub warnings: Vec<ImportWarning>,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct ImportedAdr {
-    pub concept_id: String,
-    pub file: String,
-    pub status: Status,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct ImportWarning {
-    pub kind: &'static str,
-    pub file: String,
-    pub message: String,
-}
-
-impl ImportWarning {
-    fn new(kind: &'static str, file: &File, message: String) -> Self {
-        Self { kind, file: file.name.clone(), message }
-    }
-}
 
 pub fn import(tx: &Tx, folder: &Folder) -> Result<ImportReport> {
     let mut report =
@@ -67,7 +32,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<ImportReport> {
         let status = Record::new(id, fields.clone()).status();
         report.warnings.extend(doubts(file, status));
         let date = file.adr.date.map(|date| date.to_string());
-        let imported = ImportedAdr { concept_id: id.clone(), file: file.name.clone(), status };
+        let imported = Imported { concept_id: id.clone(), file: file.name.clone(), status };
         let Some(record) = tx.store().record(id)? else {
             let change = with_fields(Change::create(Kind::Record, id), fields).set("verified", json!([]));
             let generated = json!({"by": AUTHOR, "at": date.as_deref().unwrap_or(tx.at())});
@@ -75,7 +40,8 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<ImportReport> {
             report.imported.push(imported);
             continue;
         };
-        let mut changed = changes(tx, file, &record, &fields, &mut report.warnings)?;
+        let before = update::last_imported(tx.store(), id)?;
+        let mut changed = update::changes(&record, &before, &fields, &file.name, &mut report.warnings);
         let is_new =
             |date: &String| record.generated_by() == Some(AUTHOR) && record.generated_at() != Some(date);
         changed.put("generated", date.filter(is_new).map(|date| json!({"by": AUTHOR, "at": date})));
@@ -84,7 +50,7 @@ pub fn import(tx: &Tx, folder: &Folder) -> Result<ImportReport> {
         } else {
             tx.emit(Draft::new(Operation::Import, with_fields(Change::update(Kind::Record, id), changed)))?;
             let status = tx.store().record(id)?.map_or(status, |record| record.status());
-            report.updated.push(ImportedAdr { status, ..imported });
+            report.updated.push(Imported { status, ..imported });
         }
     }
     let without_status = report.warnings.iter().filter(|warning| warning.kind == "no-status").count();
@@ -119,7 +85,11 @@ fn doubts(file: &File, status: Status) -> impl Iterator<Item = ImportWarning> {
         .title
         .is_none()
         .then(|| ("no-title", "no heading names it, so its file's name is the title".to_owned()));
-    status.into_iter().chain(date).chain(title).map(|(kind, message)| ImportWarning::new(kind, file, message))
+    status
+        .into_iter()
+        .chain(date)
+        .chain(title)
+        .map(|(kind, message)| ImportWarning::new(kind, &file.name, message))
 }
 
 /// All that the record takes from its ADR. A frontmatter key that we need for ourselves is renamed.
@@ -163,38 +133,4 @@ fn compose(folder: &Folder, index: usize, ids: &[String], succession: &Successio
         ours.insert(if is_needed { format!("fieldbook_adr_{key}") } else { key }, value);
     }
     record_file::normalise(ours)
-}
-
-/// The fields that have changed in the ADR since it was last imported, and in the record have not.
-fn changes(
-    tx: &Tx,
-    file: &File,
-    record: &Record,
-    now: &Fields,
-    warnings: &mut Vec<ImportWarning>,
-) -> Result<Fields> {
-    let history = tx.store().history(Kind::Record, &record.id)?;
-    let imports = history.steps().iter().filter(|step| step.operation == Operation::Import);
-    let given = imports.flat_map(|step| step.change.set.iter().chain(step.change.stamp.iter()));
-    let mut before = Fields::default();
-    before.extend(
-        given
-            .filter(|(key, _)| *key != "generated" && *key != "verified")
-            .map(|(key, value)| (key.clone(), value.clone())),
-    );
-    let mut changed = Fields::default();
-    for key in now.keys().chain(before.keys()).collect::<BTreeSet<_>>() {
-        let (old, new, present) = (before.value(key), now.value(key), record.fields.value(key));
-        if new == old || new == present {
-            continue;
-        }
-        if present == old {
-            changed.insert(key.clone(), new.clone());
-        } else {
-            let name = if key == BODY { "the body" } else { key };
-            let message = format!("{name} has changed both here and in {}, which keeps its own", record.id);
-            warnings.push(ImportWarning::new("changed-in-both", file, message));
-        }
-    }
-    Ok(changed)
 }

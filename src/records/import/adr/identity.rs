@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::AUTHOR;
 use super::folder::{File, Folder};
-use super::{AUTHOR, ImportWarning};
 use crate::base::Tx;
 use crate::format::adr;
 use crate::model::record::Record;
 use crate::model::{Result, ids};
+use crate::records::import::report::ImportWarning;
+use crate::records::import::update;
 
 /// A record that was imported from this folder, from a file that is there no more.
 struct Orphan {
@@ -34,7 +36,7 @@ pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<ImportWarn
             let (Some(at), None) = (matches.next(), matches.next()) else { continue };
             let Orphan { name, record } = orphans.remove(at);
             let message = format!("it is taken for the former {name}, and so keeps the record {}", record.id);
-            warnings.push(ImportWarning::new("renamed", file, message));
+            warnings.push(ImportWarning::new("renamed", &file.name, message));
             *id = Some(record.id);
         }
     }
@@ -46,15 +48,9 @@ pub(super) fn choose_ids(tx: &Tx, folder: &Folder, warnings: &mut Vec<ImportWarn
         taken.insert(id.clone());
         chosen.push(id);
     }
-    for Orphan { name, record } in orphans {
-        if record.standing().is_live() && !taken.contains(&record.id) {
-            let (id, status) = (&record.id, record.status());
-            let message = format!(
-                "the file is gone, and {id} is still {status}; `fieldbook status` or `supersede` retires it"
-            );
-            warnings.push(ImportWarning { kind: "missing-adr", file: name, message });
-        }
-    }
+    let lost = orphans.iter().filter(|orphan| !taken.contains(&orphan.record.id));
+    warnings
+        .extend(lost.filter_map(|Orphan { name, record }| update::lost_source("missing-adr", name, record)));
     Ok(chosen)
 }
 

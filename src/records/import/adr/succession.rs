@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::ImportWarning;
 use super::folder::File;
 use crate::format::adr::{self, Reference};
 use crate::format::links;
 use crate::model::record::Status;
+use crate::records::import::report::ImportWarning;
 
 /// For each file, by position, those that directly replace it and those that it directly replaces.
 pub struct Succession {
@@ -22,7 +22,7 @@ impl Succession {
             let statement = &file.adr.statement;
             let is_in_force = file.adr.status_text.is_none()
                 || matches!(statement.status, Some(Status::Accepted | Status::Superseded));
-            let mut warn = |kind, message| warnings.push(ImportWarning::new(kind, file, message));
+            let mut warn = |kind, message| warnings.push(ImportWarning::new(kind, &file.name, message));
             let replaced_by = statement.superseded_by.iter().map(|reference| (reference, true));
             for (reference, is_older) in
                 replaced_by.chain(statement.supersedes.iter().map(|reference| (reference, false)))
