@@ -30,10 +30,14 @@ def sample(bench: Bench, results: Results, index: int) -> None:
     with results.timed(NODE):
         run(bench.clone, "node", "-e", "0")
     expect(b"recorded item" in timed(READ, "PostToolUse", "Read"), "a hook after a read")
-    expect(not timed("A read, with nothing to say", "PostToolUse", "Read", bench.clone / "notes.txt"), "silence")
+    expect(
+        not timed("A read, with nothing to say", "PostToolUse", "Read", bench.clone / "notes.txt"), "silence"
+    )
     timed("Before an edit", "PreToolUse", "Edit")
     path.write_text(original.replace("v0 + v1", "v0 - v1"))
-    expect(b"in doubt" in timed("After an edit of every function", "PostToolUse", "Edit"), "a hook after an edit")
+    expect(
+        b"in doubt" in timed("After an edit of every function", "PostToolUse", "Edit"), "a hook after an edit"
+    )
     path.write_text(original)
     expect(not timed("The end of a turn", "Stop"), "no reminder once the edit is undone")
 
@@ -52,9 +56,15 @@ def measure(benches: list[Bench]) -> str:
     rows = [[name, *(number(of_size.median(name)) for of_size in results.values())] for name in names]
     ratios = []
     if 10_000 in results:
-        ratios.append(("A read ÷ Node, at 10,000", results[10_000].median(READ) / results[10_000].median(NODE), 0.25))
+        ratios.append(
+            ("A read ÷ Node, at 10,000", results[10_000].median(READ) / results[10_000].median(NODE), 0.25)
+        )
     if 1000 in results and 100_000 in results:
-        ratios.append(("A read: 100,000 ÷ 1,000", results[100_000].median(READ) / results[1000].median(READ), 2))
-    targets = [[name, f"{ratio:.2f}", f"≤ {most}", "yes" if ratio <= most else "no"] for name, ratio, most in ratios]
+        ratios.append(
+            ("A read: 100,000 ÷ 1,000", results[100_000].median(READ) / results[1000].median(READ), 2)
+        )
+    targets = [
+        [name, f"{ratio:.2f}", f"≤ {most}", "yes" if ratio <= most else "no"] for name, ratio, most in ratios
+    ]
     times = table(["Hook, median in ms", *(f"{size:,} records" for size in results)], rows)
     return times + "\n" + table(["Ratio", "Measured", "Target", "Met"], targets)

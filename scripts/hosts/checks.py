@@ -34,7 +34,9 @@ def set_up(machine: Machine, host: str, scope: list[str]) -> None:
     machine.run("fieldbook", "write", "constraint", stdin=json.dumps(RULE))
     machine.run("fieldbook", "install", host, *scope)
     machine.run("git", "add", ".")
-    machine.run("git", "-c", "user.name=Check", "-c", "user.email=check@example.com", "commit", "-qm", "Begin")
+    machine.run(
+        "git", "-c", "user.name=Check", "-c", "user.email=check@example.com", "commit", "-qm", "Begin"
+    )
 
 
 def session(machine: Machine, host: str, calls: list[Call | None], follow_up: str = "") -> list[Json]:
@@ -94,7 +96,8 @@ def start_and_tools(machine: Machine, host: str) -> Facts:
         "the skill is listed": "- fieldbook:" in first,
         "the short tool list is offered": "get_project_info" in first and "verify_finding_fix" not in first,
         "a call writes to the project's base": (machine.project / ".fieldbook/fact.during.md").exists(),
-        "a survey call works": "The surveyed application" in machine.run("fieldbook", "get-survey", "--kind", "subsystems"),
+        "a survey call works": "The surveyed application"
+        in machine.run("fieldbook", "get-survey", "--kind", "subsystems"),
     }
 
 
@@ -112,7 +115,9 @@ def read_edit_stop(machine: Machine, host: str) -> Facts:
 
 def compaction(machine: Machine, host: str) -> Facts:
     rule = {"slug": "during", "title": "Written in the session", "why": "A check needs it."}
-    write = Call("kb_write", {"type": "constraint", "input": rule | {"materiality": "blocking"}}, is_ours=True)
+    write = Call(
+        "kb_write", {"type": "constraint", "input": rule | {"materiality": "blocking"}}, is_ours=True
+    )
     first, second = read(machine, host), read(machine, host)
     if host == "claude":
         session(machine, host, [write, first])
@@ -130,9 +135,12 @@ def compaction(machine: Machine, host: str) -> Facts:
 
 
 def subagents(machine: Machine, host: str) -> Facts:
-    _, _, start, after_read, *_ = session(machine, host, [read(machine, host), subagent(), read(machine, host)])
+    _, _, start, after_read, *_ = session(
+        machine, host, [read(machine, host), subagent(), read(machine, host)]
+    )
     return {
-        "a subagent starts with the base": str(RULE["title"]) in json.dumps(start) and not notices(start, ON_READ),
+        "a subagent starts with the base": str(RULE["title"]) in json.dumps(start)
+        and not notices(start, ON_READ),
         "a subagent's read brings the rule": len(notices(after_read, ON_READ)) == 1,
     }
 
@@ -148,7 +156,8 @@ def worktrees(machine: Machine, host: str) -> Facts:
         return [path.parent.parent.name.split("-")[0] for path in found]
 
     return {
-        "a write follows the agent into a worktree, and out": places("entered") + places("left") == ["side", "project"],
+        "a write follows the agent into a worktree, and out": places("entered") + places("left")
+        == ["side", "project"],
         "a write follows a subagent into its own": places("isolated") == ["agent"],
     }
 
