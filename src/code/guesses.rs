@@ -45,13 +45,15 @@ impl Workspace {
         if let Some(definition) = earlier.find_symbol_at(symbol, stored) {
             return as_definition(definition);
         }
-        for definition in earlier.find_symbol(symbol) {
-            let drift = as_definition(definition)?;
-            if !drift.state.is_fresh() {
-                return Ok(drift);
-            }
-        }
-        self.judge_text(&as_lines)
+        // The stored lines were a call or a prototype. If all is as it was, the citation has moved to the definition.
+        let mut drifts: Vec<Drift> =
+            earlier.find_symbol(symbol).into_iter().map(as_definition).collect::<Result<_>>()?;
+        drifts
+            .iter_mut()
+            .filter(|drift| drift.state == DriftState::Intact)
+            .for_each(|drift| drift.state = DriftState::Moved);
+        drifts.push(self.judge_text(&as_lines)?);
+        Ok(drifts.swap_remove(drifts.iter().position(|drift| !drift.state.is_fresh()).unwrap_or(0)))
     }
 
     fn judge_without_commit(&self, symbol: &str, drift: Drift) -> Result<Drift> {

@@ -9,6 +9,8 @@ use super::place::{FilePart, Place, defined_at};
 use super::reader::Knowledge;
 use crate::base::Snapshot;
 use crate::code;
+use crate::code::{self, Cited};
+use crate::model::anchor::Anchor;
 use crate::model::vocabulary::Severity;
 use crate::model::{Item, Key, Kind, Result};
 use crate::search::{self, Query};
@@ -107,10 +109,31 @@ impl Knowledge<'_> {
                 let covers = || part.covers(Some(symbol), &defined_at(self.base, path, symbol));
                 symbol.is_empty() || *covered.entry(symbol.clone()).or_insert_with(covers)
             });
+            let within =
+                |anchored: Anchored| Ok(self.has_lines_within(&anchored, path, part)?.then_some(anchored));
+            anchors = anchors.into_iter().filter_map(|one| within(one).transpose()).collect::<Result<_>>()?;
             moved_in.anchors.retain(|(_, lines)| part.covers(None, lines.as_slice()));
         }
         anchors.extend(moved_in.anchors.into_iter().map(|(anchor, _)| anchor));
         Ok((mentions, anchors))
+    }
+
+    /// False if the anchor means some lines, and those now stand outside the part.
+    fn has_lines_within(&self, anchored: &Anchored, path: &str, part: &FilePart) -> Result<bool> {
+        let Some(record) = self.base.store().record(&anchored.concept_id)? else { return Ok(true) };
+        let mut anchors = code::baselines_of(&record);
+        anchors.retain(|(anchor, _)| {
+            anchor.file == path && anchor.symbol.as_deref().unwrap_or_default() == anchored.symbol
+        });
+        let lines = |cited: &Cited| self.base.workspace().judge(cited).location?.line_range;
+        let is_within = |(anchor, cited): &(Anchor, Option<Cited>)| {
+            cited
+                .as_ref()
+                .filter(|_| anchor.has_lines())
+                .and_then(lines)
+                .is_none_or(|lines| part.covers(None, &[lines]))
+        };
+        Ok(anchors.is_empty() || anchors.iter().any(is_within))
     }
 
     fn is_within(&self, mention: &Mention, path: &str, part: &FilePart) -> Result<bool> {

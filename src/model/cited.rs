@@ -162,13 +162,6 @@ impl Cited {
         ))
     }
 
-    /// Takes the hashes of these nearby definitions from an earlier citation, so that they still count as changed.
-    pub fn keep_nearby(&mut self, earlier: &Cited, names: &[String]) {
-        if let Some((marks, earlier)) = self.marks.as_mut().zip(earlier.marks.as_ref()) {
-            marks.nearby.extend(earlier.nearby.clone().into_iter().filter(|(name, _)| names.contains(name)));
-        }
-    }
-
     /// Whether both cite the same text, wherever it stood.
     pub fn same_text(&self, other: &Cited) -> bool {
         match (&self.marks, &other.marks) {

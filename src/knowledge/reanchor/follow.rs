@@ -84,16 +84,13 @@ impl Follower<'_> {
         given: Option<&Citation>,
     ) -> Option<Cited> {
         let id = key.id.as_str();
-        if self.input.names_nothing() && !drift.state.is_fresh() {
+        // To record a move would also clear the notice of what changed nearby, which nobody has looked at.
+        if self.input.names_nothing() && !(drift.state.is_fresh() && drift.nearby_changed.is_empty()) {
             self.list_as_in_doubt(id, drift);
             return None;
         }
         let (mut new, is_same) =
             self.new_place(key, old, drift, given).map_err(|error| self.errors.push(error)).ok()??;
-        // Recording that code has moved is no statement that anyone has looked at what changed near it.
-        if let Some(old) = old.filter(|_| self.input.names_nothing()) {
-            new.keep_nearby(old, &drift.nearby_changed);
-        }
         self.accepted.extend((!is_same).then(|| Accepted { key: key.clone(), place: new.location() }));
         new.text.take_if(|text| secrets::find(text).is_some());
         let step = Relocation {
@@ -134,10 +131,7 @@ impl Follower<'_> {
                 let is_same = old.is_none_or(|old| old.same_code(&new));
                 (new, is_same)
             }
-            (None, _)
-                if drift.state == DriftState::Intact
-                    && (drift.nearby_changed.is_empty() || self.input.names_nothing()) =>
-            {
+            (None, _) if drift.state == DriftState::Intact && drift.nearby_changed.is_empty() => {
                 return Ok(None);
             }
             (None, Some((old, place))) => (workspace.cite_again(old, place)?, drift.state.is_fresh()),

@@ -89,9 +89,10 @@ fn reanchor_narrows_an_anchor_to_the_citation_that_it_is_given() {
 #[test]
 fn verify_never_takes_the_code_that_has_come_to_stand_at_the_old_lines() {
     let repo = project();
+    repo.put("src/cache.rs", format!("{}const LIMIT: u8 = 9;\n", super::EVICT));
     write(
         &repo,
-        json!([{"file": "src/cache.rs", "line_range": "2"}, {"file": "src/cache.rs", "line_range": "5-7"}]),
+        json!([{"file": "src/cache.rs", "line_range": "2"}, {"file": "src/cache.rs", "line_range": "5"}]),
     );
     repo.put("src/cache.rs", format!("{}{}", "// Padding.\n".repeat(9), super::EVICT));
     repo.as_actor("another").json(&["verify", "fact.a", "--note", "Read."]);

@@ -81,7 +81,7 @@ fn it_fails_no_check_and_is_no_step() {
 fn only_a_reanchor_that_names_the_item_clears_it() {
     let repo = project();
     edit(&repo, "src/net.rs", "= 3;", "= 5;\n");
-    assert_eq!(repo.json(&["reanchor"])["reanchored"].as_array().unwrap().len(), 2);
+    assert_eq!(repo.json(&["reanchor"])["reanchored"], json!([]));
     assert_eq!(notices(&repo), ["nearby-changed TRIES"; 2]);
     repo.run(&["reanchor", "tries", "fact.retry"]).ok();
     assert_eq!(notices(&repo), ["", ""]);
