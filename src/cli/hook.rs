@@ -95,6 +95,8 @@ pub fn start_up_block(
     if event.dialect() == Dialect::Cursor {
         arguments.insert("event".into(), "sessionStart".into());
     }
+    // The installed command has no flag for this, as a teammate's earlier release would refuse it.
+    arguments.insert("ranked".into(), true.into());
     let fieldbook = Fieldbook::bound(options, false, None)?;
     let reply = fieldbook.call("kb_context", arguments.into())?;
     Ok(fieldbook.is_start_up_block_new(event, reply.text().unwrap_or_default()).then_some(reply))

@@ -24,6 +24,10 @@ pub struct JudgedItem {
 }
 
 impl<'k> Knowledge<'k> {
+    pub fn judged(&'k self, item: Item) -> Result<JudgedItem> {
+        FileItem { knowledge: self, item }.judge()
+    }
+
     /// The live records, claims and findings about a file, the most important first.
     pub fn items_for_file(&'k self, path: &str) -> Result<Vec<FileItem<'k>>> {
         let items = self.live_items_about(&Place::file(path))?.into_iter();

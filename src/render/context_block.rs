@@ -1,6 +1,8 @@
 //! The block that starts an agent's conversation. It names bases by relative paths and has no
 //! timestamp, so that it can be kept in a committed file.
 
+pub mod ranked;
+
 use super::pack;
 use crate::format::escape::one_line;
 use crate::knowledge::records::context::{Content, Excerpt, Limits, Size};

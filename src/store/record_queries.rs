@@ -1,4 +1,4 @@
-//! Listings of records and of what they refer to. Nothing here reads a body.
+//! Listings of records and of what they refer to. Nothing here gives a body.
 
 use rusqlite::Row;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
@@ -37,6 +37,14 @@ pub struct Ref {
     pub target: String,
     /// An anchor's symbol.
     pub symbol: Option<String>,
+}
+
+/// A record that is neither superseded nor rejected.
+#[derive(Debug)]
+pub struct LiveRecord {
+    pub id: String,
+    pub type_name: String,
+    pub is_blocking: bool,
 }
 
 /// How much a filter lets through.
@@ -123,6 +131,18 @@ impl Store {
     /// The ids of the records that pass the filter, sorted.
     pub fn record_ids(&self, filter: RecordFilter) -> Result<Vec<String>> {
         self.select(filtered("concept_id", filter).order_by("concept_id", Order::Asc), |row| row.get(0))
+    }
+
+    /// The newest first. Only a record that has the word "blocking" is parsed for its materiality.
+    pub fn live_records(&self) -> Result<Vec<LiveRecord>> {
+        let sql = "SELECT r.concept_id, r.type, CASE WHEN coalesce(f.fields, e.fields) LIKE '%blocking%'
+                THEN lower(trim(coalesce(f.fields, e.fields) ->> '$.strauss_materiality')) IS 'blocking' ELSE 0 END
+            FROM records r CROSS JOIN entities e ON e.kind = 'record' AND e.id = r.concept_id
+            LEFT JOIN record_files f ON f.concept_id = r.concept_id
+            WHERE r.standing NOT IN ('superseded', 'rejected') ORDER BY r.generated_at DESC, 1";
+        self.all(sql, [], |row| {
+            Ok(LiveRecord { id: row.get(0)?, type_name: row.get(1)?, is_blocking: row.get(2)? })
+        })
     }
 
     pub fn record_totals(&self, filter: RecordFilter) -> Result<Totals> {

@@ -25,7 +25,7 @@ impl Fieldbook {
         if event.moment() == Some(Moment::SubagentStart) {
             let block = self.call(
                 "kb_context",
-                serde_json::json!({"profile": "session-start", "format": "json", "event": "SubagentStart"}),
+                serde_json::json!({"profile": "session-start", "format": "json", "event": "SubagentStart", "ranked": true}),
             )?;
             let block =
                 block.text().filter(|block| !block.is_empty() && self.is_start_up_block_new(event, block));

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::base::{DEFAULT_FOLDER, Snapshot};
 use crate::commands::{Command, Context, Form, Group, Spec, access};
 use crate::format::pin_manifest::Budgets;
-use crate::knowledge::records::context::{Excerpt, Limits};
+use crate::knowledge::records::context::{Excerpt, Limits, ranked};
 use crate::model::{Error, Result};
 use crate::records::pins::{self, Pin};
 use crate::render::{Text, context_block};
@@ -68,6 +68,9 @@ pub struct Block {
     budget_tokens: Option<usize>,
     /// Show a smaller base in full.
     full_under_tokens: Option<usize>,
+    /// The most important items that fit, not all or none.
+    #[serde(default)]
+    ranked: bool,
 }
 
 impl Block {
@@ -76,18 +79,22 @@ impl Block {
     pub fn text(&self, cx: &Context, is_for_hook: bool) -> Result<String> {
         let (pins, place, profile) = (access::pins(cx)?, cx.place()?, self.profile.as_deref());
         let flags = Budgets { budget: self.budget_tokens, full_under: self.full_under_tokens };
-        let limits = Limits::new(flags.or(pins.budgets(profile)), profile, is_for_hook);
+        let limits = Limits::new(flags.or(pins.budgets(profile)), profile, is_for_hook, self.ranked);
         let pins = pins.winning();
         let own = open_own(cx, &pins, is_for_hook || profile.is_some()).transpose().map(|base| (base, None));
         let pinned = pins.iter().filter(|pin| pin.is_in(profile));
         let pinned =
             pinned.filter_map(|pin| Some((access::open_pinned(cx, pin).transpose()?, pin.settings.mode)));
-        let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
+        let (mut bases, mut excerpts, mut failures) = (Vec::new(), Vec::new(), Vec::new());
         for (base, mode) in own.into_iter().chain(pinned) {
-            match base
-                .and_then(|base| Excerpt::read(&base, &pins::relative(&place.root, base.dir()), mode, limits))
-            {
-                Ok(excerpt) => excerpts.push(excerpt),
+            let read = |base: Rc<Snapshot>| {
+                Ok((Excerpt::read(&base, &pins::relative(&place.root, base.dir()), mode, limits)?, base))
+            };
+            match base.and_then(read) {
+                Ok((excerpt, base)) => {
+                    excerpts.push(excerpt);
+                    bases.push(base);
+                }
                 Err(error) => failures.push(error),
             }
         }
@@ -98,7 +105,12 @@ impl Block {
         failures
             .iter()
             .for_each(|error| cx.note(format!("A base is passed over: {error}. {}", error.hint())));
-        Ok(context_block::block(&excerpts, limits))
+        if !self.ranked {
+            return Ok(context_block::block(&excerpts, limits));
+        }
+        let knowledge: Vec<_> =
+            excerpts.iter().zip(&bases).map(|(one, base)| one.size.knowledge(base)).collect();
+        context_block::ranked::block(&ranked::StartUp::of(&knowledge)?, &excerpts, limits)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What an agent is told of the pinned bases before it has asked anything.
 
+pub mod ranked;
+
 use super::load::Plan;
 use crate::base::{DEFAULT_FOLDER, Snapshot};
 use crate::format::index_page;
@@ -25,12 +27,14 @@ pub struct Limits {
     pub budget: usize,
     full_under: usize,
     is_for_hook: bool,
+    /// The block holds the most important items that fit, and so needs no index of them all.
+    pub is_ranked: bool,
 }
 
 impl Limits {
     /// `chosen` has the numbers of the flags and the manifests. For a hook, any budget is kept within
     /// what a host will take.
-    pub fn new(chosen: Budgets, profile: Option<&str>, is_for_hook: bool) -> Self {
+    pub fn new(chosen: Budgets, profile: Option<&str>, is_for_hook: bool, is_ranked: bool) -> Self {
         let (budget, full_under) = match profile {
             Some("session-start") => (DEFAULT_BUDGET, 1_500),
             Some("compact" | "turn") => (2_500, 0),
@@ -38,7 +42,7 @@ impl Limits {
         };
         let budget = chosen.budget.unwrap_or(budget);
         let budget = if is_for_hook { budget.min(HOOK_BUDGET) } else { budget };
-        Self { budget, full_under: chosen.full_under.unwrap_or(full_under), is_for_hook }
+        Self { budget, full_under: chosen.full_under.unwrap_or(full_under), is_for_hook, is_ranked }
     }
 
     /// Tokens count characters, and text in most scripts has two or three bytes for each.
@@ -79,7 +83,9 @@ impl Excerpt {
         if totals.records * LEAST_LINE_TOKENS > limits.budget {
             return Ok(excerpt);
         }
-        excerpt.index = index(base, limits)?;
+        if !limits.is_ranked {
+            excerpt.index = index(base, limits)?;
+        }
         let room = match mode {
             Some(Mode::Full) => limits.budget,
             Some(Mode::Index) => 0,

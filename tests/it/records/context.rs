@@ -1,3 +1,5 @@
+mod ranked;
+
 use insta::assert_snapshot;
 
 use super::*;
