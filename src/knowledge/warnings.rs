@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::reader::{JudgedCitation, Knowledge};
+use crate::code;
 use crate::model::entities::SurveyEntity;
 use crate::model::record::{FileState, Record, Standing};
 use crate::model::served::Assessment;
@@ -86,7 +87,11 @@ impl Knowledge<'_> {
     pub(super) fn code_warnings(&self, record: &Record) -> Vec<Warning> {
         let checks =
             if record.standing().is_live() { self.check_warnings(&record.checks()) } else { Vec::new() };
-        checks.into_iter().chain(drift_warnings(&self.anchors(record))).collect()
+        // Another repository's convention is about the projects that pin it, and need cover nothing there.
+        let is_convention =
+            self.is_foreign && code::baselines_of(record).iter().all(|(_, cited)| cited.is_none());
+        let anchors = if is_convention { Vec::new() } else { self.anchors(record) };
+        checks.into_iter().chain(drift_warnings(&anchors)).collect()
     }
 
     /// The records that now stand in the place of `id`, sorted.

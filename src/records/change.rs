@@ -112,6 +112,8 @@ pub fn verify(tx: &Tx, id: &str, note: &str) -> Result<Result<Verified>> {
     entry["note"] = note.into();
     let mut change = append(Change::update(Kind::Record, id), &record, "verified", entry);
     let (mut cited, mut warnings) = compose::baselines(tx, &record.anchors())?;
+    warnings
+        .extend(tx.checker().results(&record.checks(), |_| false).into_iter().filter_map(Warning::of_check));
     for (label, mut followed) in tx.workspace().followed_lines(&record)? {
         followed.text.take_if(|text| crate::model::secrets::find(text).is_some());
         warnings.retain(

@@ -163,10 +163,12 @@ fn days(count: i64) -> String {
 }
 
 fn orphaned(store: &Store, summaries: &[Summary], links: &[Ref]) -> Result<Vec<(String, String)>> {
-    // A record with an anchor is served with its code, and needs no link to be found.
-    let anchors = store.refs(RefKind::Anchor)?;
+    // A record with an anchor or a check is served with its code, and needs no link to be found.
+    let (anchors, scopes) = (store.refs(RefKind::Anchor)?, store.scopes()?);
+    let checked = scopes.iter().filter(|scope| scope.key.kind == Kind::Record).map(|scope| &scope.key.id);
     let targets = links.iter().filter(|link| link.from != link.target).map(|link| &link.target);
-    let reached: HashSet<&String> = targets.chain(anchors.iter().map(|anchor| &anchor.from)).collect();
+    let reached: HashSet<&String> =
+        targets.chain(anchors.iter().map(|anchor| &anchor.from)).chain(checked).collect();
     let mut notes = Vec::new();
     for Summary { id, .. } in summaries.iter().filter(|one| !reached.contains(&one.id)) {
         if !store.successors(id)?.iter().any(|(_, exists)| *exists) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Output;
 use crate::base::Problem;
 use crate::format::escape::one_line;
-use crate::knowledge::drift_report::DriftReport;
+use crate::knowledge::drift_report::ItemReport;
 use crate::knowledge::similar::Twins;
 use crate::records::checkup::{Checkup, Group};
 
@@ -18,7 +18,9 @@ pub struct Diagnosis {
     #[serde(flatten)]
     pub records: Checkup,
     /// The items whose cited code has changed. They do not count against `healthy`.
-    pub drift: DriftReport,
+    pub drift: ItemReport,
+    /// The items with a check that fails or cannot be evaluated. They do not count against it either.
+    pub checks: ItemReport,
     /// Whether the records have no finding and the store no damage.
     pub healthy: bool,
     /// What is wrong with the store, git or the hosts' set-up.
@@ -36,7 +38,7 @@ impl Output for Diagnosis {
     fn text(&self) -> Option<String> {
         let Checkup { bundle_path, record_count, groups, .. } = &self.records;
         let groups: String = groups.iter().map(group).chain([twins(&self.twins, self.twin_count)]).collect();
-        let drift = drift(&self.drift);
+        let drift = checks(&self.checks) + &drift(&self.drift);
         let problems = match self.problems.as_slice() {
             [] => " no problems.\n".to_owned(),
             problems => format!("\n{}", problems.iter().map(problem).collect::<String>()),
@@ -59,13 +61,25 @@ fn group(Group { check, headline, count, findings }: &Group) -> String {
     text + &more(*count)
 }
 
-fn drift(DriftReport { count, items }: &DriftReport) -> String {
-    if *count == 0 {
-        return "Drift: none.\n".to_owned();
+fn checks(report: &ItemReport) -> String {
+    match report.count {
+        0 => String::new(),
+        count => format!("Checks: {count} of the items do not pass theirs.\n{}", items(report)),
     }
-    let mut text = format!(
-        "Drift: the code under {count} of the items has changed; `fieldbook next` gives the diffs.\n"
-    );
+}
+
+fn drift(report: &ItemReport) -> String {
+    match report.count {
+        0 => "Drift: none.\n".to_owned(),
+        count => format!(
+            "Drift: the code under {count} of the items has changed; `fieldbook next` gives the diffs.\n{}",
+            items(report)
+        ),
+    }
+}
+
+fn items(ItemReport { count, items }: &ItemReport) -> String {
+    let mut text = String::new();
     for item in items.iter().take(FINDINGS_SHOWN) {
         text.push_str(&format!(
             "      {} {}: {}\n",

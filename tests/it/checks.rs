@@ -81,6 +81,13 @@ fn a_failing_check_warns_with_its_count_and_places_wherever_the_record_is_served
         let run = repo.run(read).ok();
         assert!(run.stdout.contains("violated") && run.stdout.contains(RULE), "{run}");
     }
+    let doctor = repo.json(&["doctor", "--json"]);
+    assert_eq!(
+        (&doctor["checks"]["items"][0]["id"], &doctor["counts"]["orphaned"]),
+        (&json!(RULE), &json!(0))
+    );
+    let verified = repo.as_actor("human:lead").json(&["verify", RULE, "--note", "Read."]);
+    assert_eq!([&verified["warnings"][0]["kind"], &warning(&repo)["kind"]], ["violated"; 2]);
     repo.json(&["status", RULE, "rejected"]);
     assert_eq!(warning(&repo), Value::Null);
     assert_eq!(repo.json(&["review", "--fail-on", "violated"])["violated"], json!([]));
@@ -257,4 +264,16 @@ fn an_event_with_checks_has_a_key_that_makes_the_first_release_warn() {
     let uses = |line: &str| serde_json::from_str::<Value>(line).unwrap()["data"]["uses"].clone();
     assert_eq!(Vec::from_iter(repo.read(LOG).lines().map(uses)), [json!(["checks"]), Value::Null]);
     assert_eq!(repo.run(&["list"]).ok().stderr, "");
+}
+
+#[test]
+fn review_names_the_file_that_raised_a_count_first() {
+    let repo = project();
+    write(&repo, json!({"paths": ["src/router/*.ts"], "max": 2})).ok();
+    repo.commit_all("Add the rule");
+    for name in ["linear", "trie", "zigzag"] {
+        repo.put(&format!("src/router/{name}.ts"), "// Edited\n");
+    }
+    let check = &repo.json(&["review"])["violated"][0]["checks"][0];
+    assert_eq!((&*places(check)[0], &check["count_before"]), ("src/router/zigzag.ts", &json!(2)));
 }

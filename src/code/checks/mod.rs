@@ -62,25 +62,32 @@ impl<'a> Checker<'a> {
     }
 
     /// The places in files that `comes_first` picks, such as those just edited, are given first.
-    pub fn results(&self, checks: &Checks, comes_first: impl Fn(&str) -> bool) -> Vec<CheckResult> {
-        self.prepare(checks.readable());
-        let result = |check: Result<&Check, &Error>| match check {
-            Ok(check) => self
-                .evaluate(check, &comes_first)
-                .unwrap_or_else(|error| CheckResult::unknown(Some(check), &error)),
-            Err(error) => CheckResult::unknown(None, error),
-        };
-        checks.iter().map(result).collect()
+    pub fn result(&self, check: &Check, comes_first: impl Fn(&str) -> bool) -> CheckResult {
+        self.evaluate(check, comes_first).unwrap_or_else(|error| CheckResult::unknown(Some(check), &error))
     }
 
-    /// `None` unless every file that the check covers was searched.
-    pub fn count(&self, check: &Check) -> Option<usize> {
+    /// As [`Checker::result`], for all the checks of an item.
+    pub fn results(&self, checks: &Checks, comes_first: impl Fn(&str) -> bool) -> Vec<CheckResult> {
+        self.prepare(checks.readable());
+        let unreadable = |error| CheckResult::unknown(None, error);
+        checks
+            .iter()
+            .map(|check| check.map_or_else(unreadable, |check| self.result(check, &comes_first)))
+            .collect()
+    }
+
+    /// The files in which a check counts anything, with how much. `None` unless all were searched.
+    pub fn counts_by_file(&self, check: &Check) -> Option<HashMap<String, usize>> {
         self.prepare([check]);
-        self.tallies.borrow()[check]
-            .as_ref()
-            .ok()
-            .filter(|tally| tally.unsearched.is_none())
-            .map(Tally::count)
+        let (tallies, counter) = (self.tallies.borrow(), self.counter().ok()?.borrow());
+        let tally = tallies[check].as_ref().ok().filter(|tally| tally.unsearched.is_none())?;
+        Some(
+            tally
+                .counted
+                .iter()
+                .map(|(file, count)| (counter.files.path(*file).to_owned(), *count))
+                .collect(),
+        )
     }
 
     /// Refuses a check that could not be evaluated in any project.

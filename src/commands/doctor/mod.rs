@@ -82,6 +82,8 @@ impl Command for Doctor {
             records,
             drift: Knowledge::new(&base)
                 .drift_report(cx.budget().shortens_lists.then_some(FINDINGS_SHOWN))?,
+            checks: Knowledge::new(&base)
+                .check_report(cx.budget().shortens_lists.then_some(FINDINGS_SHOWN))?,
             problems,
         })
     }

@@ -33,23 +33,32 @@ impl Diff<'_> {
         }
         // Its counts are saved before the next checker loads them.
         drop(checker);
-        self.count_before(&mut review.violated);
+        self.compare_with_start(&mut review.violated);
         review.violated.sort_by_key(|violated| !violated.item.blocking);
         Ok(())
     }
 
-    /// Lets a reader tell a violation that the diff brings from one that it inherits.
-    fn count_before(&self, violated: &mut [ViolatedItem]) {
+    /// Lets a reader tell a violation that the diff brings from one that it inherits, and puts first the
+    /// places in files whose count has risen.
+    fn compare_with_start(&self, violated: &mut [ViolatedItem]) {
         let Some(before) = self.before else { return };
         let is_affected = |check: &Check| check.covers_any(self.changed.iter().map(String::as_str));
         let (affected, unaffected): (Vec<_>, Vec<_>) =
             (violated.iter_mut().flat_map(|item| &mut item.checks))
                 .partition(|one| one.result.check.as_ref().is_some_and(is_affected));
         unaffected.into_iter().for_each(|one| one.count_before = one.result.count);
-        let checker = self.base.checker_of(before);
-        checker.prepare(affected.iter().filter_map(|one| one.result.check.as_ref()));
-        for one in affected {
-            one.count_before = one.result.check.as_ref().and_then(|check| checker.count(check));
+        let checks: Vec<Check> = affected.iter().filter_map(|one| one.result.check.clone()).collect();
+        let earlier: Vec<_> = {
+            let checker = self.base.checker_of(before);
+            checker.prepare(&checks);
+            checks.iter().map(|check| checker.counts_by_file(check)).collect()
+        };
+        let checker = self.base.checker_of(self.after);
+        for ((one, check), earlier) in affected.into_iter().zip(&checks).zip(earlier) {
+            one.count_before = earlier.as_ref().map(|earlier| earlier.values().sum());
+            if let Some((earlier, now)) = earlier.zip(checker.counts_by_file(check)) {
+                one.result.places = checker.result(check, |path| now.get(path) > earlier.get(path)).places;
+            }
         }
     }
 }

@@ -108,7 +108,7 @@ pub fn field_name(change: &FieldChange) -> &str {
     match change.field.as_str() {
         "description" => "why",
         ANCHOR_DETAILS => "anchors",
-        other => other.strip_prefix("strauss_").unwrap_or(other),
+        other => other.trim_start_matches("strauss_").trim_start_matches("fieldbook_"),
     }
 }
 
