@@ -9,12 +9,16 @@ use crate::model::{Entity, Item, Key, Operation, Result};
 pub struct ItemEvent {
     pub at: String,
     pub by: String,
+    /// The person whose agent `by` was.
+    pub on_behalf_of: Option<String>,
     pub operation: Operation,
     pub note: Option<String>,
     /// The state that it put the item in, if that was in another.
     pub new_state: Option<State>,
     /// What took the item's place by this event, which may be a write of that other item.
     pub superseded_by: Option<Key>,
+    /// What had taken its place until this event, which may be a rejection of that other item.
+    pub restored_from: Option<Key>,
 }
 
 impl Knowledge<'_> {
@@ -32,9 +36,11 @@ impl Knowledge<'_> {
             events.push(ItemEvent {
                 at: step.at.clone(),
                 by: step.by.clone(),
+                on_behalf_of: step.on_behalf_of.clone(),
                 operation: step.operation.clone(),
                 note: step.note.clone(),
                 new_state: before.as_ref().and_then(|(was, _)| (*was != state).then_some(state)),
+                restored_from: before.as_ref().and_then(|(_, was)| was.clone()).filter(|_| item.is_live()),
                 superseded_by: successor
                     .filter(|now| before.is_some_and(|(_, was)| was.as_ref() != Some(now))),
             });

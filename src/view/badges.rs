@@ -65,6 +65,7 @@ impl From<&Warning> for Badge {
     fn from(warning: &Warning) -> Self {
         let tone = match warning {
             Warning::DriftUnknown { .. } | Warning::NearbyChanged { .. } => Tone::Muted,
+            Warning::WouldSupersede { .. } | Warning::ReplacementProposed { .. } => Tone::Info,
             _ if warning.is_severe() => Tone::Bad,
             _ => Tone::Warn,
         };

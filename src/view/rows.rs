@@ -6,9 +6,11 @@ use super::badges::{Badge, Tone};
 use super::content::Content;
 use super::html::shorten;
 use super::route::{Collection, anchor};
+use super::templates::day;
 use crate::knowledge::{Knowledge, State};
 use crate::model::entities::SurveyEntity;
-use crate::model::{Item, Key, Kind, Result, Warning};
+use crate::model::record::{Record, Stamp, Standing};
+use crate::model::{Item, Key, Kind, Result, Warning, is_human, time};
 use crate::survey::next_step::NextStep;
 
 const TITLE_COLUMNS: usize = 220;
@@ -112,6 +114,7 @@ impl Content<'_> {
             Kind::Seam | Kind::Term => Some(within("subsystems.html")),
             Kind::Note | Kind::Contradiction | Kind::Carried => Some(within("notes.html")),
             Kind::Disposition => owner_page().map(|page| within(&page)),
+            Kind::Narrative if owner.is_none() => Some("index.html".to_owned()),
             Kind::Narrative | Kind::File => owner_page(),
             Kind::Reconciliation => Some("files.html".to_owned()),
             Kind::Session | Kind::Concern => None,
@@ -182,15 +185,25 @@ impl Row {
         Ok(row.facet("flag", flags.iter().map(|flag| flag.label.as_str())))
     }
 
+    fn describe_record(self, record: &Record, state: Option<Badge>) -> Self {
+        let (Stamp { at, by, .. }, status) = (record.generated(), record.status());
+        let author_kind = record.generated_by().map(|by| if is_human(by) { "people" } else { "agents" });
+        self.detail(&[record.type_name(), &day(at), by, record.description().unwrap_or_default()])
+            .facet("type", [record.type_name()])
+            .filter_badge("standing", state)
+            .badge((record.standing() == Standing::Unsettled).then(|| Badge::plain(status.as_str())))
+            .facet("status", [status.as_str()])
+            .facet("tag", record.tags())
+            .facet("author", author_kind.into_iter().chain([by]))
+            .facet("month", time::parse(at).map(|at| at.strftime("%Y-%m").to_string()).as_deref())
+    }
+
     /// Adds what is particular to the item's kind, and its state.
     fn describe(self, knowledge: &Knowledge, item: &Item, state: Option<Badge>) -> Result<Self> {
         let description = item.description().unwrap_or_default();
         let entity = match item {
             Item::Survey(entity, _) => entity,
-            Item::Record(record) => {
-                let row = self.detail(&[record.type_name(), description]).facet("type", [record.type_name()]);
-                return Ok(row.filter_badge("standing", state).facet("tag", record.tags()));
-            }
+            Item::Record(record) => return Ok(self.describe_record(record, state)),
         };
         let subsystem = item.subsystem_id().unwrap_or_default();
         let row = match entity {

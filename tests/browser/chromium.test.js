@@ -112,9 +112,20 @@ for (const [form, site] of Object.entries(sites)) {
       await page.goto(`${site}records/decision.lru.html`);
       await page.locator(".graph:visible a:not(.here)").click();
       await page.getByRole("link", { name: "hot path" }).click();
-      await page.getByText("1 of 5").waitFor();
+      await page.getByText("1 of 7").waitFor();
       assert.deepEqual(await rows(page), ["Evict the oldest entry first"]);
     });
+
+    visit(
+      "a command is copied as it is shown",
+      async (page) => {
+        await page.getByRole("link", { name: "A worker has 1 GiB" }).first().click();
+        await page.getByRole("button", { name: "Copy" }).first().click();
+        await page.getByRole("button", { name: "Copied" }).waitFor();
+        await page.getByRole("combobox").press("ControlOrMeta+V");
+        assert.equal(await page.getByRole("combobox").inputValue(), "fieldbook status constraint.more accepted --reason '<why>'");
+      },
+    );
 
     visit("markup in a search result stays text", async (page) => {
       await page.getByRole("combobox").fill("<script>");
@@ -189,12 +200,12 @@ test("a long list is laid out a part at a time, and filtered as a whole", async 
   await page.goto(`${sites.served}records.html`);
   const visible = page.locator("[data-list] li:visible");
   assert.equal(await visible.count(), 100);
-  await page.getByLabel("Filter by words").fill("worker");
-  await page.getByText("1 of 125").waitFor();
+  await page.getByLabel("Filter by words").fill("container");
+  await page.getByText("1 of 127").waitFor();
   assert.equal(await visible.count(), 1);
   await page.getByLabel("Filter by words").fill("");
   await page.getByRole("button", { name: "Show more" }).click();
-  assert.equal(await visible.count(), 125);
+  assert.equal(await visible.count(), 127);
   await page.reload();
-  assert.equal(await visible.count(), 125);
+  assert.equal(await visible.count(), 127);
 });

@@ -100,6 +100,16 @@ export function makeProject(home) {
     relatedConceptIds: ["decision.fifo"],
     anchors: [{ file: fetch?.file_path, symbol: "fetch" }, { file: "src/net" }],
   });
+  fieldbook("write constraint", {
+    slug: "deadline",
+    title: "No streamed request",
+    why: "It holds its connection.",
+    anchors: [{ file: "src/**/*.py" }],
+    checks: [{ paths: ["src/**"], pattern: "stream=True", max: 0 }],
+    links: [{ target: "constraint.memory", rel: "depends_on" }],
+  });
+  fieldbook("write constraint", { slug: "more", title: "A worker has 1 GiB", why: "Larger machines.", status: "proposed", supersedes: ["constraint.memory"] });
+  fieldbook("record-narrative", { section: "overview", body: "A **proxy** that keeps recent responses in memory." });
   fieldbook("write fact", {
     slug: "hostile",
     title: `Markup ${HOSTILE}`,

@@ -2,7 +2,7 @@
 
 use super::lists::findings_in_order;
 use crate::knowledge::State;
-use crate::model::record::Standing;
+use crate::model::record::{Standing, Status};
 use crate::model::vocabulary::{FileStanding, ResolutionState};
 use crate::model::{Item, Key, Kind, Result, Warning};
 use crate::view::badges::{Badge, Tone};
@@ -25,6 +25,10 @@ pub fn groups(content: &Content) -> Result<Vec<(&'static str, Vec<Row>)>> {
     let is_open_note =
         |item: &Item, row: &Row| super::notes::KINDS.contains(&item.kind()) && row.state == Some(State::Open);
     let mut groups = vec![
+        (
+            "Proposals to accept or reject",
+            those(&|item, _| matches!(item, Item::Record(it) if it.status() == Status::Proposed)),
+        ),
         (CONTESTED, warned(CONTESTED)),
         (VIOLATED, warned(VIOLATED)),
         ("Text that cannot be read", unreadable(content)?),
@@ -39,9 +43,9 @@ pub fn groups(content: &Content) -> Result<Vec<(&'static str, Vec<Row>)>> {
         ("Notes to follow up", those(&is_open_note)),
     ];
     groups.retain(|(_, rows)| !rows.is_empty());
-    // Nearly all that is listed here is open or current, so those marks would only hide the others.
+    // The title of a group says as much as these marks, which would only hide the others.
     for row in groups.iter_mut().flat_map(|(_, rows)| rows) {
-        row.badges.retain(|badge| !matches!(badge.state, Some("open" | "current")));
+        row.badges.retain(|badge| !matches!(badge.state, Some("open" | "current" | "unsettled")));
     }
     Ok(groups)
 }
@@ -60,6 +64,8 @@ fn group_of(warning: &Warning) -> Option<&'static str> {
         Warning::Drifted { .. } => Some(DRIFTED),
         Warning::Contradicted { .. } | Warning::ForkedKey { .. } => Some(DISAGREEING),
         Warning::Stale { .. }
+        | Warning::BrokenDependency { .. }
+        | Warning::NothingStands { .. }
         | Warning::BrokenChain { .. }
         | Warning::ChainCycle { .. }
         | Warning::ForkedChain { .. } => Some(TO_LOOK_OVER),

@@ -4,9 +4,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Page, capitalised, counted};
+use crate::commands::command_line;
 use crate::format::log::Entry;
 use crate::knowledge::history::ItemEvent;
 use crate::model::{Key, Kind, Operation, Result, time};
+use crate::render::terminal::actor;
 use crate::view::content::Content;
 use crate::view::route::Collection;
 use crate::view::rows::{Link, type_name};
@@ -25,6 +27,8 @@ pub struct LogRow {
     subject: Link,
     target: Option<Link>,
     supersedes: Vec<Link>,
+    /// Why a record was given its status.
+    reason: Option<String>,
 }
 
 pub fn pages(content: &Content) -> Result<usize> {
@@ -42,6 +46,7 @@ pub fn page(content: &Content, number: usize) -> Result<Page> {
         "title": "History",
         "intro": format!("{}, newest first. Times are in UTC.", counted(log.len(), "event")),
         "days": rows.chunk_by(|a, b| a.at.get(..10) == b.at.get(..10)).collect::<Vec<_>>(),
+        "command": (number == 1 && !log.is_empty()).then(|| agents_decisions(content)),
         "page": number,
         "pages": pages,
         "newer": (number > 1).then(|| href(number - 1)),
@@ -50,16 +55,29 @@ pub fn page(content: &Content, number: usize) -> Result<Page> {
     Ok(Page::new("history.html", "history", data))
 }
 
+/// The command that lists what agents decided this month.
+fn agents_decisions(content: &Content) -> String {
+    let month = content.base.now().strftime("%Y-%m").to_string();
+    command_line("kb_log", &json!({"since": month, "by": "agent", "type": "decision"}))
+}
+
 pub fn log_row(content: &Content, entry: &Entry) -> Result<LogRow> {
     let subject = named(content, &entry.concept_id, Kind::Record);
     let supersedes = match subject.kind {
         Kind::Record => content.knowledge.superseded_at(&subject.id, &entry.at)?,
         _ => Vec::new(),
     };
+    let operation = Operation::from(entry.operation.as_str());
+    let events =
+        if operation.status_after().is_some() { content.knowledge.events(&subject)? } else { Vec::new() };
     Ok(LogRow {
+        reason: events
+            .into_iter()
+            .find(|it| it.at == entry.at && it.operation == operation)
+            .and_then(|it| it.note),
         at: time::parse(&entry.at).map(time::format).unwrap_or_default(),
-        by: entry.by.clone(),
-        action: action(&entry.operation.as_str().into()),
+        by: actor(&entry.by, entry.on_behalf_of.as_deref()),
+        action: action(&operation),
         type_name: content.item(&subject).map(|item| type_name(item).to_owned()),
         subject: content.link(&subject),
         target: entry.target.as_ref().map(|target| content.link(&named(content, target, subject.kind))),
@@ -73,20 +91,26 @@ fn named(content: &Content, name: &str, usual: Kind) -> Key {
     key.filter(|_| content.item(&Key::record(name)).is_none()).unwrap_or_else(|| Key::new(usual, name))
 }
 
-/// Newest first.
 pub fn of(content: &Content, key: &Key) -> Result<Vec<Value>> {
+    Ok(timeline(content, &content.knowledge.events(key)?))
+}
+
+/// Newest first.
+pub fn timeline(content: &Content, events: &[ItemEvent]) -> Vec<Value> {
     let shown = |event: &ItemEvent| {
-        let action = match (&event.superseded_by, event.new_state) {
-            (Some(_), _) => "Superseded by".to_owned(),
-            (None, Some(state)) if event.operation.status_after().is_none() => {
-                format!("{} → {}", action(&event.operation), state.as_str())
+        let (action, other) = match (&event.superseded_by, &event.restored_from, event.new_state) {
+            (Some(newer), ..) => ("Superseded by".to_owned(), Some(newer)),
+            (_, Some(newer), _) => ("No longer superseded by".to_owned(), Some(newer)),
+            (.., Some(state)) if event.operation.status_after().is_none() => {
+                (format!("{} → {}", action(&event.operation), state.as_str()), None)
             }
-            _ => action(&event.operation),
+            _ => (action(&event.operation), None),
         };
-        let successor = event.superseded_by.as_ref().map(|key| content.link(key));
-        json!({"at": event.at, "by": event.by, "action": action, "successor": successor, "note": event.note})
+        let (by, other) =
+            (actor(&event.by, event.on_behalf_of.as_deref()), other.map(|key| content.link(key)));
+        json!({"at": event.at, "by": by, "action": action, "other": other, "note": event.note})
     };
-    Ok(content.knowledge.events(key)?.iter().rev().take(EVENTS_SHOWN).map(shown).collect())
+    events.iter().rev().take(EVENTS_SHOWN).map(shown).collect()
 }
 
 /// An operation's name as words.

@@ -107,7 +107,7 @@ fn filter(name: &str, items: &[Row]) -> Option<Value> {
         }
     }
     let mut options: Vec<_> = counts.into_iter().collect();
-    let is_ordered = matches!(name, "reason" | "severity" | "state" | "standing");
+    let is_ordered = matches!(name, "reason" | "month" | "severity" | "state" | "standing");
     options.sort_by_key(|(value, (place, _))| (is_ordered.then_some(*place), *value));
     let options: Vec<_> = options.into_iter().map(|(value, (_, count))| (value, count)).collect();
     (!options.is_empty()).then(|| json!({"name": name, "options": options}))

@@ -2,6 +2,7 @@
 
 mod attention;
 mod checks;
+mod dependencies;
 mod files;
 mod history;
 mod lists;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{capitalised, checks};
 use crate::commands::command_line;
+use crate::model::record::Status;
 use crate::model::{Item, Key, Kind, Result, Side, Warning};
 use crate::view::badges::{Badge, Tone};
 use crate::view::content::Content;
@@ -52,6 +53,10 @@ impl Notice {
         self.commands.push(command_line(tool, arguments));
         self
     }
+
+    pub fn offering_status(self, id: &str, status: Status) -> Self {
+        self.offering("kb_status", &json!({"conceptId": id, "status": status, "reason": "<why>"}))
+    }
 }
 
 /// One notice for each of an item's warnings and lapsed gates.
@@ -98,6 +103,19 @@ fn of_warning(content: &Content, item: &Item, warning: &Warning) -> Result<Notic
         Warning::Violated(result) => saying(&format!("{}.", capitalised(&result.reason)))
             .linking(checks::places(content, result)?)
             .offering("review", &json!({"fail_on": "violated"})),
+        Warning::NearbyChanged { file, .. } => plain.offering("describe_locus", &json!({"locus": file})),
+        Warning::WouldSupersede { records } => {
+            saying("Once it is accepted, it replaces:").linking(links(Kind::Record, records))
+        }
+        Warning::ReplacementProposed { by } => {
+            saying("It stands until this is accepted:").linking(links(Kind::Record, by))
+        }
+        Warning::NothingStands { rejected } => saying("What replaced it was rejected:")
+            .linking(links(Kind::Record, rejected))
+            .offering_status(item.id(), Status::Accepted),
+        Warning::BrokenDependency { dependencies } => {
+            plain.linking(dependencies.iter().map(|it| content.link(&Key::record(&it.concept_id))))
+        }
         _ => plain,
     })
 }

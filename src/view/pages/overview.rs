@@ -1,12 +1,14 @@
-//! The first page: the totals, and the start of what needs attention.
+//! The first page: the project's overview, the totals, and the start of what needs attention.
 
 use serde_json::{Value, json};
 
-use super::{Page, attention, counted, history, lists, subsystems};
+use super::{Page, attention, counted, history, lists, notices, subsystems};
+use crate::commands::command_line;
 use crate::knowledge::State;
+use crate::model::entities::{Narrative, SurveyEntity};
 use crate::model::record::{NO_DECISION, RecordType, Standing};
 use crate::model::vocabulary::{ClaimState, FileStanding, ResolutionState, SubsystemStatus};
-use crate::model::{Kind, Result};
+use crate::model::{Item, Kind, Result};
 use crate::view::content::Content;
 use crate::view::files::Bar;
 use crate::view::map::Map;
@@ -44,15 +46,29 @@ pub fn page(content: &Content) -> Result<Page> {
     let latest = content.log()?.iter().take(LATEST).map(|entry| history::log_row(content, entry));
     let data = json!({
         "title": "What this project knows",
+        "overview": overview(content)?,
         "figures": figures,
         "attention": attention::groups(content)?.into_iter().map(preview).collect::<Vec<_>>(),
         "decisions": content.rows(decisions.take(SHOWN).map(|(item, _)| item))?,
+        "overview_command": command_line("record_narrative", &json!({"section": "overview", "body": "<what the project is, and how it is laid out>"})),
         "file_counts": Bar::from(&files),
         "map": Map::new(tree, "", 480.0, 340.0),
         "subsystems": subsystems::summaries(content)?,
         "latest": latest.collect::<Result<Vec<_>>>()?,
     });
     Ok(Page::new("overview.html", "index", data))
+}
+
+/// The project's own account of itself, if it has written one.
+fn overview(content: &Content) -> Result<Option<Value>> {
+    let Some(item @ Item::Survey(SurveyEntity::Narrative(narrative), _)) =
+        content.item(&Narrative::overview_id().key())
+    else {
+        return Ok(None);
+    };
+    let notices = notices::of(content, item, &content.row(item)?)?;
+    let recorded = &narrative.recorded;
+    Ok(Some(json!({"body": narrative.body, "notices": notices, "at": recorded.at, "by": recorded.by})))
 }
 
 fn preview((title, rows): (&str, Vec<Row>)) -> Value {

@@ -3,11 +3,12 @@
 use serde_json::json;
 
 use super::notices::{self, Notice};
-use super::{Page, capitalised, checks, counted, history, lists};
+use super::{Page, capitalised, checks, counted, dependencies, history, lists};
 use crate::code::AnchorDrift;
 use crate::model::paths::{PathPattern, fixed_part};
-use crate::model::record::{FileState, Record, Stamp};
+use crate::model::record::{FileState, Record, RecordType, Stamp, Status};
 use crate::model::{Item, Key, Result};
+use crate::render::terminal::actor;
 use crate::view::badges::{Badge, Tone};
 use crate::view::code_view::{CodeView, Extent};
 use crate::view::content::Content;
@@ -33,22 +34,34 @@ pub fn page(content: &Content, item: &Item, record: &Record) -> Result<Page> {
     let verification = |Stamp { at, by, note }| json!({"at": at, "by": by, "text": note, "badges": [Badge::new("verified", Tone::Good, "")]});
     let anchors = content.base.workspace().anchor_drifts(record);
     let is_news = |description: &&str| !record.body().contains(description) && *description != item.title();
+    let events = content.knowledge.events(&item.key())?;
+    let last_status =
+        events.iter().rfind(|event| event.operation.status_after().is_some() || event.new_state.is_some());
+    let reason =
+        last_status.filter(|event| event.restored_from.is_none()).and_then(|event| event.note.as_deref());
+    let wrote =
+        |by: &str| events.iter().find(|event| event.by == by).and_then(|event| event.on_behalf_of.as_deref());
+    let mut notices = Vec::from_iter(status_notice(record, reason));
+    notices.extend(notices::of(content, item, &row)?.into_iter().chain(working_copy(record)));
     let data = json!({
         "title": row.link.title,
         "intro": record.description().filter(is_news),
-        "notices": notices::of(content, item, &row)?.into_iter().chain(working_copy(record)).collect::<Vec<_>>(),
+        "notices": notices,
         "item": row,
         "body": body(content, item, record)?,
         "graph": graph,
         "related": related,
+        "typed_links": dependencies::links(content, &record.id)?,
+        "impact": dependencies::impact(content, &record.id)?,
         "anchors": anchors.iter().map(|it| anchor(content, it)).collect::<Result<Vec<_>>>()?,
         "checks": checks::of(content, item),
         "how_to_verify": record.how_to_verify(),
         "verifications": record.verified().iter().map(Stamp::read).map(verification).collect::<Vec<_>>(),
         "facts": [
             ("Status", Some(record.status().as_str())),
+            ("Because", reason),
             ("Written", record.generated_at().map(templates::day).as_deref()),
-            ("By", record.generated_by()),
+            ("By", record.generated_by().map(|by| actor(by, wrote(by))).as_deref()),
             ("Verified", Some(if record.verified().is_empty() { "Not yet" } else { "Yes" })),
             ("Stale after", record.stale_after()),
             ("Materiality", record.materiality().map(|word| word.as_str())),
@@ -59,7 +72,7 @@ pub fn page(content: &Content, item: &Item, record: &Record) -> Result<Page> {
         ],
         "tags": record.tags().into_iter().map(tag).collect::<Vec<_>>(),
         "sources": record.sources().map(source).collect::<Vec<_>>(),
-        "history": history::of(content, &item.key())?,
+        "history": history::timeline(content, &events),
     });
     Ok(Page::new("record.html", "records", data))
 }
@@ -105,6 +118,28 @@ fn scope(content: &Content, AnchorDrift { anchor, drift, .. }: &AnchorDrift) -> 
         .map_or(1, |pattern| paths.iter().filter(|it| pattern.covers(it)).count());
     let remark = format!("It applies to {}. An edit there is no drift.", counted(covered, "file"));
     Ok(CodeView::bare(place, Some(remark)))
+}
+
+/// What the record waits for, or why it was turned down.
+fn status_notice(record: &Record, reason: Option<&str>) -> Option<Notice> {
+    let id = record.id.as_str();
+    let undecided = |title| {
+        Notice::new(Tone::Info, title, "It does not speak for the project until it is accepted.")
+            .offering_status(id, Status::Accepted)
+            .offering_status(id, Status::Rejected)
+    };
+    match record.status() {
+        Status::Proposed => Some(undecided("Proposed.")),
+        Status::Draft => Some(undecided("A draft.")),
+        Status::Rejected => {
+            Some(Notice::new(Tone::Muted, "Rejected.", reason.unwrap_or("No reason is recorded.")))
+        }
+        Status::Open if record.type_name() == RecordType::OpenQuestion.as_str() => Some(
+            Notice::new(Tone::Info, "Open.", "Someone still has to answer it.")
+                .offering("kb_answer", &json!({"conceptId": id, "answer": "<the answer>"})),
+        ),
+        _ => None,
+    }
 }
 
 fn working_copy(record: &Record) -> Option<Notice> {

@@ -180,3 +180,12 @@ fn an_imported_adr_has_one_title_and_its_links_to_other_adrs_work() {
     let html = site.html(&second);
     assert_eq!(html[..html.find("</article>").unwrap()].matches("Bound the queue").count(), 1, "{html}");
 }
+
+#[test]
+fn the_front_page_leads_with_the_projects_overview() {
+    let repo = Repo::new();
+    repo.write_fact("a");
+    let site = Site::serve(&repo);
+    site.run_command("/", "fieldbook record-narrative", &repo).ok();
+    assert!(site.text("/").starts_with("What this project knows A test."));
+}
