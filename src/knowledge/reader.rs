@@ -15,6 +15,7 @@ use crate::model::record::Record;
 use crate::model::{Code, Error, Id, Item, Key, Kind, Result};
 use crate::records::chains::Chains;
 use crate::store::Scope;
+use crate::survey::gates::Gates;
 use crate::survey::tree;
 
 /// What a base knows, for the length of one call. It judges each piece of evidence once, and walks each
@@ -29,6 +30,7 @@ pub struct Knowledge<'a> {
     pub(super) now: Timestamp,
     pub(super) chains: Chains<'a>,
     pub(super) checker: Checker<'a>,
+    pub(super) gates: Gates<'a>,
     pub(super) scopes: OnceCell<Vec<Scope>>,
     evidence: RefCell<HashMap<String, Rc<JudgedCitation>>>,
     commits: RefCell<HashMap<Option<String>, bool>>,
@@ -63,6 +65,7 @@ impl<'a> Knowledge<'a> {
             now: base.now(),
             chains: Chains::new(base.store()),
             checker: base.checker(),
+            gates: Gates::new(base),
             scopes: OnceCell::new(),
             evidence,
             commits,

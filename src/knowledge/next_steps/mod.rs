@@ -16,7 +16,6 @@ use super::reader::Knowledge;
 use crate::model::entities::Subsystem;
 use crate::model::{Id, Result};
 use crate::survey::arguments;
-use crate::survey::gates::Gates;
 pub use crate::survey::next_step::NextStep;
 pub use drifted::Drifted;
 pub use proposals::Proposals;
@@ -38,19 +37,19 @@ impl Knowledge<'_> {
     /// The steps for one subsystem, or for the whole base.
     pub fn next_steps(&self, subsystem_id: &Option<Id<Subsystem>>) -> Result<Vec<NextStep>> {
         let scope = Scope { knowledge: self, only: arguments::optional_id(self.base, subsystem_id)? };
-        let (gates, subsystems) = (Gates::new(self.base), scope.list::<Subsystem>(None)?);
+        let (gates, subsystems) = (&self.gates, scope.list::<Subsystem>(None)?);
         let mut steps = [
             contests::steps(&scope)?,
             checks::steps(&scope)?,
             drift::steps(&scope)?,
             open_items::unfinished(&scope)?,
-            ladder::steps(&scope, &gates, &subsystems)?,
+            ladder::steps(&scope, gates, &subsystems)?,
             open_items::regressions(&scope)?,
         ]
         .concat();
         steps.extend(open_items::notes(&scope)?);
         if scope.only.is_none() {
-            steps.extend(ladder::unsurveyed(&gates, subsystems.is_empty())?);
+            steps.extend(ladder::unsurveyed(gates, subsystems.is_empty())?);
         }
         Ok(steps)
     }
@@ -72,6 +71,6 @@ impl Knowledge<'_> {
 
     /// The gates that a subsystem met when it passed them, and no longer does.
     pub fn lapsed_gates(&self, subsystem: &Subsystem) -> Result<Vec<NextStep>> {
-        ladder::lapsed(&Gates::new(self.base), subsystem)
+        ladder::lapsed(&self.gates, subsystem)
     }
 }
