@@ -44,6 +44,17 @@ impl Git {
         Ok(sets)
     }
 
+    /// The paths that each of the last `limit` commits changed. It reads no file's content, so it is quick.
+    pub fn recently_changed_paths(&self, tip: &str, limit: usize) -> Result<Vec<Vec<String>>> {
+        let commits = self.run(&["rev-list", "--no-merges", &format!("--max-count={limit}"), tip, "--"])?;
+        let args = ["diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames"];
+        // A clone without old trees cannot say, and that only costs the order of a list.
+        let sets = parse(&self.try_run(&args, &commits)?.stdout);
+        let paths =
+            |set: ChangeSet| set.changes.into_iter().filter_map(|change| Some(change.after?.path)).collect();
+        Ok(sets.into_iter().map(paths).collect())
+    }
+
     /// How the tracked files of the working tree differ from `commit`.
     pub fn uncommitted_changes(&self, commit: &str) -> Result<Vec<FileChange>> {
         Ok(self

@@ -31,6 +31,7 @@ pub mod records;
 pub mod related;
 pub mod review;
 pub mod similar;
+pub mod start;
 mod state;
 pub mod summary;
 mod warnings;

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod hook;
 pub mod impact;
 pub mod log;
+pub mod opening;
 mod output;
 mod pack;
 mod page;

@@ -27,6 +27,11 @@ pub const PROMPTS: &[Prompt] = &[
         text: include_str!("guide/record-decision.md"),
     },
     Prompt {
+        name: "seed-base",
+        description: "Fill a new base from the project's instruction files and docs, checking each statement.",
+        text: include_str!("guide/seed-base.md"),
+    },
+    Prompt {
         name: "run-survey",
         description: "Survey a subsystem, from its list of files to claims that have been challenged.",
         text: include_str!("guide/run-survey.md"),
@@ -47,7 +52,7 @@ pub const SKILL_MARK: &str = "<!-- Written by `fieldbook install`, which replace
 const SKILL_FRONTMATTER: &str = "---
 name: fieldbook
 description: Use the project's memory. Applies before editing unfamiliar code, after making a design \
-decision, when recording a rule, when surveying or auditing a subsystem, and when filing, challenging or fixing a finding.
+decision, when recording a rule, when the base is new, when surveying or auditing a subsystem, and when filing, challenging or fixing a finding.
 ---
 ";
 

@@ -68,7 +68,7 @@ impl<'a> Gates<'a> {
         let id = &subsystem.id;
         let steps = match rung {
             SubsystemStatus::Structural => {
-                vec![self.ledger_row(id)?, self.claim(id)?, self.vocabulary(subsystem)?]
+                vec![self.ledger_row(subsystem)?, self.claim(id)?, self.vocabulary(subsystem)?]
             }
             SubsystemStatus::Concerns => vec![self.structure(id)?],
             SubsystemStatus::Adversarial => self.dispositions(id)?,
@@ -89,8 +89,12 @@ impl<'a> Gates<'a> {
         self.base.store().survey_ids(kind, Filter { subsystem_id: Some(id), state, ..Filter::default() })
     }
 
-    fn ledger_row(&self, id: &Id<Subsystem>) -> Result<Option<NextStep>> {
-        let files = json!([{"file_path": "<file, folder or glob>", "why_in_scope": "<why>"}]);
+    fn ledger_row(&self, Subsystem { id, scope, .. }: &Subsystem) -> Result<Option<NextStep>> {
+        // A scope is free text, but that of a proposed subsystem names a folder or the files in it.
+        let is_folder =
+            |scope: &&str| *scope == "*" || self.base.workspace().is_folder(scope.trim_end_matches("/*"));
+        let pattern = scope.as_deref().filter(is_folder).unwrap_or("<file, folder or glob>");
+        let files = json!([{"file_path": pattern, "why_in_scope": "<why>"}]);
         let call = json!({"subsystem_id": id, "files": files});
         let step = || NextStep::new(GATE, "its ledger lists no file", "add_files_to_scope", call);
         Ok(self.ids(Kind::File, id, None)?.is_empty().then(step))

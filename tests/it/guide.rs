@@ -69,7 +69,7 @@ fn every_call_of_the_installed_guide_works_in_order() {
 fn each_prompt_works_by_itself_on_a_new_base() {
     let list = project().server().request("prompts/list", json!({}));
     let prompts = list["result"]["prompts"].as_array().unwrap();
-    assert_eq!(prompts.len(), 5);
+    assert_eq!(prompts.len(), 6);
     for prompt in prompts {
         let repo = project();
         let mut server = repo.server();

@@ -11,6 +11,11 @@ use crate::setup::Machine;
 pub const COMMANDS: &[Definition] =
     &[Definition::of::<install::Install>(), Definition::of::<uninstall::Uninstall>()];
 
+/// Where Claude Code keeps its private notes, if the user has a home folder.
+pub fn claude_folder(cx: &Context) -> Option<std::path::PathBuf> {
+    machine(cx).ok()?.claude_folder()
+}
+
 pub fn machine(cx: &Context) -> Result<Machine> {
     let Machine { program, search_path, claude_dir, codex_dir, config_dir, .. } =
         cx.options().machine.clone();

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Stdin, command_line};
-use crate::knowledge::Knowledge;
+use crate::commands::{Command, Context, Group, Offer, Paging, Spec, Stdin, command_line, setup};
 use crate::knowledge::next_steps::NextSteps;
+use crate::knowledge::{Knowledge, start};
 use crate::model::entities::Subsystem;
 use crate::model::{Id, Result};
 use crate::render::terminal::{self, Printer};
@@ -41,7 +41,12 @@ impl Command for GetNextSteps {
             cx.page(&self.paging, steps, |step| Ok(knowledge.with_commits(step)))?;
         let is_first_of_all = self.paging.skip()? == 0 && self.subsystem_id.is_none();
         let proposals = if is_first_of_all { knowledge.proposals()? } else { None };
-        Ok(NextSteps { proposals, steps: items, total, next_cursor })
+        let found = if is_first_of_all {
+            start::found_in(&base, setup::claude_folder(cx).as_deref())?
+        } else {
+            Vec::new()
+        };
+        Ok(NextSteps { found, proposals, steps: items, total, next_cursor })
     }
 }
 

@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::scope::Scope;
+use crate::base::Snapshot;
+use crate::knowledge::start::proposed_subsystems;
 use crate::model::entities::Subsystem;
 use crate::model::vocabulary::{Disposition, Severity, SubsystemStatus};
 use crate::model::{Kind, Result};
@@ -15,6 +17,10 @@ use crate::survey::next_step::{NextStep, citations, one_of};
 const LAPSED: &str = "lapsed-gate";
 
 const ADVANCE: &str = "advance";
+
+/// How many subsystems are proposed to a survey that has none, and to one that has.
+const FIRST_PROPOSALS: usize = 10;
+const LATER_PROPOSALS: usize = 3;
 
 /// A deferred subsystem has steps only when it is asked about.
 pub fn steps(scope: &Scope, gates: &Gates, subsystems: &[Subsystem]) -> Result<Vec<NextStep>> {
@@ -92,12 +98,20 @@ fn unfiled_bugs(store: &Store, id: &str) -> Result<Option<NextStep>> {
 }
 
 /// The code that no subsystem has taken on.
-pub fn unsurveyed(gates: &Gates, has_no_subsystem: bool) -> Result<Option<NextStep>> {
+pub fn unsurveyed(base: &Snapshot, gates: &Gates, has_no_subsystem: bool) -> Result<Vec<NextStep>> {
     let call = json!({"id": "<short-name>", "name": "<name>", "purpose": "<what it is for>"});
     if has_no_subsystem {
         let reason = "no subsystem has been named: choose a part of the code that has one job";
-        return Ok(Some(NextStep::new("start", reason, "upsert_subsystem", call)));
+        let proposed = proposed_subsystems(base, "start", FIRST_PROPOSALS)?;
+        return Ok(if proposed.is_empty() {
+            vec![NextStep::new("start", reason, "upsert_subsystem", call)]
+        } else {
+            proposed
+        });
     }
     let what = "files in no ledger, for a new subsystem or for `add_files_to_scope`";
-    Ok(NextStep::for_each("unledgered", what, &gates.comparison()?.unledgered, "upsert_subsystem", |_| call))
+    let unledgered =
+        NextStep::for_each("unledgered", what, &gates.comparison()?.unledgered, "upsert_subsystem", |_| call);
+    let Some(unledgered) = unledgered else { return Ok(Vec::new()) };
+    Ok([proposed_subsystems(base, "proposed-subsystem", LATER_PROPOSALS)?, vec![unledgered]].concat())
 }

@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::reader::Knowledge;
+use super::start::Found;
 use crate::model::entities::Subsystem;
 use crate::model::{Id, Result};
 use crate::survey::arguments;
@@ -24,6 +25,9 @@ use scope::Scope;
 /// One page of the steps.
 #[derive(Serialize, JsonSchema)]
 pub struct NextSteps {
+    /// In an empty base, on the first page: what the project has to import or check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub found: Vec<Found>,
     /// The records that wait for a person to accept or reject them. Only on the first page for the whole base.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proposals: Option<Proposals>,
@@ -49,7 +53,7 @@ impl Knowledge<'_> {
         .concat();
         steps.extend(open_items::notes(&scope)?);
         if scope.only.is_none() {
-            steps.extend(ladder::unsurveyed(gates, subsystems.is_empty())?);
+            steps.extend(ladder::unsurveyed(self.base, gates, subsystems.is_empty())?);
         }
         Ok(steps)
     }

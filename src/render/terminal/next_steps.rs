@@ -13,6 +13,12 @@ pub type CommandLine = fn(&str, &Value) -> String;
 
 /// First what needs a person, and then the other steps, but of each subsystem only those for its next rung.
 pub fn write(out: &mut Printer, page: &NextSteps, command_line: CommandLine) {
+    out.section("Found in the project", |out| {
+        for found in &page.found {
+            out.paragraph([inline(PLAIN, &found.what)]);
+            out.indented(|out| out.verbatim(&span(NAME, &found.command)));
+        }
+    });
     if page.total == 0 && page.proposals.is_none() {
         out.paragraph([span(GOOD, "There is nothing to do.")]);
     }

@@ -25,7 +25,8 @@ fn the_surveys_walkthrough_works() {
         format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let run =
         |script: &str| repo.finish(repo.command("sh").env("PATH", &path).args(["-ec", script]), b"").ok();
-    let [first, afresh] = blocks(SURVEY, "sh")[..] else { panic!("the page has other examples") };
+    let [first, overview, afresh] = blocks(SURVEY, "sh")[..] else { panic!("the page has other examples") };
+    run(overview);
     run(first);
     assert!(
         repo.read(".fieldbook/survey/overview.md").contains("| concerns | 1 of 1 | 0 of 11 | 1 | 1 of 1 |")

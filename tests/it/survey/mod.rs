@@ -12,6 +12,7 @@ mod merging;
 mod next_steps;
 mod pages;
 mod sessions;
+mod start;
 mod why;
 
 use std::ops::{Deref, DerefMut};

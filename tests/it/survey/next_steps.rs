@@ -11,8 +11,6 @@ fn filled(key: &str, value: &Value) -> Value {
         Value::Object(entries) => entries.iter().map(|(key, value)| (key, filled(key, value))).collect(),
         Value::Array(items) => items.iter().map(|item| filled(key, item)).collect(),
         Value::String(blank) if blank.starts_with('<') => json!(match key {
-            "id" => "cache",
-            "file_path" => "src",
             "classification" => "ruled-out",
             "outcome" => "survived",
             _ => "Some words.",
@@ -52,7 +50,7 @@ fn following_the_first_step_takes_an_empty_base_to_mapped() {
     detect_changes
     update_subsystem_status
     ");
-    assert_eq!(survey.item("subsystems", "cache")["status"], "mapped");
+    assert_eq!(survey.item("subsystems", "core")["status"], "mapped");
     assert_eq!(survey.call("describe_locus", json!({"locus": "src"}))["unknown"], json!([]));
 }
 
