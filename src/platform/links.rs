@@ -2,10 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::OFlags;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -19,8 +16,15 @@ pub trait RealPath {
 }
 
 impl RealPath for Path {
+    #[cfg(unix)]
     fn real_path(&self) -> io::Result<PathBuf> {
         self.canonicalize()
+    }
+
+    /// The standard library would give `\\?\C:\a`, which git does not take.
+    #[cfg(windows)]
+    fn real_path(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
     }
 
     fn real_path_to_be(&self) -> io::Result<PathBuf> {
@@ -40,9 +44,40 @@ fn resolve(path: &Path, links_left: usize) -> io::Result<PathBuf> {
     }
 }
 
-/// Options that refuse to open a link, and do not hang on a named pipe.
-pub fn no_follow() -> OpenOptions {
-    let mut options = File::options();
-    options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
-    options
+/// As [`OpenOptions`], but it refuses to open a link, and does not hang on a named pipe.
+pub struct NoFollow(OpenOptions);
+
+pub fn no_follow() -> NoFollow {
+    NoFollow(File::options())
+}
+
+macro_rules! options {
+    ($($option:ident)*) => {$(
+        pub fn $option(mut self, is_set: bool) -> Self {
+            self.0.$option(is_set);
+            self
+        }
+    )*};
+}
+
+impl NoFollow {
+    options!(read write append truncate create create_new);
+
+    #[cfg(unix)]
+    pub fn open(mut self, path: impl AsRef<Path>) -> io::Result<File> {
+        use std::os::unix::fs::OpenOptionsExt;
+
+        use rustix::fs::OFlags;
+        self.0.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed()).open(path)
+    }
+
+    /// The flag that follows no link would also keep OneDrive from fetching a file, so this looks first.
+    #[cfg(windows)]
+    pub fn open(self, path: impl AsRef<Path>) -> io::Result<File> {
+        super::paths::check_name(path.as_ref())?;
+        if path.as_ref().is_symlink() {
+            return Err(io::Error::other("it is a symbolic link"));
+        }
+        self.0.open(path)
+    }
 }

@@ -12,12 +12,12 @@ pub struct FolderLock(File);
 
 impl FolderLock {
     /// A lock file would not do: `git clean` could delete it from under its holder. Only where folders
-    /// cannot be locked, as on NFS, is the file `fallback` locked. Past `timeout` the error is `TimedOut`.
+    /// cannot be locked, as on NFS and on Windows, is the file `fallback` locked. Past `timeout` the error is `TimedOut`.
     pub fn take(folder: &Path, fallback: &Path, timeout: Duration) -> io::Result<Self> {
         let lock = |file| lock_within(file, timeout).map(Self);
         File::open(folder).and_then(lock).or_else(|error| match error.kind() {
             io::ErrorKind::TimedOut | io::ErrorKind::NotFound => Err(error),
-            _ => File::options().append(true).create(true).open(fallback).and_then(lock),
+            _ => open_lock_file(fallback).and_then(lock),
         })
     }
 
@@ -36,6 +36,15 @@ impl Drop for FolderLock {
         // Closing alone would leave it held by a child that is between fork and exec.
         let _ = self.0.unlock();
     }
+}
+
+/// NFS locks only what is open for writing, and Windows nothing that is open for appending alone.
+fn open_lock_file(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // Others may read and write it, but not delete it from under its holder.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0b011);
+    options.read(true).append(true).create(true).open(path)
 }
 
 fn lock_within(file: File, timeout: Duration) -> io::Result<File> {
@@ -62,9 +71,8 @@ pub struct SharedLock {
 impl SharedLock {
     /// Opens or creates the file, and does not lock it yet.
     pub fn at(path: &Path) -> Self {
-        // NFS locks only what is open for writing, which another user's file may not allow.
-        let file = File::options().read(true).append(true).create(true).open(path);
-        Self { file: file.or_else(|_| File::open(path)).ok(), is_held: Cell::new(false) }
+        // Another user's file may not allow writing.
+        Self { file: open_lock_file(path).or_else(|_| File::open(path)).ok(), is_held: Cell::new(false) }
     }
 
     pub fn acquire(&self) {

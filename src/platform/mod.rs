@@ -7,10 +7,16 @@ pub mod child;
 pub mod links;
 pub mod lock;
 pub mod parallel;
+pub mod paths;
 pub mod permissions;
 pub mod process;
 pub mod replace;
 pub mod stamp;
 pub mod stdio;
 pub mod sync;
+pub mod user;
 pub mod watch;
+
+/// The flag without which Windows opens no folder.
+#[cfg(windows)]
+const BACKUP_SEMANTICS: u32 = 0x0200_0000;

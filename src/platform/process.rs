@@ -26,7 +26,14 @@ pub fn ancestors() -> impl Iterator<Item = Ancestor> {
 }
 
 /// Ends this process as a crash would, with no clean-up.
-#[cfg(debug_assertions)]
+#[cfg(all(debug_assertions, windows))]
+pub fn kill_self() -> std::io::Result<()> {
+    // Aborting would open a dialog. This is the status that a shell reports for a killed process.
+    std::process::exit(137)
+}
+
+/// Ends this process as a crash would, with no clean-up.
+#[cfg(all(debug_assertions, unix))]
 pub fn kill_self() -> std::io::Result<()> {
     use rustix::process::{Signal, getpid, kill_process};
     Ok(kill_process(getpid(), Signal::KILL)?)

@@ -3,13 +3,41 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
+use tempfile::NamedTempFile;
+
+use super::paths::check_name;
 use super::permissions::{self, Readers};
 use super::sync::sync_with_metadata;
 
-/// Moves a file or folder. A file at `to` is replaced, even while it is open.
+/// Long enough for a virus scanner or an editor to read a file.
+const HELD_FILE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Moves a file or folder. A file at `to` is replaced, even while it is open. On Windows a program that has it
+/// open can forbid that, and is waited for briefly.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)
+    check_name(to)?;
+    let started = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) && started.elapsed() < HELD_FILE_TIMEOUT => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            renamed => return renamed,
+        }
+    }
+}
+
+fn is_held(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+fn put_in_place(staged: NamedTempFile, path: &Path) -> io::Result<()> {
+    let staged = staged.into_temp_path().keep()?;
+    rename(&staged, path).inspect_err(|_| drop(fs::remove_file(&staged)))
 }
 
 /// Writes the file at `path`, which has no link in it, and makes its folders. A file that is there keeps
@@ -21,12 +49,12 @@ pub fn replace_file(path: &Path, content: &[u8], readers: Readers) -> io::Result
     permissions::copy(path, staged.as_file())?;
     staged.write_all(content)?;
     sync_with_metadata(staged.as_file())?;
-    staged.persist(path).map(drop).map_err(|failure| failure.error)
+    put_in_place(staged, path)
 }
 
 /// Writes a file that can be made again, and so does not wait for the disk. Its folder must exist.
 pub fn replace_cache_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut staged = permissions::temporary_file(path.parent().unwrap_or(path), Readers::Default)?;
     staged.write_all(content)?;
-    staged.persist(path).map(drop).map_err(|failure| failure.error)
+    put_in_place(staged, path)
 }

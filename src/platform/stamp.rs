@@ -1,6 +1,7 @@
 //! Telling, without reading a file, whether it is the same one and whether it has changed.
 
 use std::fs::Metadata;
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -12,9 +13,18 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 pub struct Identity(Option<(u64, u64, Option<SystemTime>)>);
 
 impl Identity {
-    /// A link is not followed.
+    #[cfg(unix)]
     pub fn of(path: &Path) -> Self {
         Self(path.symlink_metadata().ok().map(|about| (about.dev(), about.ino(), about.created().ok())))
+    }
+
+    #[cfg(windows)]
+    pub fn of(path: &Path) -> Self {
+        use std::os::windows::fs::OpenOptionsExt;
+        // With no access asked for, it opens a folder too, and stands in nobody's way.
+        let file = std::fs::File::options().access_mode(0).custom_flags(super::BACKUP_SEMANTICS).open(path);
+        let about = file.and_then(|file| winapi_util::file::information(&file));
+        Self(about.ok().map(|about| (about.volume_serial_number(), about.file_index(), None)))
     }
 }
 
@@ -29,6 +39,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    #[cfg(unix)]
     pub fn of(about: &Metadata) -> Self {
         Self {
             len: about.len(),
@@ -38,11 +49,20 @@ impl Stamp {
         }
     }
 
+    /// Windows gives no inode or ctime without opening the file, so the size and the mtime must do.
+    #[cfg(windows)]
+    pub fn of(about: &Metadata) -> Self {
+        let since_epoch = about.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+        let since_epoch = since_epoch.unwrap_or_default();
+        let modified = [since_epoch.as_secs().cast_signed(), since_epoch.subsec_nanos().into()];
+        Self { len: about.len(), inode: 0, modified, changed: modified }
+    }
+
     pub fn size(&self) -> u64 {
         self.len
     }
 
-    /// Whether the last change is more than `age` ago, by a time that no program can set back.
+    /// Whether the last change is more than `age` ago. On Unix, no program can set that time back.
     pub fn is_older_than(&self, age: Duration) -> bool {
         let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         self.changed[0] < since_epoch.saturating_sub(age).as_secs().cast_signed()
@@ -64,7 +84,8 @@ pub fn signature_of(path: &Path) -> i64 {
 
 /// Whether the file changed so lately that a further change could leave its stamp as it is.
 pub fn is_fresh(about: &Metadata) -> bool {
-    let tick = Duration::from_millis(if about.mtime_nsec() == 0 { 2000 } else { 12 });
+    let clock_tick = if cfg!(windows) { 16 } else { 12 };
+    let tick = Duration::from_millis(if Stamp::of(about).modified[1] == 0 { 2000 } else { clock_tick });
     let age = about.modified().map(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()));
     age.is_ok_and(|age| age < tick)
 }

@@ -16,12 +16,13 @@ pub fn sync_file(file: &File) -> io::Result<()> {
 pub fn sync_file(file: &File) -> io::Result<()> {
     use rustix::io::Errno;
     match rustix::fs::fcntl_fullfsync(file) {
-        Err(Errno::NOTSUP | Errno::NOTTY | Errno::INVAL) => Ok(rustix::fs::fsync(file)?),
+        Err(Errno::NOTSUP | Errno::OPNOTSUPP | Errno::NOTTY | Errno::INVAL) => Ok(rustix::fs::fsync(file)?),
         synced => Ok(synced?),
     }
 }
 
 /// Syncs the names in a folder, after a file was made or renamed there.
+#[cfg(unix)]
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     match sync_with_metadata(&File::open(folder)?) {
         // Some file systems cannot sync a folder, and have no need to.
@@ -30,6 +31,15 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
         }
         other => other,
     }
+}
+
+/// Windows promises no way to sync a folder. This one works on NTFS, and elsewhere fails harmlessly.
+#[cfg(windows)]
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    let opened = File::options().write(true).custom_flags(super::BACKUP_SEMANTICS).open(folder);
+    let _ = opened.and_then(|folder| folder.sync_all());
+    Ok(())
 }
 
 pub(super) fn sync_with_metadata(file: &File) -> io::Result<()> {

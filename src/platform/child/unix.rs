@@ -1,4 +1,4 @@
-//! Child processes that always end: each has a deadline, and none inherits our stdin.
+//! Children on Unix, whose pipes are polled.
 
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::Output;
 
 /// How often a wait looks whether the child has ended while something else holds its pipes open.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -32,20 +34,6 @@ fn signal(pid: Pid, signal: Signal) {
     // Either call fails harmlessly if the child leads no group, or has just ended.
     let _ = kill_process_group(pid, signal);
     let _ = kill_process(pid, signal);
-}
-
-/// A finished child's status and output.
-pub struct Output {
-    /// `None` if a signal ended it.
-    pub status: Option<i32>,
-    pub stdout: Vec<u8>,
-    pub stderr: String,
-}
-
-impl Output {
-    pub fn succeeded(&self) -> bool {
-        self.status == Some(0)
-    }
 }
 
 /// A child that is killed, with all that it started, when this is dropped.
@@ -88,8 +76,7 @@ impl Process {
             drain(&mut stdout, &mut out)?;
             drain(&mut stderr, &mut err)?;
             if let Some(status) = status {
-                let stderr = String::from_utf8_lossy(&err).trim().to_owned();
-                return Ok(Output { status: status.code(), stdout: out, stderr });
+                return Ok(Output::new(status, out, &err));
             }
             let mut waiting: Vec<PollFd> = Vec::new();
             waiting.extend(stdin.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
