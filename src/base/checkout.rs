@@ -9,6 +9,7 @@ use super::names::{LOG, LogLayout, Role, SEGMENTS, role};
 use super::repository::{Repository, committed_among, path_in};
 use crate::git::{self, Git, Layout};
 use crate::model::{Code, Error, Result, offenders};
+use crate::platform::paths::PortablePath;
 use crate::store::Store;
 
 /// What is checked out where a git filter has not run: how it starts, what it is, and the remedy.
@@ -24,7 +25,7 @@ pub fn check_none_is_left_out(place: &Place, found: &Location, settings: &git::S
     if exists && (found.is_named || !layout.sparse_rules_path().exists()) {
         return Ok(());
     }
-    let in_repository = |dir: &Path| Some(dir.strip_prefix(&layout.root).ok()?.to_str()?.to_owned());
+    let in_repository = |dir: &Path| dir.strip_prefix(&layout.root).ok()?.to_portable();
     let candidates: Vec<String> = if found.is_named {
         in_repository(&found.dir).into_iter().collect()
     } else {

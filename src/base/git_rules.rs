@@ -12,6 +12,7 @@ use super::request::Request;
 use crate::format::gitattributes::{self, OuterRules};
 use crate::git::{Git, split_entries};
 use crate::model::{IoContext, Result};
+use crate::platform::paths::PortablePath;
 
 /// What must be appended to the base's `.gitattributes`, which holds `existing`.
 pub fn missing_attributes(base: &Location, existing: &str) -> String {
@@ -39,8 +40,9 @@ pub fn ensure_attributes(base: &Folder, request: &Request) -> bool {
 /// Whether git tracks the base's folder, yet ignores its log.
 pub fn is_log_ignored(base: &Folder) -> Result<bool> {
     let Ok(Repository { git, folder, .. }) = Repository::of(base) else { return Ok(false) };
-    let paths = [".gitattributes", LOG, "log/event.jsonl"].map(|name| Path::new(&folder).join(name));
-    let paths = paths.each_ref().map(|path| path.to_str().unwrap_or_default());
+    let paths = [".gitattributes", LOG, "log/event.jsonl"]
+        .map(|name| Path::new(&folder).join(name).to_portable_lossy());
+    let paths = paths.each_ref().map(String::as_str);
     Ok(git.ignored_among(&paths)?.first().is_some_and(|first| first != paths[0]))
 }
 
@@ -107,6 +109,6 @@ pub fn ensure_line_ends(base: &Folder, request: &Request) -> bool {
 /// What git makes of one attribute for a file of the base: its value, `set`, `unset` or `unspecified`.
 fn attribute(git: &Git, name: &str, folder: &str, file: &str) -> Result<String> {
     let path = Path::new(folder).join(file);
-    let answer = git.run(&["check-attr", "-z", name, "--", &path.to_string_lossy()])?;
+    let answer = git.run(&["check-attr", "-z", name, "--", &path.to_portable_lossy()])?;
     Ok(split_entries(&answer).nth(2).unwrap_or("unspecified").to_owned())
 }

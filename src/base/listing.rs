@@ -9,6 +9,7 @@ use super::names::watched_role;
 use super::watch::Watch;
 use crate::model::{IoContext, Result, ids};
 use crate::platform::parallel;
+use crate::platform::paths::portable;
 use crate::platform::stamp::signature;
 
 /// The files of one folder, each with its path from the base's folder.
@@ -61,7 +62,7 @@ fn walk(
     watch.borrow_mut().add(&path, prefix);
     let Some(entries) = if_found(fs::read_dir(&path)).context("list", &path)? else { return Ok(()) };
     let file = |entry: DirEntry, folders: &mut Vec<String>| {
-        let Ok(mut name) = entry.file_name().into_string() else { return Ok(None) };
+        let Ok(mut name) = entry.file_name().into_string().map(portable) else { return Ok(None) };
         name.insert_str(0, prefix);
         if !entry.file_type()?.is_dir() {
             return Ok(watched_role(&name).is_some().then_some((name, entry)));

@@ -8,6 +8,7 @@ use super::names::{LOCAL, LogLayout, STORAGE_MODE};
 use crate::git::Layout;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 use crate::platform::permissions::is_world_writable;
 use crate::store;
 
@@ -168,7 +169,7 @@ impl Location {
 
     /// The base's path from `root`, as git names it; `None` if it is not under `root`.
     pub fn path_from(&self, root: &Path) -> Option<String> {
-        Some(self.dir.strip_prefix(root).ok()?.to_string_lossy().into_owned())
+        Some(self.dir.strip_prefix(root).ok()?.to_portable_lossy())
     }
 }
 

@@ -8,6 +8,7 @@ use super::location::Location;
 use super::names::{LOG, Role, page_names, role};
 use crate::git::{Git, Layout};
 use crate::model::{Code, Error, Result};
+use crate::platform::paths::PortablePath;
 
 pub struct Repository<'a> {
     pub git: Git,
@@ -97,7 +98,7 @@ pub fn name_in<'a>(folder: &str, path: &'a str) -> &'a str {
 /// The paths, in `repository`, of what the segments layout keeps out of git.
 pub fn page_paths(location: &Location, repository: &Layout) -> Vec<String> {
     let in_repository = |name: &String| {
-        Some(location.dir.join(name).strip_prefix(&repository.root).ok()?.to_string_lossy().into_owned())
+        Some(location.dir.join(name).strip_prefix(&repository.root).ok()?.to_portable_lossy())
     };
     page_names().iter().filter_map(in_repository).collect()
 }

@@ -17,6 +17,7 @@ use crate::format::index_page;
 use crate::format::pages::is_same_page;
 use crate::model::record::FileState;
 use crate::model::{IoContext, Kind, Result, fault};
+use crate::platform::paths::PortablePath;
 use crate::store::Checkpointed;
 
 /// What a sync did.
@@ -128,7 +129,7 @@ fn export_survey(writer: &Writer) -> Result<usize> {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
             } else if path.extension().is_some_and(|extension| extension == "md") && !made.contains(&path) {
-                let name = path.strip_prefix(folder.dir()).unwrap_or(&path).to_string_lossy();
+                let name = path.strip_prefix(folder.dir()).unwrap_or(&path).to_portable_lossy();
                 disk::read(&path, 0).map_or(Ok(()), |found| folder.save_copy(&name, &found).map(drop))?;
                 fs::remove_file(&path).context("remove", &path)?;
                 written += 1;

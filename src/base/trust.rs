@@ -8,6 +8,7 @@ use super::location::Location;
 use super::names::{LOCAL, LOG, SEGMENTS};
 use crate::git::{self, Git, Layout};
 use crate::model::{Code, Error, Result, offenders};
+use crate::platform::paths::PortablePath;
 use crate::platform::stamp::signature_of;
 
 /// Remembers the state of git's index in which `.local/` was last found untracked.
@@ -56,7 +57,7 @@ impl TrustCheck {
 fn refuse_tracked(location: &Location, git: &Git) -> Result<()> {
     let local = location.local();
     let Ok(path) = local.strip_prefix(git.root()) else { return Ok(()) };
-    let path = path.to_string_lossy();
+    let path = path.to_portable_lossy();
     match git.tracked_under(&path)?.as_slice() {
         [] => Ok(()),
         tracked => Err(Error::new(

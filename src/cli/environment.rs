@@ -9,6 +9,7 @@ use crate::git::{self, Git};
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
 use crate::platform::process;
+use crate::platform::user;
 use crate::setup::Machine;
 
 fn text(name: &str) -> Option<String> {
@@ -22,14 +23,15 @@ pub fn path(name: &str) -> Option<PathBuf> {
 pub fn options() -> Result<Options> {
     let mut options = Options::new(env::current_dir().context("enter", Path::new("the working directory"))?);
     options.actor = actor().unwrap_or(options.actor);
-    options.home = path("HOME").map(|home| home.real_path().unwrap_or(home));
+    options.home =
+        user::HOME_VARIABLES.iter().find_map(|name| path(name)).map(|home| home.real_path().unwrap_or(home));
     options.user_root = path("STRAUSS_KB_USER_ROOT");
     options.machine = Machine {
         program: env::current_exe().unwrap_or_default(),
         search_path: env::var_os("PATH").map(|all| env::split_paths(&all).collect()).unwrap_or_default(),
         claude_dir: path("CLAUDE_CONFIG_DIR"),
         codex_dir: path("CODEX_HOME"),
-        config_dir: path("XDG_CONFIG_HOME"),
+        config_dir: user::SETTINGS_FOLDER.0.and_then(path),
         ..Machine::default()
     };
     options.is_inside_git_commit = text(Git::INSIDE_COMMIT).is_some()
@@ -73,7 +75,7 @@ pub fn actor() -> Option<String> {
 pub fn person(options: &Options) -> String {
     let git =
         Git::discover(&options.directory, &git::Settings { timeout: options.git_timeout }).ok().flatten();
-    let name = git.and_then(|git| git.setting("user.name").ok()?).or_else(|| text("USER"));
+    let name = git.and_then(|git| git.setting("user.name").ok()?).or_else(|| text(user::NAME_VARIABLE));
     name.map_or_else(|| options.actor.clone(), |name| format!("human:{name}"))
 }
 

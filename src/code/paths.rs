@@ -6,6 +6,7 @@ use super::workspace::Workspace;
 use crate::git::Git;
 use crate::model::{Code, Error, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::{PortablePath, spelling_on_disk};
 
 /// A folder of any name is a base if it has all the files of one of these sets.
 const SIGNS_OF_A_BASE: [&[&str]; 3] =
@@ -89,7 +90,7 @@ impl Workspace {
             match self.root().join(&path).symlink_metadata() {
                 Ok(metadata) if metadata.is_symlink() => {
                     let target = self.root().join(&path).real_path().ok()?;
-                    path = target.strip_prefix(self.root().real_path().ok()?).ok()?.to_str()?.to_owned();
+                    path = target.strip_prefix(self.root().real_path().ok()?).ok()?.to_portable()?;
                 }
                 Ok(metadata) if metadata.is_dir() => {
                     self.cache.borrow_mut().real_folders.extend([path.clone()])
@@ -97,7 +98,7 @@ impl Workspace {
                 _ => {}
             }
         }
-        Some(path)
+        Some(spelling_on_disk(self.root(), &path).into_owned())
     }
 
     pub(super) fn refuse_ignored(&self, path: &str) -> Result<()> {

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use ignore::{DirEntry, WalkBuilder};
 
+use crate::platform::paths::PortablePath;
+
 /// Folders that a walk outside git leaves out, where no ignore file says so.
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "__pycache__", "venv"];
 pub const MAX_WALKED_FILES: usize = 100_000;
@@ -23,9 +25,7 @@ pub fn walk(root: &Path) -> Vec<String> {
     };
     let from_root = |entry: DirEntry| {
         entry.file_type().filter(|kind| kind.is_file())?;
-        let parts: Option<Vec<&str>> =
-            entry.path().strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
-        Some(parts?.join("/"))
+        entry.path().strip_prefix(root).ok()?.to_portable()
     };
     let entries =
         WalkBuilder::new(root).standard_filters(false).filter_entry(move |entry| !is_left_out(entry)).build();

@@ -12,6 +12,7 @@ use super::source::Source;
 use super::walk::walk;
 use crate::git::{BlobHasher, Git, TreeEntry};
 use crate::model::Result;
+use crate::platform::paths::PortablePath;
 
 /// The code that citations point into. It does no I/O until it is asked, and may live as long as a server.
 pub struct Workspace {
@@ -63,8 +64,8 @@ impl Workspace {
     }
 
     /// The base's folder from the root, if it is inside the workspace.
-    pub fn base_path(&self) -> Option<&str> {
-        self.base_dir.strip_prefix(&self.root).ok()?.to_str()
+    pub fn base_path(&self) -> Option<String> {
+        self.base_dir.strip_prefix(&self.root).ok()?.to_portable()
     }
 
     /// The id of the file on disk, with LF line ends so that all clones agree. `None` if there is no such file.

@@ -10,6 +10,7 @@ use crate::base;
 use crate::format::gitattributes;
 use crate::format::pin_manifest::{Budgets, Manifest, PinSettings};
 use crate::model::{Code, Error, IoContext, Result};
+use crate::platform::paths::PortablePath;
 use crate::store::Lock;
 
 const FOLDER: &str = ".strauss";
@@ -114,7 +115,7 @@ impl PinFile {
     fn lock(&self) -> Result<Lock> {
         let folder = self.path()?.with_file_name("");
         std::fs::create_dir_all(&folder).context("create", &folder)?;
-        Lock::take(&folder, &folder.join(".kb-pins.lock"))
+        Lock::take(&folder, &std::env::temp_dir().join("fieldbook-pins.lock"))
     }
 
     /// Pins the base at `dir`, or changes of its pin what `wanted` gives. Says whether it was pinned before.
@@ -211,5 +212,5 @@ pub fn relative(from: &Path, to: &Path) -> String {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(to.components().skip(shared)).collect();
-    if way.as_os_str().is_empty() { ".".to_owned() } else { way.to_string_lossy().into_owned() }
+    if way.as_os_str().is_empty() { ".".to_owned() } else { way.to_portable_lossy() }
 }

@@ -10,6 +10,7 @@ use super::plan::File;
 use super::{Machine, Mended, hook, instructions, server, skipped};
 use crate::model::{Code, Error, Result};
 use crate::platform::links::RealPath;
+use crate::platform::user;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -185,11 +186,7 @@ impl<'a> Target<'a> {
                 (at(".vscode/mcp.json"), at(".github/hooks/fieldbook.json"), at(".github"), instructions)
             }
             (Host::VsCode, Scope::User) => {
-                let dir = match config_dir {
-                    _ if cfg!(target_os = "macos") => at("Library/Application Support"),
-                    Some(dir) => dir.clone(),
-                    None => at(".config"),
-                };
+                let dir = config_dir.clone().unwrap_or_else(|| at(user::SETTINGS_FOLDER.1));
                 (dir.join("Code/User/mcp.json"), at(".copilot/hooks/fieldbook.json"), at(".copilot"), vec![])
             }
             (Host::Cursor, scope) => {

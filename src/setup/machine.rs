@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 
 /// The name under which committed configuration finds the program on every machine.
 pub const PROGRAM_NAME: &str = "fieldbook";
@@ -20,7 +21,7 @@ pub struct Machine {
     pub claude_dir: Option<PathBuf>,
     /// `CODEX_HOME`.
     pub codex_dir: Option<PathBuf>,
-    /// `XDG_CONFIG_HOME`.
+    /// `XDG_CONFIG_HOME`, or on Windows `APPDATA`.
     pub config_dir: Option<PathBuf>,
 }
 
@@ -35,8 +36,8 @@ impl Machine {
         let in_home = self.home.as_ref().and_then(|home| path.strip_prefix(home).ok());
         let is_project_nearer = self.home.as_ref().is_none_or(|home| !home.starts_with(&self.project));
         match (path.strip_prefix(&self.project), in_home) {
-            (Ok(inside), _) if is_project_nearer || in_home.is_none() => inside.display().to_string(),
-            (_, Some(inside)) => format!("~/{}", inside.display()),
+            (Ok(inside), _) if is_project_nearer || in_home.is_none() => inside.to_portable_lossy(),
+            (_, Some(inside)) => format!("~/{}", inside.to_portable_lossy()),
             _ => path.display().to_string(),
         }
     }
@@ -45,15 +46,15 @@ impl Machine {
     pub fn on_path(&self) -> Option<PathBuf> {
         self.search_path
             .iter()
-            .map(|dir| dir.join(PROGRAM_NAME))
+            .map(|dir| dir.join(PROGRAM_NAME).with_extension(std::env::consts::EXE_EXTENSION))
             .find(|path| path.is_absolute() && path.is_file())
     }
 
     /// The program's full path. A package manager's link outlives the release that it leads to.
     pub fn lasting_program(&self) -> String {
         let link = self.on_path().filter(|path| path.real_path().is_ok_and(|real| real == self.program));
-        let path = link.as_ref().unwrap_or(&self.program).to_str();
-        path.filter(|path| !path.is_empty()).unwrap_or(PROGRAM_NAME).to_owned()
+        let path = link.as_ref().unwrap_or(&self.program).to_portable();
+        path.filter(|path| !path.is_empty()).unwrap_or_else(|| PROGRAM_NAME.to_owned())
     }
 
     /// Where notes and copies are kept that belong to no project.

@@ -25,6 +25,7 @@ pub use plan::{Action, Plan};
 
 use crate::model::{Error, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 use host::{Part, Target};
 
 /// What is wrong with a part.
@@ -85,9 +86,7 @@ pub fn shared_files(machine: &Machine, host: Host, plan: &Plan) -> Result<Vec<St
     let personal = skipped::personal_file(&target, &machine.project.join("AGENTS.md"));
     let shared =
         plan.steps.iter().map(|step| &step.file.real).filter(|real| Some(*real) != personal.as_ref());
-    Ok(shared
-        .filter_map(|real| Some(real.strip_prefix(&machine.project).ok()?.to_str()?.to_owned()))
-        .collect())
+    Ok(shared.filter_map(|real| real.strip_prefix(&machine.project).ok()?.to_portable()).collect())
 }
 
 /// The changes that take out what [`install`] put in.

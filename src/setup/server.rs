@@ -9,6 +9,7 @@ use super::host::Target;
 use super::plan::File;
 use super::{Fault, Host, Machine, Mended, Scope};
 use crate::model::Result;
+use crate::platform::paths::PortablePath;
 
 /// The entry's name, which hosts put before each tool's name.
 const NAME: &str = "fieldbook";
@@ -158,7 +159,7 @@ pub fn strip(target: &Target, file: &File) -> Result<String> {
 /// repeat the one that we install.
 pub fn strip_local(machine: &Machine, file: &File) -> Result<Mended> {
     let mut config = Json::parse(file.text()).map_err(|defect| file.unreadable(defect))?;
-    let project = machine.project.display().to_string();
+    let project = machine.project.to_portable_lossy();
     let local = config.value()["projects"][&project]["mcpServers"].take();
     let mut faults = Vec::new();
     for (name, value) in local.as_object().into_iter().flatten() {

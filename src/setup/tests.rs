@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
@@ -144,6 +145,7 @@ fn instructions_that_two_hosts_share_stay_until_both_are_gone() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_shared_folder_of_skills_does_not_make_a_host_look_set_up() {
     let desk = Desk::new(&[("p/.agents/skills/other/SKILL.md", ""), ("p/.claude/settings.json", "{}")]);
     symlink("../.agents/skills", desk.root.join("p/.claude/skills")).unwrap();
@@ -159,6 +161,7 @@ fn a_shared_folder_of_skills_does_not_make_a_host_look_set_up() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_link_leads_a_write_out_of_the_project() {
     let desk = Desk::new(&[("h/notes.md", "Mine.\n")]);
     symlink("../h/notes.md", desk.root.join("p/CLAUDE.md")).unwrap();
@@ -169,6 +172,7 @@ fn no_link_leads_a_write_out_of_the_project() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_write_that_fails_puts_the_earlier_ones_back() {
     let desk = Desk::new(&[("p/.mcp.json", "{}")]);
     let plan = install(&desk.machine, Host::Claude, Scope::Project).unwrap();

@@ -2,6 +2,7 @@
 
 use crate::base::Snapshot;
 use crate::model::{Code, Entity, EntityType, Error, Id, Kind, Result, ids, suggest};
+use crate::platform::paths::is_portable_name;
 
 const MAX_LABEL_CHARS: usize = 200;
 
@@ -67,6 +68,12 @@ pub fn optional_id<E: EntityType>(base: &Snapshot, id: &Option<Id<E>>) -> Result
 /// Refuses an id that cannot name a new file, even on a disk that ignores letter case.
 pub fn require_free_file_name<E: EntityType>(base: &Snapshot, argument: &str, id: &Id<E>) -> Result<()> {
     ids::check_name(argument, id)?;
+    if !is_portable_name(&format!("{id}.md")) {
+        return Err(Error::invalid(
+            format!("`{argument}` cannot be {id:?}: Windows keeps that name for a device"),
+            format!("No teammate on Windows could check its page out. Use another, such as \"the-{id}\"."),
+        ));
+    }
     let kind = E::KIND;
     let Some(taken) = base.store().id_in_any_case(kind, id)? else { return Ok(()) };
     let hint = match kind {

@@ -153,7 +153,7 @@ fn what_cannot_be_imported_is_named_and_the_rest_comes_in() {
         ("0003-broken.md", "---\nstatus: accepted\ntitle: a: b\n---\n# C\n"),
         ("0004-other.rst", "D\n=\n"),
     ]);
-    std::os::unix::fs::symlink("../../src/lib.rs", repo.path("docs/adr/0005-link.md")).unwrap();
+    crate::support::symlink("../../src/lib.rs", repo.path("docs/adr/0005-link.md")).unwrap();
     let run = repo.run(IMPORT);
     assert_eq!(run.status, Some(1));
     assert_eq!(

@@ -1,7 +1,6 @@
 //! `commit`, from every starting state of the repository.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
@@ -9,7 +8,7 @@ use crate::support::{BINARY, Repo};
 
 fn install_hook(repo: &Repo, script: &str) {
     repo.put(".git/hooks/pre-commit", format!("#!/bin/sh\nset -e\n{script}\n"));
-    fs::set_permissions(repo.path(".git/hooks/pre-commit"), fs::Permissions::from_mode(0o755)).unwrap();
+    crate::support::make_executable(repo.path(".git/hooks/pre-commit"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Text that this release did not write: newer, torn, altered, stale or planted.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -9,6 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::git_moves::started;
 use crate::support::Repo;
 use crate::support::audit::{LOG, fact, files_under, finding};
+use crate::support::symlink;
 
 /// A changed copy of an event's line, with a digest that fits it.
 pub fn altered(line: &str, change: impl FnOnce(&mut Value)) -> String {

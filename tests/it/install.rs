@@ -4,12 +4,12 @@ mod neighbours;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use crate::support::symlink;
 use crate::support::{BINARY, Repo, Server};
 
 const HOSTS: [&str; 4] = ["claude", "codex", "vscode", "cursor"];

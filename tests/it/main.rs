@@ -7,6 +7,7 @@ mod commit;
 mod concurrency;
 mod contests;
 mod crashes;
+#[cfg(unix)]
 mod disks;
 mod drift;
 mod foreign_bases;
@@ -21,10 +22,12 @@ mod layers;
 mod limits;
 mod main_job;
 mod mcp;
+#[cfg(unix)]
 mod neighbours;
 mod output_schemas;
 mod own_files;
 mod polling;
+mod portability;
 mod records;
 mod search;
 mod similar;

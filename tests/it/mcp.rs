@@ -7,7 +7,6 @@ mod sizes;
 mod worktrees;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
@@ -248,7 +247,7 @@ fn a_server_reaches_other_worktrees_and_allowed_bases_only() {
     assert_ne!(ours["workspaceInstanceId"], theirs["workspaceInstanceId"]);
 
     let elsewhere = repo.outside("elsewhere");
-    std::os::unix::fs::symlink(repo.home(), repo.path("link")).unwrap();
+    crate::support::symlink(repo.home(), repo.path("link")).unwrap();
     for path in [json!(elsewhere), json!("../elsewhere"), json!("link/kb"), json!(".git/kb")] {
         server.refused("kb_write", write(&path), "bundle_not_allowed");
     }
@@ -289,7 +288,7 @@ fn linked_under_the_old_names_it_is_that_program() {
     let repo = Repo::new();
     let [cli, mcp] = ["strauss-kb", "strauss-kb-mcp"].map(|name| repo.outside(name));
     for link in [&cli, &mcp] {
-        std::os::unix::fs::symlink(BINARY, link).unwrap();
+        crate::support::symlink(BINARY, link).unwrap();
     }
     let mut server = Server::spawn(&mut repo.command(mcp)).initialised();
     let listed = server.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone();
@@ -307,7 +306,7 @@ fn with_hanging_git(repo: &Repo) -> Repo {
     );
     let git = repo.outside("bin/git");
     repo.put(git.to_str().unwrap(), script);
-    fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
+    crate::support::make_executable(&git);
     repo.with_env("PATH", format!("{}:{}", repo.outside("bin").display(), std::env::var("PATH").unwrap()))
 }
 

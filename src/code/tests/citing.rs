@@ -73,6 +73,7 @@ fn a_refusal_says_what_is_there_instead() {
 }
 
 #[test]
+#[cfg(unix)]
 fn paths_outside_the_code_are_refused() {
     let (project, outside) = (Project::with("src/a.rs", TEXT), Project::with("secret", "key"));
     let link = |target: &std::path::Path, name| {

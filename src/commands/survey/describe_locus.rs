@@ -6,6 +6,7 @@ use crate::knowledge::Knowledge;
 use crate::knowledge::why::PlaceReport;
 use crate::model::Result;
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DescribeLocus {
@@ -25,7 +26,7 @@ impl DescribeLocus {
         let root = &cx.location().ok()?.root;
         let found =
             directory.join(path).real_path().ok().filter(|_| directory != root && !path.is_empty())?;
-        let inside = found.strip_prefix(root).ok()?.to_str()?;
+        let inside = found.strip_prefix(root).ok()?.to_portable()?;
         Some(if found.is_dir() { format!("./{inside}") } else { format!("{inside}{part}") })
     }
 }

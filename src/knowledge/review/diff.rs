@@ -1,7 +1,7 @@
 //! One diff, of the code and of the base.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::range::Range;
 use super::report::{ReviewedCitation, ReviewedItem};
@@ -11,6 +11,7 @@ use crate::git::Git;
 use crate::knowledge::Knowledge;
 use crate::model::entities::SurveyEntity;
 use crate::model::{Item, Key, Result};
+use crate::platform::paths::PortablePath;
 
 pub struct Diff<'a> {
     pub git: &'a Git,
@@ -88,8 +89,8 @@ impl Diff<'_> {
 
     /// The base's file `name` as someone at the project's root would type it.
     pub fn shown_path(&self, name: &str) -> String {
-        let folder = self.after.base_path().map_or(self.base.dir(), Path::new);
-        folder.join(name).to_string_lossy().trim_end_matches('/').to_owned()
+        let folder = self.after.base_path().map_or_else(|| self.base.dir().to_owned(), PathBuf::from);
+        folder.join(name).to_portable_lossy().trim_end_matches('/').to_owned()
     }
 
     pub fn describe(&self, key: &Key, citations: Vec<ReviewedCitation>) -> Result<ReviewedItem> {

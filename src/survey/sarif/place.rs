@@ -10,6 +10,7 @@ use crate::format::sarif::{Region, Run, Unit};
 use crate::model::cited::LineRange;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::{PortablePath, of_address};
 
 /// The folder that was the project's root in one run.
 pub struct Root<'a> {
@@ -60,8 +61,9 @@ impl<'a> Root<'a> {
 
     /// The path from the workspace's root of an absolute one that lies in it.
     fn inside(&self, path: &str) -> Option<String> {
-        let real = Path::new(path).real_path().unwrap_or(path.into());
-        Some(real.strip_prefix(self.workspace.root()).ok()?.to_str()?.to_owned())
+        let path = of_address(path);
+        let real = path.real_path().unwrap_or(path.into());
+        real.strip_prefix(self.workspace.root()).ok()?.to_portable()
     }
 
     /// A path that is under no root is refused.

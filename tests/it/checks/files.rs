@@ -1,11 +1,11 @@
 //! Which files a check reads, and what it remembers of them.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
 use super::{NODE_IMPORT, no_node, places, project, ruled, warning, write};
+use crate::support::symlink;
 use crate::support::{Repo, eventually};
 
 const COUNTS: &str = ".fieldbook/.local/check-counts";

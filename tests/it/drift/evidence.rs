@@ -1,5 +1,4 @@
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
@@ -79,7 +78,7 @@ fn ignored_files_are_never_cited_or_shown() {
     repo.run(&["add-evidence", "--file-path", "local.env"]).ok();
     repo.put(".gitignore", "*.env\n");
     repo.put("local.env", "TOKEN=hunter2\n");
-    std::os::unix::fs::symlink("local.env", repo.path("alias.txt")).unwrap();
+    crate::support::symlink("local.env", repo.path("alias.txt")).unwrap();
     for path in ["local.env", "alias.txt"] {
         repo.run(&["add-evidence", "--file-path", path]).refused("path_refused");
     }
@@ -157,7 +156,7 @@ fn no_git_is_started_for_each_citation() {
         shim.to_str().unwrap(),
         format!("#!/bin/sh\necho \"$1\" >> '{}'\nPATH='{path}' exec git \"$@\"\n", log.display()),
     );
-    fs::set_permissions(&shim, fs::Permissions::from_mode(0o755)).unwrap();
+    crate::support::make_executable(&shim);
     let found = drifts(&repo.with_env("PATH", format!("{}:{path}", repo.outside("bin").display())));
 
     assert_eq!(found.iter().filter(|drift| drift.starts_with("moved handlers/")).count(), 24);

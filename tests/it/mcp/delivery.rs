@@ -1,7 +1,6 @@
 //! A call that was received is answered under its id, or was cancelled and not run.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
@@ -33,7 +32,7 @@ fn a_waiting_call_can_be_cancelled_and_a_running_one_is_answered() {
     let (began, go) = (repo.outside("began"), repo.outside("go"));
     let hook = format!("#!/bin/sh\ntouch {began:?}\nuntil [ -e {go:?} ]; do sleep 0.05; done\n");
     repo.put(".git/hooks/pre-commit", hook);
-    fs::set_permissions(repo.path(".git/hooks/pre-commit"), fs::Permissions::from_mode(0o755)).unwrap();
+    crate::support::make_executable(repo.path(".git/hooks/pre-commit"));
     let mut server = repo.server();
     server.write_fact("a");
     let running = server.send_call("commit_phase_gate", json!({"label": "Save"}));

@@ -127,7 +127,7 @@ fn a_broken_manifest_is_left_alone_and_thaws_nothing() {
 fn only_the_users_own_manifest_reaches_outside_the_repository() {
     let repo = project();
     repo.put("../private/fact.mine.md", "---\ntype: fact\ntitle: Private\n---\n");
-    std::os::unix::fs::symlink("../private", repo.path("linked")).unwrap();
+    crate::support::symlink("../private", repo.path("linked")).unwrap();
     repo.put(MANIFEST, json!({"pins": [{"path": "../private"}, {"path": ".git/info"}]}).to_string());
     repo.put(".strauss/kb-pins.local.json", json!({"pins": [{"path": "linked"}]}).to_string());
     repo.commit_all("Pins that came with the clone");
@@ -154,7 +154,7 @@ fn only_the_users_own_manifest_reaches_outside_the_repository() {
 #[test]
 fn no_link_is_followed_to_a_projects_manifest() {
     let repo = project();
-    std::os::unix::fs::symlink(repo.home(), repo.path(".strauss")).unwrap();
+    crate::support::symlink(repo.home(), repo.path(".strauss")).unwrap();
     repo.run(&["pin"]).refused("untrusted");
     assert!(!repo.home().join("kb-pins.json").exists());
 }

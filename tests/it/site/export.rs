@@ -1,12 +1,12 @@
 //! The site written as files.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
 use super::add_finding;
 use crate::support::Repo;
+use crate::support::symlink;
 
 #[test]
 fn stored_text_stays_text_on_every_page() {

@@ -18,10 +18,38 @@ pub use server::Server;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fieldbook");
 
 /// Named in full, git is spawned without a fork of the whole test process.
-static GIT: LazyLock<PathBuf> = LazyLock::new(|| {
+static GIT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     let path = std::env::var_os("PATH").unwrap();
-    std::env::split_paths(&path).map(|folder| folder.join("git")).find(|git| git.is_file()).unwrap()
+    let git = |folder: PathBuf| folder.join("git").with_extension(std::env::consts::EXE_EXTENSION);
+    std::env::split_paths(&path).map(git).find(|git| git.is_file())
 });
+
+/// `scripts/check-windows` counts a test that stops with these words as one that could not run.
+fn git_program() -> &'static Path {
+    GIT.as_deref().expect("this test needs git")
+}
+
+/// Without links, and without the `\\?\` that the standard library puts first on Windows.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap().to_str().unwrap().trim_start_matches(r"\\?\").into()
+}
+
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    if link.as_ref().with_file_name("").join(&target).is_dir() {
+        std::os::windows::fs::symlink_dir(target, link)
+    } else {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+}
+
+pub fn make_executable(path: impl AsRef<Path>) {
+    assert!(path.as_ref().is_file());
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+}
 
 const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n\
                           [protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n[maintenance]\nauto = false\n\
@@ -39,7 +67,7 @@ impl Repo {
     /// An empty folder that is in no repository.
     pub fn without_git() -> Self {
         let sandbox = Arc::new(TempDir::new().unwrap());
-        let top = sandbox.path().canonicalize().unwrap();
+        let top = real_path(sandbox.path());
         let repo = Self { sandbox, dir: top.join("project"), env: Vec::new() };
         fs::create_dir_all(&repo.dir).unwrap();
         fs::create_dir_all(repo.home()).unwrap();
@@ -58,7 +86,7 @@ impl Repo {
 
     /// A path in the sandbox, beside the project.
     pub fn outside(&self, name: &str) -> PathBuf {
-        self.sandbox.path().canonicalize().unwrap().join(name)
+        real_path(self.sandbox.path()).join(name)
     }
 
     pub fn home(&self) -> PathBuf {
@@ -112,12 +140,15 @@ impl Repo {
         let copy = std::env::var_os("FIELDBOOK_SOAK_BINARY").filter(|_| program.as_ref() == BINARY);
         let mut command = Command::new(copy.as_deref().unwrap_or(program.as_ref()));
         command.current_dir(&self.dir).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        for name in ["SYSTEMROOT", "TEMP"].into_iter().filter(|_| cfg!(windows)) {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1").envs(self.env.iter().cloned());
         command
     }
 
     pub fn try_git(&self, args: &[&str]) -> Run {
-        self.finish(self.command(&*GIT).args(args), b"")
+        self.finish(self.command(git_program()).args(args), b"")
     }
 
     /// Runs git, which must succeed, and gives its trimmed stdout.

@@ -7,6 +7,7 @@ use crate::base::{DEFAULT_FOLDER, STRAUSS_FOLDER};
 use crate::knowledge::review::diff::{BaseFiles, Diff};
 use crate::knowledge::review::report::{Cause, FailOn, Unchecked};
 use crate::model::{Kind, Result, offenders};
+use crate::platform::paths::PortablePath;
 
 const UNSYNCED: &[FailOn] = &[FailOn::Unsynced];
 
@@ -68,7 +69,7 @@ impl Diff<'_> {
             let mut entries = root.join(folder).read_dir().into_iter().flatten().flatten();
             entries.any(|entry| entry.file_name() != ".local")
         };
-        bases.filter_map(|folder| folder.to_str().filter(is_base).map(unchecked)).collect()
+        bases.filter_map(|folder| folder.to_portable().as_deref().filter(is_base).map(unchecked)).collect()
     }
 
     pub(super) fn not_in_git(&self, files: &BaseFiles) -> Result<Option<Unchecked>> {

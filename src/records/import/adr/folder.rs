@@ -8,6 +8,7 @@ use ignore::WalkBuilder;
 use crate::format::adr::{self, Adr};
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 use crate::records::import::report::Skipped;
 use crate::records::import::source_file;
 
@@ -38,11 +39,11 @@ impl Folder {
         }
         let path = path.real_path().context("open", path)?;
         let label = path.strip_prefix(project_root).ok().or(path.file_name().map(Path::new));
-        let label = label.unwrap_or(Path::new("")).to_string_lossy().into_owned();
+        let label = label.unwrap_or(Path::new("")).to_portable_lossy();
         let mut folder =
             Self { path: path.clone(), label, files: Vec::new(), skipped: Vec::new(), is_whole: true };
         for file in files_under(&path)? {
-            folder.add(&file, file.strip_prefix(&path).unwrap_or(&file).to_string_lossy().into_owned());
+            folder.add(&file, file.strip_prefix(&path).unwrap_or(&file).to_portable_lossy());
         }
         if folder.files.is_empty() && folder.is_whole {
             let hint = "An ADR is a markdown file with a number or a date in its name, a status, or a Decision section.";
