@@ -8,7 +8,6 @@ use super::pinned::ItemKey;
 use super::place::{FilePart, Place, defined_at};
 use super::reader::Knowledge;
 use crate::base::Snapshot;
-use crate::code;
 use crate::code::{self, Cited};
 use crate::model::anchor::Anchor;
 use crate::model::vocabulary::Severity;
