@@ -206,17 +206,17 @@ fn a_pinned_base_is_covered_and_named() {
     repo.run(&["unpin", "../conventions/.fieldbook"]).ok();
     repo.run(&["pin", "../conventions/.fieldbook", "--user"]).ok();
 
-    let (rule, near) = ("constraint.sums ../conventions/.fieldbook", "fact.near docs/kb");
+    let (sums, near) = ("constraint.sums ../conventions/.fieldbook", "fact.near docs/kb");
     let mut server = repo.server();
     let found = server.call("search", json!({"text": "checked sums"}));
     let theirs = "fact.theirs partial ../conventions/.fieldbook";
-    assert_eq!((&*marked(&found["items"])[0], &found["total"]), (rule, &json!(3)));
+    assert_eq!((&*marked(&found["items"])[0], &found["total"]), (sums, &json!(3)));
     assert!(marked(&found["items"]).contains(&theirs.to_owned()), "{found}");
     // What cites another repository's `src/lib.rs` is not about ours.
-    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), ["fact.ours", near, rule]);
+    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), ["fact.ours", near, sums]);
     let brief = server.call("get_brief", json!({"task": "Tidy up", "paths": ["src/lib.rs"]}));
-    assert_eq!(marked(&brief["records"]), ["fact.ours", near, rule]);
-    assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [rule]);
+    assert_eq!(marked(&brief["records"]), ["fact.ours", near, sums]);
+    assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [sums]);
     assert_eq!(repo.json(&["why", "carry"])["term"]["base"], "../conventions/.fieldbook");
 
     shared.pipe(&["write", "constraint"], rule("log", "Changes are logged", "CHANGELOG.md")).ok();
