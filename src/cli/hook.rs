@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::extras::Extra;
 use super::output;
@@ -86,7 +86,7 @@ pub fn start_up_event(tool: &str, arguments: &Map<String, Value>) -> Option<Hook
 pub fn start_up_block(
     event: &HookEvent,
     mut arguments: Map<String, Value>,
-    options: Options,
+    mut options: Options,
 ) -> Result<Option<Reply>> {
     let is_for_compaction = arguments.get("profile").is_some_and(|profile| profile == "compact");
     if event.dialect() != Dialect::Claude && is_for_compaction && !event.follows_compaction() {
@@ -94,12 +94,19 @@ pub fn start_up_block(
     }
     if event.dialect() == Dialect::Cursor {
         arguments.insert("event".into(), "sessionStart".into());
+        options.directory = event.directory().cloned().unwrap_or(options.directory);
     }
     // The installed command has no flag for this, as a teammate's earlier release would refuse it.
     arguments.insert("ranked".into(), true.into());
     let fieldbook = Fieldbook::bound(options, false, None)?;
     let reply = fieldbook.call("kb_context", arguments.into())?;
     Ok(fieldbook.is_start_up_block_new(event, reply.text().unwrap_or_default()).then_some(reply))
+}
+
+/// Has the host show the user why there is no start-up block. The installed command drops the exit status.
+pub fn tell_user(error: &Error) {
+    let message = format!("Fieldbook gave no start-up block: {error}. {}", error.hint());
+    drop(output::print(&json!({"systemMessage": message}).to_string()));
 }
 
 /// `None` if `work` takes longer, or panics.

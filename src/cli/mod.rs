@@ -74,7 +74,7 @@ fn call(definition: &Definition, matches: &ArgMatches, mut options: Options) -> 
         return Ok(ExitCode::from(if error.code() == Code::InvalidInput { 2 } else { 1 }));
     }
     if let Some(event) = hook::start_up_event(definition.spec.tool, &arguments) {
-        let block = hook::start_up_block(&event, arguments, options)?;
+        let block = hook::start_up_block(&event, arguments, options).inspect_err(hook::tell_user)?;
         block.map_or(Ok(()), |block| output::reply(&definition.spec, &block, false))?;
         return Ok(ExitCode::SUCCESS);
     }

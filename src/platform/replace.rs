@@ -52,6 +52,18 @@ pub fn replace_file(path: &Path, content: &[u8], readers: Readers) -> io::Result
     put_in_place(staged, path)
 }
 
+/// Puts a copy of a program at `to`, and makes its folders. Processes that run the old one go on, except on
+/// Windows, where they make this fail.
+pub fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder)?;
+    let mut staged = permissions::temporary_file(folder, Readers::Default)?;
+    io::copy(&mut fs::File::open(from)?, &mut staged)?;
+    permissions::copy(from, staged.as_file())?;
+    sync_with_metadata(staged.as_file())?;
+    put_in_place(staged, to)
+}
+
 /// Writes a file that can be made again, and so does not wait for the disk. Its folder must exist.
 pub fn replace_cache_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut staged = permissions::temporary_file(path.parent().unwrap_or(path), Readers::Default)?;

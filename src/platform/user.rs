@@ -3,6 +3,9 @@
 /// The variables that name the home folder, the best first. On Windows the agents' hosts pass over `HOME`.
 pub const HOME_VARIABLES: &[&str] = if cfg!(windows) { &["USERPROFILE", "HOME"] } else { &["HOME"] };
 
+/// Whether other programs hand a command line to PowerShell, and not to a POSIX shell.
+pub const SHELL_IS_POWERSHELL: bool = cfg!(windows);
+
 pub const NAME_VARIABLE: &str = if cfg!(windows) { "USERNAME" } else { "USER" };
 
 /// The folder in which desktop programs keep their settings: the variable that can move it, and its usual

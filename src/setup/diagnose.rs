@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::host::{Part, Target};
+use super::program::ProgramCopy;
 use super::{Fault, Host, Machine, Plan, Scope, server, skipped};
 use crate::model::{Code, Result};
 
@@ -32,6 +33,9 @@ impl Problem {
             Some(Cure::Mend(scope, part, path)) => {
                 let target = checked(machine, self.host, *scope)?;
                 plan.mend(&target, *part, target.open(path)?)?;
+                if *scope == Scope::User && matches!(part, Part::Server | Part::Hook) {
+                    plan.program = ProgramCopy::plan(machine);
+                }
             }
             Some(Cure::StripLocal(path)) => {
                 let target = checked(machine, self.host, Scope::User)?;

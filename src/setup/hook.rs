@@ -3,16 +3,12 @@
 use serde_json::{Value, json};
 
 use super::config::{Config, Json};
+use super::hook_line::{Line, Syntax};
 use super::host::Target;
 use super::plan::File;
 use super::{Fault, Host, Mended, Scope};
 use crate::model::Result;
-
-/// Cursor runs a user's hooks in `~/.cursor`.
-const ENTER_PROJECT: &str = "cd \"$CURSOR_PROJECT_DIR\" && ";
-
-/// A teammate may have no Fieldbook, or one without `hook`. Its status of 2 would block the agent's tool.
-const NEVER_FAIL: &str = " || exit 0";
+use crate::platform::user::SHELL_IS_POWERSHELL;
 
 const START_PROFILE: &str = "session-start";
 
@@ -29,6 +25,11 @@ struct Wanted {
 impl Wanted {
     fn name(self) -> &'static str {
         self.profile.unwrap_or(self.event)
+    }
+
+    /// Only at the start of a session may the shell say that Fieldbook is missing.
+    fn is_quiet(self) -> bool {
+        self.profile != Some(START_PROFILE)
     }
 }
 
@@ -59,23 +60,60 @@ fn wanted(host: Host) -> Vec<Wanted> {
 struct Found {
     /// Where its item lies, below the event's list.
     path: Vec<String>,
-    program: String,
-    profile: Option<String>,
+    /// Where the object with its command lies, from the same list.
+    holder: Vec<String>,
+    command: String,
+    line: Line,
+}
+
+impl Found {
+    fn profile(&self, wanted: Wanted) -> Option<&str> {
+        wanted.profile.map(|_| self.line.option("--profile").unwrap_or(START_PROFILE))
+    }
+
     /// Whether it runs in the project, and prints what the host reads.
-    is_heard: bool,
+    fn is_heard(&self, target: &Target, wanted: Wanted) -> bool {
+        let is_json = self.line.option("--format") == Some("json");
+        wanted.profile.is_none()
+            || (self.line.enters_project || !must_enter_project(target))
+                && match target.host {
+                    Host::Claude | Host::Codex => true,
+                    Host::VsCode => is_json,
+                    Host::Cursor => is_json && self.line.option("--event") == Some(wanted.event),
+                }
+    }
+
+    /// The shared syntax fails nowhere, so it stays in a project once a teammate on Windows has written it.
+    fn never_fails(&self, target: &Target, wanted: Wanted) -> bool {
+        let is_in = |syntax| self.command == self.line.write(syntax, wanted.is_quiet());
+        is_in(syntax(target)) || target.scope == Scope::Project && is_in(Syntax::Shared)
+    }
 }
 
-/// `hook` needs none, since the event says where the project is.
-fn prefix(target: &Target) -> &'static str {
-    if (target.host, target.scope) == (Host::Cursor, Scope::User) { ENTER_PROJECT } else { "" }
+/// `hook` need not, since the event says where the project is. On Windows `context` relies on that too.
+fn must_enter_project(target: &Target) -> bool {
+    (target.host, target.scope) == (Host::Cursor, Scope::User) && !SHELL_IS_POWERSHELL
 }
 
-fn item(target: &Target, Wanted { event, profile, matcher }: Wanted) -> Value {
-    let program = quote(&target.program());
-    let command = match profile {
-        Some(profile) => format!("{}{program} context --profile {profile} --format json", prefix(target)),
-        None => format!("{program} hook {}{NEVER_FAIL}", target.host.as_str()),
+/// On Windows, Claude Code has Git Bash, and Cursor itself puts `&` before a command.
+fn syntax(target: &Target) -> Syntax {
+    match (target.host, target.scope) {
+        (Host::Cursor, _) if !SHELL_IS_POWERSHELL => Syntax::Group,
+        (Host::Codex | Host::VsCode, Scope::User) if SHELL_IS_POWERSHELL => Syntax::PowerShell,
+        _ => Syntax::Shared,
+    }
+}
+
+fn item(target: &Target, wanted: Wanted) -> Value {
+    let Wanted { event, profile, matcher } = wanted;
+    let arguments = match (profile, target.host) {
+        (None, host) => format!("hook {}", host.as_str()),
+        (Some(profile), Host::Cursor) => format!("context --profile {profile} --format json --event {event}"),
+        (Some(profile), _) => format!("context --profile {profile} --format json"),
     };
+    let enters_project = profile.is_some() && must_enter_project(target);
+    let line = Line { enters_project, program: target.program(), arguments };
+    let command = line.write(syntax(target), wanted.is_quiet());
     match target.host {
         Host::Claude | Host::Codex if matcher.is_empty() => {
             json!({"hooks": [{"type": "command", "command": command}]})
@@ -84,39 +122,8 @@ fn item(target: &Target, Wanted { event, profile, matcher }: Wanted) -> Value {
             json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]})
         }
         Host::VsCode => json!({"type": "command", "command": command}),
-        Host::Cursor if profile.is_some() => json!({"command": format!("{command} --event {event}")}),
         Host::Cursor => json!({"command": command}),
     }
-}
-
-fn quote(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-/// Our hook, if `command` is one. A command that goes on to do anything else is the user's own.
-fn read(target: &Target, wanted: Wanted, path: Vec<String>, command: &str) -> Option<Found> {
-    let (program, options) = match wanted.profile {
-        Some(_) => command.strip_prefix(ENTER_PROJECT).unwrap_or(command).rsplit_once(" context")?,
-        None => command.strip_suffix(NEVER_FAIL).unwrap_or(command).rsplit_once(" hook")?,
-    };
-    let program = match program.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-        Some(quoted) => quoted.replace(r"'\''", "'"),
-        None if program.contains(' ') => return None,
-        None => program.to_owned(),
-    };
-    let words: Vec<&str> = options.split([' ', '=']).collect();
-    let option = |flag: &str| words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1]);
-    let is_heard = wanted.profile.is_none()
-        || command.starts_with(prefix(target))
-            && match target.host {
-                Host::Claude | Host::Codex => true,
-                Host::VsCode => option("--format") == Some("json"),
-                Host::Cursor => option("--format") == Some("json") && option("--event") == Some(wanted.event),
-            };
-    let profile = wanted.profile.map(|_| option("--profile").unwrap_or(START_PROFILE).to_owned());
-    let is_ours = target.machine.is_our_program(&program) && !options.contains([';', '|', '&', '>']);
-    is_ours.then_some(Found { path, program, profile, is_heard })
 }
 
 /// Our hooks under the event of `wanted`, whatever their profile.
@@ -126,11 +133,17 @@ fn find(target: &Target, config: &Json, wanted: Wanted) -> Vec<Found> {
     for (index, item) in items.as_array().into_iter().flatten().enumerate() {
         let group = item["hooks"].as_array().map_or(std::slice::from_ref(item), Vec::as_slice);
         for (place, hook) in group.iter().enumerate() {
-            let mut path = vec![index.to_string()];
-            if group.len() > 1 {
-                path.extend(["hooks".to_owned(), place.to_string()]);
+            let Some(command) = hook["command"].as_str() else { continue };
+            let line = Line::read(command, if wanted.profile.is_some() { "context" } else { "hook" });
+            let Some(line) = line.filter(|line| target.machine.is_our_program(&line.program)) else {
+                continue;
+            };
+            let mut holder = vec![index.to_string()];
+            if item["hooks"].is_array() {
+                holder.extend(["hooks".to_owned(), place.to_string()]);
             }
-            found.extend(hook["command"].as_str().and_then(|command| read(target, wanted, path, command)));
+            let path = if group.len() > 1 { holder.clone() } else { vec![index.to_string()] };
+            found.push(Found { path, holder, command: command.to_owned(), line });
         }
     }
     found
@@ -151,20 +164,37 @@ pub fn mend(target: &Target, file: &File) -> Result<Mended> {
     // The names of the hooks that have each fault, so that an earlier set-up is one problem and not six.
     let mut faults: Vec<(Fault, String, Vec<&str>)> = Vec::new();
     for wanted in wanted(target.host) {
-        let is_it = |hook: &Found| hook.profile.as_deref() == wanted.profile;
+        let is_it = |hook: &Found| hook.profile(wanted) == wanted.profile;
         let found: Vec<Found> = find(target, &config, wanted).into_iter().filter(is_it).collect();
+        // A hook that works is rewritten where it is, so that its options and its other keys stay.
+        let mut kept = None;
         let (fault, what) = match found.as_slice() {
             [] => (Fault::Missing, "has no hook".to_owned()),
-            [hook] => match target.objection(&hook.program) {
+            [hook] => match target.objection(&hook.line.program) {
                 Some(why) => (Fault::Stale, format!("has a hook that {why},")),
-                None if hook.is_heard => continue,
-                None => (Fault::Stale, "has a hook whose output the host does not read".to_owned()),
+                None if !hook.is_heard(target, wanted) => {
+                    (Fault::Stale, "has a hook whose output the host does not read".to_owned())
+                }
+                None if hook.never_fails(target, wanted) => continue,
+                None => {
+                    kept = Some(hook);
+                    (Fault::Stale, "has a hook that fails in some shells or without Fieldbook,".to_owned())
+                }
             },
             several => (Fault::Duplicate, format!("has {} hooks", several.len())),
         };
-        match faults.iter_mut().find(|(_, known, _)| *known == what && wanted.profile.is_none()) {
+        match faults
+            .iter_mut()
+            .find(|(_, known, _)| *known == what && (wanted.profile.is_none() || kept.is_some()))
+        {
             Some((.., names)) => names.push(wanted.name()),
             None => faults.push((fault, what, vec![wanted.name()])),
+        }
+        if let Some(Found { holder, line, .. }) = kept {
+            let path: Vec<&str> =
+                ["hooks", wanted.event].into_iter().chain(holder.iter().map(String::as_str)).collect();
+            config.replace(&path, "command", &json!(line.write(syntax(target), wanted.is_quiet())));
+            continue;
         }
         remove(target, &mut config, wanted, is_it);
         if target.host == Host::Cursor && config.value()["version"].is_null() {

@@ -6,6 +6,9 @@ use crate::format::managed_block::{self, GUIDE};
 use crate::format::pages::is_same_page;
 use crate::model::Result;
 
+/// Ends the block. Without it, the agent of a teammate who has no Fieldbook would try it before every edit.
+const IF_MISSING: &str = "- If neither the server nor the command is there, Fieldbook is not installed: say so once, and work without it.\n";
+
 pub fn mend_skill(file: &File) -> Result<Mended> {
     let (old, text) = (file.text().replace("\r\n", "\n"), guide::skill());
     let faults = match old.trim() {
@@ -33,7 +36,7 @@ pub fn strip_skill(file: &File) -> String {
 }
 
 pub fn mend_block(file: &File) -> Result<Mended> {
-    let text = managed_block::put(file.text(), GUIDE, guide::SUMMARY)
+    let text = managed_block::put(file.text(), GUIDE, &[guide::SUMMARY, IF_MISSING].concat())
         .map_err(|stray| file.unreadable(format!("cannot be edited: {stray}")))?;
     let faults = match managed_block::find(file.text(), GUIDE) {
         _ if text == file.text() => vec![],

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::program;
 use crate::platform::links::RealPath;
 use crate::platform::paths::PortablePath;
 
@@ -42,18 +43,27 @@ impl Machine {
         }
     }
 
-    /// What the program's bare name would start.
-    pub fn on_path(&self) -> Option<PathBuf> {
-        self.search_path
-            .iter()
-            .map(|dir| dir.join(PROGRAM_NAME).with_extension(std::env::consts::EXE_EXTENSION))
-            .find(|path| path.is_absolute() && path.is_file())
+    /// The file that the program's bare name would start from `folder`.
+    pub(super) fn program_in(folder: &Path) -> PathBuf {
+        folder.join(PROGRAM_NAME).with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    /// The folders of `PATH` that a host will have too.
+    pub(super) fn lasting_path(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.search_path.iter().map(PathBuf::as_path);
+        folders.filter(|folder| folder.is_absolute() && !program::is_lent(folder))
+    }
+
+    /// What the program's bare name would start, if that is the running program.
+    pub(super) fn link_on_path(&self) -> Option<PathBuf> {
+        let first = self.lasting_path().map(Self::program_in).find(|path| path.is_file())?;
+        (first.real_path().ok()? == self.program.real_path().ok()?).then_some(first)
     }
 
     /// The program's full path. A package manager's link outlives the release that it leads to.
     pub fn lasting_program(&self) -> String {
-        let link = self.on_path().filter(|path| path.real_path().is_ok_and(|real| real == self.program));
-        let path = link.as_ref().unwrap_or(&self.program).to_portable();
+        let elsewhere = self.link_on_path().or_else(|| program::keeping_place(self));
+        let path = elsewhere.as_ref().unwrap_or(&self.program).to_portable();
         path.filter(|path| !path.is_empty()).unwrap_or_else(|| PROGRAM_NAME.to_owned())
     }
 

@@ -8,10 +8,12 @@ mod config;
 mod diagnose;
 pub mod guide;
 mod hook;
+mod hook_line;
 mod host;
 mod instructions;
 mod machine;
 mod plan;
+mod program;
 mod receipt;
 mod server;
 mod skipped;
@@ -27,6 +29,7 @@ use crate::model::{Error, Result};
 use crate::platform::links::RealPath;
 use crate::platform::paths::PortablePath;
 use host::{Part, Target};
+use program::ProgramCopy;
 
 /// What is wrong with a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +77,8 @@ pub fn install(machine: &Machine, host: Host, scope: Scope) -> Result<Plan> {
     if let Some((why, remedy)) = skipped::why_unread(&target) {
         plan.notes.push(format!("{} will not see the short instructions: {why}. {remedy}", host.product()));
     }
-    if scope == Scope::Project && machine.on_path().is_none() {
-        plan.notes.push("`fieldbook` is not on your PATH, where the host will look for it.".to_owned());
-    }
+    plan.program = ProgramCopy::plan(machine);
+    plan.notes.extend(program::obstacle(machine, scope, plan.program.as_ref()));
     Error::gather(errors).map(|()| plan)
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::host::{Part, Target};
+use super::program::ProgramCopy;
 use super::receipt::Receipt;
 use super::{Fault, Scope};
 use crate::model::ids::sha256;
@@ -138,6 +139,7 @@ impl Step {
 #[derive(Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
+    pub program: Option<ProgramCopy>,
     /// What was left out, and why.
     pub notes: Vec<String>,
     receipts: Vec<Step>,
@@ -205,6 +207,7 @@ impl Plan {
     pub fn apply(&self) -> Result<()> {
         let changing: Vec<&Step> = self.steps.iter().filter(|step| step.action() != Action::Keep).collect();
         Error::gather(changing.iter().filter_map(|step| step.check().err()).collect())?;
+        self.program.as_ref().map_or(Ok(()), ProgramCopy::apply)?;
         for (done, step) in changing.iter().enumerate() {
             if let Err(cause) = step.write(step.after.as_deref()) {
                 for earlier in &changing[..done] {

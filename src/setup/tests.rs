@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
@@ -235,4 +236,60 @@ fn only_an_entry_that_adds_nothing_is_a_duplicate() {
     assert_eq!(desk.mend(), [Fault::Duplicate; 2]);
     assert_eq!(desk.json("p/.mcp.json"), json!({"mcpServers": {"fieldbook": plain, "lib": other}}));
     assert_eq!(desk.json("h/.claude.json"), json!({"projects": {project: {"trusted": true}}}));
+}
+
+#[test]
+fn a_program_from_a_package_runner_is_copied_to_where_it_lasts() {
+    for (lent, folder) in [
+        ("npx/1/node_modules/.bin", "npx/1/node_modules/fieldbook-linux-x64/bin"),
+        ("uv/archive/1/bin", "uv/archive/1/bin"),
+    ] {
+        let mut desk = Desk::new(&[("uv/CACHEDIR.TAG", ""), ("uv/archive/1/pyvenv.cfg", "")]);
+        let program = |folder: &str| format!("{folder}/fieldbook{EXE_SUFFIX}");
+        desk.write(&program(lent), "#!launcher");
+        desk.write(&program(folder), "first");
+        desk.machine.program = desk.root.join(program(folder));
+        desk.machine.search_path = vec![desk.root.join(lent)];
+        let notes =
+            |desk: &Desk| install(&desk.machine, Host::Claude, Scope::Project).unwrap().notes.concat();
+        assert!(notes(&desk).starts_with("~/.local/bin is not on your PATH"));
+        desk.machine.search_path.push(desk.root.join("h/.local/bin"));
+        assert_eq!(notes(&desk), "");
+        assert!(!desk.root.join("h/.local").exists());
+
+        desk.install(Host::Claude, Scope::User);
+        assert_eq!(desk.read(&program("h/.local/bin")), "first");
+        let server = desk.json("h/.claude.json")["mcpServers"]["fieldbook"]["command"].take();
+        assert_eq!(Path::new(server.as_str().unwrap()), desk.root.join(program("h/.local/bin")));
+        desk.write(&program(folder), "second");
+        desk.install(Host::Claude, Scope::Project);
+        assert_eq!(desk.read(&program("h/.local/bin")), "second");
+
+        desk.write(&program("npm/bin"), "#!launcher");
+        desk.machine.search_path.insert(1, desk.root.join("npm/bin"));
+        assert!(notes(&desk).contains("is a launcher"));
+    }
+}
+
+#[test]
+fn a_program_in_a_lasting_environment_is_not_copied() {
+    let mut desk =
+        Desk::new(&[("tool/CACHEDIR.TAG", ""), ("tool/pyvenv.cfg", ""), ("tool/bin/fieldbook", "")]);
+    desk.machine.program = desk.root.join("tool/bin/fieldbook");
+    assert!(install(&desk.machine, Host::Claude, Scope::User).unwrap().program.is_none());
+}
+
+#[test]
+fn a_hook_of_an_earlier_release_is_rewritten_in_place_with_its_options() {
+    let desk = Desk::new(&[]);
+    desk.install(Host::Claude, Scope::Project);
+    let mut settings = desk.json("p/.claude/settings.json");
+    let earlier = "fieldbook context --profile session-start --format json --budget 900";
+    settings["hooks"]["SessionStart"][0]["hooks"][0] = json!({"command": earlier, "timeout": 3});
+    let mut expected = settings.clone();
+    expected["hooks"]["SessionStart"][0]["hooks"][0]["command"] = format!("{earlier}; exit 0").into();
+    settings["hooks"]["Stop"][0]["hooks"][0]["command"] = "fieldbook hook claude || exit 0".into();
+    desk.write("p/.claude/settings.json", &settings.to_string());
+    assert_eq!(desk.mend(), [Fault::Stale]);
+    assert_eq!(desk.json("p/.claude/settings.json"), expected);
 }

@@ -40,13 +40,21 @@ pub fn carry_out(plan: Plan, host: Host, scope: Scope, dry_run: bool, next: &str
     if !dry_run {
         plan.apply()?;
     }
-    let changed = plan.steps.iter().any(|step| step.action() != Action::Keep);
+    let actions = plan.steps.iter().map(|step| step.action());
+    let changed =
+        actions.chain(plan.program.iter().map(|copy| copy.action)).any(|action| action != Action::Keep);
     let files = plan.steps.iter().map(|step| FileChange {
         file: step.file.name.clone(),
         part: step.part.label(),
         action: step.action().as_str(),
         diff: Some(step.diff()).filter(|diff| dry_run && !diff.is_empty()),
     });
+    let files = files.chain(plan.program.iter().map(|copy| FileChange {
+        file: copy.name.clone(),
+        part: "a copy of this program, for the host to start",
+        action: copy.action.as_str(),
+        diff: None,
+    }));
     let next = match (changed, dry_run) {
         (false, _) => "Nothing to change.",
         (true, true) => "Nothing was written. Leave out `--dry-run` to apply this plan.",

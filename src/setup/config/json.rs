@@ -46,6 +46,13 @@ impl Json {
         Ok(())
     }
 
+    /// Gives a new value to a key that the object at `path` has. The path may lead through arrays.
+    pub fn replace(&mut self, path: &[&str], key: &str, value: &Value) {
+        if let Some(property) = self.find(path).and_then(|(_, object)| object.as_object()?.get(key)) {
+            property.set_value(input(value));
+        }
+    }
+
     fn parent<'p>(&self, path: &[&'p str]) -> Result<(CstObject, &'p str), Defect> {
         let mut object = self.root.object_value_or_set();
         for (depth, key) in path.iter().enumerate() {
