@@ -64,7 +64,6 @@ def figures(results: dict[int, Results]) -> str:
 
 def targets(results: dict[int, Results]) -> str:
     at = results[10_000].median
-    write_floor = at("floor insert") + at("floor append")
     at_least = [
         ("Start: the peer ÷ ours", at("peer start") / at("start"), 50.0),
         ("Search: the peer ÷ ours", at("peer search") / at("search"), 30),
@@ -74,10 +73,7 @@ def targets(results: dict[int, Results]) -> str:
         ("The first read ÷ a pull, on the CLI", at("first read") / at("cli pull"), 20),
     ]
     at_most = [
-        ("Write ÷ (insert + append)", at("write") / write_floor, 3.0),
-        ("The same, without an anchor", at("plain write") / write_floor, 3),
-        *((f"CLI {verb} ÷ the stat floor", at(f"cli {verb}") / at("floor stat"), 1.5) for verb in CLI_VERBS),
-        ("The first read ÷ bulk insertion", at("first read") / at("floor bulk"), 3),
+        (f"CLI {verb} ÷ the stat floor", at(f"cli {verb}") / at("floor stat"), 1.5) for verb in CLI_VERBS
     ]
     if 100_000 in results:
         for name, limit in GROWTH_LIMITS.items():

@@ -55,7 +55,7 @@ pub use create::init;
 pub use health::{Problem, Severity, check_store};
 pub use location::{DEFAULT_FOLDER, Location, Place, STRAUSS_FOLDER, resolve};
 pub use names::LogLayout;
-pub use open::{Base as OpenBase, is_unwritable, migration_steps};
+pub use open::{Base, is_unwritable, migration_steps};
 pub use pages::index_text;
 pub use repair::{hidden_among, recover, resolve_contest};
 pub use request::{Progress, Request, Settings};
@@ -66,6 +66,3 @@ pub use tx::Tx;
 pub use versions::{BaseDiff, PageState, Versions};
 pub use warnings::warnings;
 pub use writer::Writer;
-
-/// The earlier name of what a rule that reads is given.
-pub type Base = Snapshot;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::base::{self, Location, OpenBase as Base, Request};
+use crate::base::{self, Base, Location, Request};
 use crate::model::Result;
 
 /// How many bases stay open between calls. Each holds a few file descriptors.

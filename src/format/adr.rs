@@ -91,14 +91,15 @@ pub fn parse(stem: &str, bytes: &[u8]) -> Result<Adr, Unreadable> {
         .chain(heading(false));
     let (titles, marks): (Vec<_>, Vec<_>) = titles.map(|title| title::read(&title)).unzip();
 
-    let mut said: Vec<&str> = on(Topic::Status).chain(marks.iter().flatten().map(String::as_str)).collect();
-    said.extend(outline.preamble.into_iter().flat_map(status::banners));
-    said.extend(stem.rsplit('/').skip(1).find(|folder| status::is_named_by_folder(folder)));
-    let (mut statement, status_text) = Statement::of_all(&said);
+    let mut statuses: Vec<&str> =
+        on(Topic::Status).chain(marks.iter().flatten().map(String::as_str)).collect();
+    statuses.extend(outline.preamble.into_iter().flat_map(status::banners));
+    statuses.extend(stem.rsplit('/').skip(1).find(|folder| status::is_named_by_folder(folder)));
+    let (mut statement, status_text) = Statement::of_all(&statuses);
     add_links(&mut statement, &frontmatter, &outline);
     let is_in_force = status_text.is_none() || statement.status == Some(Status::Accepted);
     let doubt =
-        said.iter().chain(&outline.preamble).filter(|_| is_in_force).find_map(|text| status::doubt(text));
+        statuses.iter().chain(&outline.preamble).filter(|_| is_in_force).find_map(|text| status::doubt(text));
 
     let date_text = on(Topic::Date).next().or(on(Topic::OtherDate).next());
     // The date beside "superseded" is that of a later change of mind.

@@ -5,7 +5,7 @@ use crate::model::record::{Record, Status};
 
 /// What the index says of a record.
 #[derive(Clone, Debug)]
-pub struct Entry<'a> {
+pub struct IndexEntry<'a> {
     pub id: &'a str,
     pub title: Option<&'a str>,
     pub type_name: &'a str,
@@ -14,7 +14,7 @@ pub struct Entry<'a> {
     pub description: Option<&'a str>,
 }
 
-impl<'a> From<&'a Record> for Entry<'a> {
+impl<'a> From<&'a Record> for IndexEntry<'a> {
     fn from(record: &'a Record) -> Self {
         Self {
             id: &record.id,
@@ -36,7 +36,7 @@ pub fn is_index(found: &[u8]) -> bool {
 }
 
 /// One record's line, without a line end.
-pub fn line(entry: &Entry) -> String {
+pub fn line(entry: &IndexEntry) -> String {
     let title = entry.title.filter(|title| !title.trim().is_empty()).unwrap_or(entry.id);
     let tags = if entry.tags.is_empty() { String::new() } else { format!("tags: {}", entry.tags.join(", ")) };
     let type_name = field(entry.type_name);

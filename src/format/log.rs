@@ -16,7 +16,7 @@ const REPORTED_BYTES: usize = 2000;
 /// When, who, what and to which entity: the part of a line that every tool's log has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct LogEntry {
     /// An ISO-8601 time.
     pub at: String,
     pub by: String,
@@ -34,7 +34,7 @@ pub struct Entry {
 #[schemars(rename = "Event")]
 pub struct Written<'a> {
     #[serde(flatten)]
-    entry: Entry,
+    entry: LogEntry,
     /// The format version.
     v: u64,
     /// A UUIDv7.
@@ -54,7 +54,7 @@ pub struct Written<'a> {
 #[derive(Clone, Debug)]
 pub struct EventLine {
     pub text: String,
-    pub entry: Entry,
+    pub entry: LogEntry,
     pub id: String,
     pub store: Option<String>,
     pub sha256: String,
@@ -68,7 +68,7 @@ pub enum Line {
     Blank,
     Event(Box<EventLine>),
     /// Another tool's entry, which is history only.
-    Foreign(Entry),
+    Foreign(LogEntry),
     /// Why the line cannot be read.
     Malformed(String),
 }
@@ -79,7 +79,7 @@ pub const CONFLICT_MARKER: &str = "it is a conflict marker";
 pub fn write(event: Event) -> serde_json::Result<EventLine> {
     let data = serde_json::value::to_raw_value(&event.data)?;
     let sha256 = ids::sha256(data.get());
-    let entry = Entry {
+    let entry = LogEntry {
         at: event.at.clone(),
         by: event.by.clone(),
         operation: event.operation.to_string(),
@@ -159,7 +159,7 @@ fn parse_object(text: &str) -> Result<Line, String> {
         return Err(format!("it nests deeper than the limit of {MAX_DEPTH} levels"));
     }
     let mut keys = Keys(serde_json::from_str(text).map_err(|_| "it is not a whole JSON object")?);
-    let entry = Entry {
+    let entry = LogEntry {
         at: keys.required("at")?,
         by: keys.required("by")?,
         operation: keys.required("operation")?,

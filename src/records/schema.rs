@@ -27,7 +27,7 @@ pub fn schemas() -> RecordSchemas {
     RecordSchemas {
         record_frontmatter: frontmatter(),
         compose_input: of::<RecordInput>(),
-        log_entry: of::<log::Entry>(),
+        log_entry: of::<log::LogEntry>(),
     }
 }
 

@@ -6,12 +6,12 @@ use serde::Serialize;
 use super::Output;
 use super::terminal::style::PLAIN;
 use super::terminal::{Printer, actor, dim, fields, inline, joined, name, plain, time};
-use crate::format::log::Entry;
+use crate::format::log::LogEntry;
 use crate::store::LogFault;
 
 #[derive(Serialize, JsonSchema)]
 pub struct LogPage {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LogEntry>,
     /// The lines that cannot be read.
     pub malformed: Vec<LogFault>,
     /// Absent if the whole log is here.
@@ -30,7 +30,7 @@ impl Output for LogPage {
         if self.entries.is_empty() {
             out.paragraph([plain("No entry matches.")]);
         }
-        let row = |entry: &Entry| {
+        let row = |entry: &LogEntry| {
             let subject = joined([&entry.concept_id, entry.target.as_deref().unwrap_or_default()], " → ");
             vec![
                 dim(time(&entry.at)),

@@ -186,7 +186,7 @@ mod tests {
             |a, b| Wording::new(a, "It needs no server.").likeness(&Wording::new(b, "It needs no server."));
         assert_eq!(likeness("Use SQLite", "Use files"), 0.0);
         assert_eq!(likeness("Use SQLite", "Do not use SQLite"), 1.0);
-        assert_eq!(Wording::new("SQLite", "").likeness(&Wording::new("Vendor SQLite", "")), 0.0);
+        assert_eq!(Wording::new("Redis", "").likeness(&Wording::new("Vendor Redis", "")), 0.0);
         assert_eq!(Wording::new("", "").likeness(&Wording::new("", "")), 0.0);
     }
 }

@@ -9,7 +9,7 @@ use sea_query::{Expr, ExprTrait, Query};
 use serde::Serialize;
 
 use super::{Batch, Store, failure, open};
-use crate::format::log::{self, Entry, EventLine, Line};
+use crate::format::log::{self, EventLine, Line, LogEntry};
 use crate::model::{Result, time};
 
 /// A line of the log that cannot be read.
@@ -47,7 +47,7 @@ pub struct LogHealth {
 pub struct HiddenEvent {
     pub id: String,
     #[serde(flatten)]
-    pub entry: Entry,
+    pub entry: LogEntry,
     #[serde(skip)]
     pub seq: i64,
 }
@@ -64,8 +64,8 @@ pub struct LogFilter<'a> {
 }
 
 /// Reads the columns `at, actor, operation, concept_id, target`.
-pub(super) fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
-    Ok(Entry {
+pub(super) fn read_entry(row: &Row) -> rusqlite::Result<LogEntry> {
+    Ok(LogEntry {
         at: row.get(0)?,
         by: row.get(1)?,
         operation: row.get(2)?,
@@ -116,7 +116,7 @@ impl Store {
         if let Some((seq, _)) = same_id.iter().find(|(_, is_same)| *is_same) {
             return Ok((*seq, false));
         }
-        let Entry { at, by, operation, concept_id, target, .. } = &line.entry;
+        let LogEntry { at, by, operation, concept_id, target, .. } = &line.entry;
         // `OR FAIL` spares the statement a journal of its own; there is nothing of one row to undo.
         self.run(
             "INSERT OR FAIL INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -160,7 +160,7 @@ impl Store {
     }
 
     /// The log's entries, ours and other tools', by time. Exact duplicates are given once.
-    pub fn log_entries(&self, filter: &LogFilter) -> Result<Vec<Entry>> {
+    pub fn log_entries(&self, filter: &LogFilter) -> Result<Vec<LogEntry>> {
         let about = |id: &str| Expr::col("concept_id").eq(id).or(Expr::col("target").eq(id));
         let query = Query::select()
             .columns(["at", "actor", "operation", "concept_id", "target", "event_id"])
@@ -170,7 +170,7 @@ impl Store {
             .to_owned();
         let mut entries: Vec<_> = self.select(&query, |row| {
             let on_behalf_of = row.get_ref(6)?.as_str().ok().map(str::to_owned);
-            let entry = Entry { on_behalf_of, ..read_entry(row)? };
+            let entry = LogEntry { on_behalf_of, ..read_entry(row)? };
             Ok((time::parse(&entry.at), row.get::<_, Option<String>>(5)?, entry))
         })?;
         // Another tool's entries of one moment have no id to order them, and keep the order of the file.
@@ -191,7 +191,7 @@ impl Store {
     }
 
     /// Other tools' entries about a record, each with its file and line number, in that order.
-    pub fn foreign_lines(&self, id: &str) -> Result<Vec<(String, usize, Entry)>> {
+    pub fn foreign_lines(&self, id: &str) -> Result<Vec<(String, usize, LogEntry)>> {
         let sql = "SELECT at, actor, operation, concept_id, target, name, number
                    FROM other_lines CROSS JOIN log_files USING (source) WHERE concept_id = ? ORDER BY name, number";
         self.all(sql, [id], |row| Ok((row.get(5)?, row.get::<_, u32>(6)? as usize, read_entry(row)?)))
@@ -271,7 +271,7 @@ impl Batch<'_> {
         source: i64,
         number: usize,
         text: &str,
-        what: Result<&Entry, &str>,
+        what: Result<&LogEntry, &str>,
     ) -> Result<()> {
         let entry = what.ok();
         let sql = "INSERT INTO other_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";

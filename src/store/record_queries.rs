@@ -4,7 +4,7 @@ use rusqlite::Row;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use super::Store;
-use crate::format::log::Entry;
+use crate::format::log::LogEntry;
 use crate::model::Result;
 use crate::model::record::{Status, Summary};
 
@@ -199,7 +199,7 @@ impl Store {
     }
 
     /// What another tool's log lines say of a record.
-    pub fn foreign_entries(&self, id: &str) -> Result<Vec<Entry>> {
+    pub fn foreign_entries(&self, id: &str) -> Result<Vec<LogEntry>> {
         let sql = "SELECT DISTINCT at, actor, operation, concept_id, target FROM other_lines
                    WHERE fault IS NULL AND ?1 IN (concept_id, target)";
         self.all(sql, [id], super::log::read_entry)

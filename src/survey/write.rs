@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{arguments, sessions, tree};
-use crate::base::{Base, Tx};
+use crate::base::{Snapshot, Tx};
 use crate::model::cited::{Citation, Cited, LineRange};
 use crate::model::entities::{CitedEvidence, Evidence, HasProvenance, Provenance, Session, SurveyItem};
 use crate::model::vocabulary::EvidenceKind;
@@ -205,7 +205,7 @@ pub fn check_citation(tx: &Tx, citation: &Citation) -> Result<Cited> {
 }
 
 /// Reads `path:lines` and `path:symbol`, as `why` takes and gives them, unless a file has that name.
-fn with_place_split(base: &Base, citation: &Citation) -> Citation {
+fn with_place_split(base: &Snapshot, citation: &Citation) -> Citation {
     let workspace = base.workspace();
     let is_place = |path: &str| workspace.is_file(path) && !workspace.is_file(&citation.file_path);
     let mut plain = citation.clone();

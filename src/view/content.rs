@@ -8,7 +8,7 @@ use super::export::MANIFEST;
 use super::highlight;
 use crate::base::Snapshot;
 use crate::code::Language;
-use crate::format::log::Entry;
+use crate::format::log::LogEntry;
 use crate::knowledge::Knowledge;
 use crate::knowledge::file_tree::FileTree;
 use crate::model::entities::{LedgerFile, SurveyEntity};
@@ -27,7 +27,7 @@ pub struct Content<'a> {
     sources: RefCell<HashMap<String, Rc<[String]>>>,
     paths: OnceCell<BTreeSet<String>>,
     tree: OnceCell<FileTree>,
-    log: OnceCell<Vec<Entry>>,
+    log: OnceCell<Vec<LogEntry>>,
 }
 
 impl<'a> Content<'a> {
@@ -131,7 +131,7 @@ impl<'a> Content<'a> {
     }
 
     /// Newest first.
-    pub fn log(&self) -> Result<&[Entry]> {
+    pub fn log(&self) -> Result<&[LogEntry]> {
         let read = || Ok(self.base.store().log_entries(&LogFilter::default())?.into_iter().rev().collect());
         once(&self.log, read).map(Vec::as_slice)
     }

@@ -56,6 +56,16 @@ impl Rules for Kotlin {
         true
     }
 
+    /// A line that begins with a sign or a square bracket starts a statement, but the grammar joins it to
+    /// the line before.
+    fn depends_on_spacing(&self, node: Node) -> bool {
+        let begins_a_line = |(left, next): (Node, Node)| {
+            matches!(next.kind(), "+" | "-" | "[") && next.start_position().row > left.end_position().row
+        };
+        matches!(node.kind(), "binary_expression" | "index_expression")
+            && node.child(0).zip(node.child(1)).is_some_and(begins_a_line)
+    }
+
     fn lists_statements(&self, siblings: &Siblings) -> bool {
         matches!(
             siblings.parent,

@@ -63,8 +63,8 @@ impl Rules for Ruby {
         following.take_while(|next| next.is_extra()).filter(|next| next.kind() == "heredoc_body").last()
     }
 
-    fn depends_on_spacing(&self, kind: &str) -> bool {
-        matches!(kind, "argument_list" | "parenthesized_statements")
+    fn depends_on_spacing(&self, node: Node) -> bool {
+        matches!(node.kind(), "argument_list" | "parenthesized_statements")
     }
 
     fn lists_statements(&self, siblings: &Siblings) -> bool {

@@ -1,5 +1,7 @@
 //! Shell scripts, parsed as Bash.
 
+use tree_sitter::Node;
+
 use crate::code::syntax::language::{Language, Rules};
 use crate::code::syntax::layout::Siblings;
 use crate::code::syntax::role::{Context, Kind, Role};
@@ -48,8 +50,8 @@ impl Rules for Shell {
         name.split("::").filter(|part| !part.is_empty()).map(str::to_owned).collect()
     }
 
-    fn depends_on_spacing(&self, kind: &str) -> bool {
-        kind == "command"
+    fn depends_on_spacing(&self, node: Node) -> bool {
+        node.kind() == "command"
     }
 
     fn lists_statements(&self, siblings: &Siblings) -> bool {

@@ -102,7 +102,7 @@ pub trait Rules: Sync {
     }
 
     /// Layout: whether white space alone can decide that there is such a node, as in `f -1` and `f - 1`.
-    fn depends_on_spacing(&self, _kind: &str) -> bool {
+    fn depends_on_spacing(&self, _node: Node) -> bool {
         false
     }
 

@@ -72,7 +72,7 @@ impl Tokens {
                         writer.leaf(node, kind, parent);
                         continue;
                     }
-                    if rules.depends_on_spacing(kind) {
+                    if rules.depends_on_spacing(node) {
                         writer.push(Class::Node, kind, first_line(node), false);
                     }
                     children.clear();

@@ -113,7 +113,7 @@ fn paths_outside_the_code_are_refused() {
 #[test]
 fn the_kept_form_is_pinned() {
     let cited = Project::with("a.rs", TEXT).cite("a.rs", lines("3-4")).unwrap();
-    assert_snapshot!(json!(cited), @r#"{"file_path":"a.rs","line_range":"3-4","uncommitted":true,"blob":"5afaf41961c836777a1be3d5480eb16680ae1fda","text":"    let file = File::open(path)?;\n    retry(3);","marks":{"lines":"2:1817c3f2374d46bc","tokens":"16:f01114992543b97","edges":"b147a8eebae0","before":"816bb11cb128000000","after":"b8c2a52bc0f0147a27a4318e","scope":"open"}}"#);
+    assert_snapshot!(json!(cited), @r#"{"file_path":"a.rs","line_range":"3-4","uncommitted":true,"blob":"5afaf41961c836777a1be3d5480eb16680ae1fda","text":"    let file = File::open(path)?;\n    retry(3);","marks":{"lines":"2:1817c3f2374d46bc","tokens":"16:f01114992543b97","edges":"b147a8eebae0","before":"816bb11cb128000000","after":"b8c2a52bc0f0147a27a4318e","scope":"open","nearby":{"open":"187543"}}}"#);
 }
 
 #[test]

@@ -233,6 +233,7 @@ fn layout_is_told_from_meaning() {
         ("rb", "a(<<X)\n b\nX\n", "a(<<X)\n  b\nX\n"),
         ("cs", "var a = $\"a {b}\";", "var a = $\"a  {b}\";"),
         ("kt", "fun a() { b\n-c }\n", "fun a() { b -c }\n"),
+        ("kt", "fun a() { b\n[c] }\n", "fun a() { b[c] }\n"),
         ("php", "<?php f('$a');", "<?php f(\"$a\");"),
         ("swift", "func a() { b\n(c) }\n", "func a() { b(c) }\n"),
         ("sh", "a\nb\n", "a b\n"),

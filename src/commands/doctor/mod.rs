@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Command, Context, Definition, Effect, Group, Spec, access};
-use crate::base::{self, OpenBase as Base, Severity, Snapshot};
+use crate::base::{self, Base, Severity, Snapshot};
 use crate::knowledge::Knowledge;
 use crate::model::{Code, Result};
 use crate::render::doctor::{Diagnosis, FINDINGS_SHOWN};

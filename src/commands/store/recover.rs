@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{self, OpenBase as Base, Snapshot};
+use crate::base::{self, Base, Snapshot};
 use crate::commands::{Command, Context, Group, Paging, Spec};
 use crate::model::{Code, Error, Result};
 use crate::render::{Output, Page};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::format::log::Entry;
+use crate::format::log::LogEntry;
 use crate::format::period::Period;
 use crate::format::tokenizer::fold;
 use crate::model::{Kind, Result, is_human};
@@ -21,7 +21,7 @@ pub struct LogQuestion<'a> {
 }
 
 /// Oldest first.
-pub fn entries(store: &Store, question: &LogQuestion) -> Result<Vec<Entry>> {
+pub fn entries(store: &Store, question: &LogQuestion) -> Result<Vec<LogEntry>> {
     let mut entries = store.log_entries(&LogFilter { concept_id: question.concept_id })?;
     entries.retain(|entry| question.period.contains(Some(&entry.at)));
     if let Some(by) = question.by.map(words) {
@@ -37,7 +37,7 @@ pub fn entries(store: &Store, question: &LogQuestion) -> Result<Vec<Entry>> {
         };
         // The id of a record that has left the base still starts with its type.
         let prefix = format!("{}.", name.to_lowercase());
-        entries.retain(|Entry { concept_id: id, .. }| {
+        entries.retain(|LogEntry { concept_id: id, .. }| {
             kind == Ok(kind_of(id)) || ids.contains(id) || id.starts_with(&prefix)
         });
     }
@@ -53,7 +53,7 @@ fn words(name: &str) -> Vec<String> {
     folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn is_by(entry: &Entry, wanted: &[String]) -> bool {
+fn is_by(entry: &LogEntry, wanted: &[String]) -> bool {
     let names = |name: &String| words(name).windows(wanted.len().max(1)).any(|run| run == wanted);
     match wanted {
         [word] if word == "agent" || word == "agents" => !is_human(&entry.by),

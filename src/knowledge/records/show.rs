@@ -69,7 +69,7 @@ pub enum RecordEvent {
         note: Option<String>,
     },
     /// A line that another tool logged.
-    Foreign(log::Entry),
+    Foreign(log::LogEntry),
 }
 
 /// `most` bounds the history, keeping the newest, and the incoming links. Both have their totals.

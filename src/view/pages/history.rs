@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Page, capitalised, counted};
 use crate::commands::command_line;
-use crate::format::log::Entry;
+use crate::format::log::LogEntry;
 use crate::knowledge::history::ItemEvent;
 use crate::model::{Key, Kind, Operation, Result, time};
 use crate::render::terminal::actor;
@@ -61,7 +61,7 @@ fn agents_decisions(content: &Content) -> String {
     command_line("kb_log", &json!({"since": month, "by": "agent", "type": "decision"}))
 }
 
-pub fn log_row(content: &Content, entry: &Entry) -> Result<LogRow> {
+pub fn log_row(content: &Content, entry: &LogEntry) -> Result<LogRow> {
     let subject = named(content, &entry.concept_id, Kind::Record);
     let supersedes = match subject.kind {
         Kind::Record => content.knowledge.superseded_at(&subject.id, &entry.at)?,
