@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::Progress;
 use super::documents::{self, Document};
-use super::history::History;
-use super::judge::{Judge, Missing, Verdict};
+use super::judge::{Missing, Verdict, judge};
 use super::names::Wanted;
 use super::paths::Readings;
 use super::report::{DocsReport, StaleMention, UncheckedDocs};
@@ -37,12 +36,10 @@ pub(super) fn check_mentions(
     if missing.is_empty() {
         return Ok(());
     }
-    let mut judge = Judge::new(tree, History::read(tree, progress)?, &missing);
     let (mut unknown, mut reported) = (0, HashSet::new());
-    for (done, one) in (0..).zip(&missing) {
-        progress("Looking up mentions", done, missing.len() as u64);
+    for (one, verdict) in missing.iter().zip(judge(tree, &missing, progress)?) {
         let (file, line) = (&one.document.path, one.mention.line);
-        match judge.judge(one)? {
+        match verdict {
             // A link often repeats its destination as its text.
             Verdict::Stale(removal) if reported.insert((file, line, removal.of.clone())) => {
                 report.stale.push(StaleMention {

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use regex::RegexSet;
+use regex::bytes::{RegexSet, RegexSetBuilder};
 
 /// How a line introduces a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,8 +68,7 @@ const NO_DEFINITIONS: [&str; 1] = [r"^\s*(return|await|new|if|else|while|for|swi
 static SHAPES: LazyLock<[RegexSet; 4]> = LazyLock::new(|| {
     let shapes: [&[&str]; 4] = [&DEFINITIONS, &VALUES, &NO_DECLARATIONS, &NO_DEFINITIONS];
     // Classes of ASCII alone compile much sooner.
-    let ascii = |shape: &&str| shape.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
-    shapes.map(|shapes| RegexSet::new(shapes.iter().map(ascii)).expect("the patterns are valid"))
+    shapes.map(|shapes| RegexSetBuilder::new(shapes).unicode(false).build().expect("the patterns are valid"))
 });
 
 /// How `line` introduces the whole word `name`, if it does.
@@ -77,10 +76,12 @@ pub fn declaration(line: &str, name: &str) -> Option<Declaration> {
     let is_part = |c: char| c.is_alphanumeric() || c == '_';
     let sides = line.match_indices(name).map(|(at, _)| (&line[..at], &line[at + name.len()..]));
     let whole = sides.filter(|(before, after)| !before.ends_with(is_part) && !after.starts_with(is_part));
-    whole.filter_map(|(before, after)| of_shape(&format!("{before}{}{after}", placeholder(name)))).max()
+    whole
+        .filter_map(|(before, after)| of_shape(&format!("{before}{}{after}", placeholder(name)).into_bytes()))
+        .max()
 }
 
-fn of_shape(line: &str) -> Option<Declaration> {
+fn of_shape(line: &[u8]) -> Option<Declaration> {
     let [definitions, values, no_declarations, no_definitions] = &*SHAPES;
     if no_declarations.is_match(line) {
         None

@@ -6,8 +6,9 @@ use super::report::{DocsReport, UncheckedDocs};
 use super::selection::{
     calls_it_gone, is_document, is_history, is_instruction_file, is_markdown, tells_of_the_past,
 };
-use super::tree::{self, Content, Tree};
+use super::tree::{Content, Tree};
 use crate::format::mentions::{self, Mention};
+use crate::git::FileVersion;
 use crate::model::limits::MAX_SOURCE_BYTES;
 use crate::model::{Code, Error, Result, encoding};
 
@@ -39,34 +40,40 @@ pub fn read(
         tree.files().filter(|file| paths.iter().any(|path| is_wanted(&file.path, path))).collect();
     files.sort_by_key(|file| (!is_instruction_file(&file.path), file.path.matches('/').count()));
 
+    let report_progress = |done, total| progress("Reading the documents", done, total);
+    let files: Vec<_> = files.iter().collect();
+    let parsed = tree.read_all(&files, report_progress, |_: &mut (), file, content| parse(file, content))?;
     let mut documents = Vec::new();
-    for (done, file) in (0..).zip(&files) {
-        progress("Reading the documents", done, files.len() as u64);
-        let fault = match tree::read(tree.git, file)? {
-            Content::Bytes(bytes) if is_history(&file.path, &bytes) => {
-                report.passed_over += 1;
-                continue;
+    for (file, parsed) in files.iter().zip(parsed) {
+        match parsed {
+            Ok(Some(document)) => documents.push(document),
+            Ok(None) => report.passed_over += 1,
+            Err(fault) => {
+                let message = format!("{} was not checked: {fault}", file.path);
+                report.unchecked.push(UncheckedDocs { file: Some(file.path.clone()), message });
             }
-            Content::Bytes(bytes) => match encoding::decode(&bytes) {
-                Ok(text) => {
-                    let lines: Vec<String> = text.lines().map(str::to_owned).collect();
-                    let mut mentions = mentions::find(&text, tells_of_the_past);
-                    mentions.retain(|one| {
-                        !lines.get(one.line - 1).is_some_and(|line| calls_it_gone(line, &one.text))
-                    });
-                    documents.push(Document { path: file.path.clone(), lines, mentions });
-                    continue;
-                }
-                Err(fault) => format!("line {} is not UTF-8. Save the file as UTF-8.", fault.line),
-            },
-            Content::TooLarge => format!("it is larger than {} MiB. Split it.", MAX_SOURCE_BYTES >> 20),
-            Content::Missing => {
-                "its content cannot be read. Check it out, and check its permissions.".to_owned()
-            }
-        };
-        let message = format!("{} was not checked: {fault}", file.path);
-        report.unchecked.push(UncheckedDocs { file: Some(file.path.clone()), message });
+        }
     }
     report.documents = documents.len();
     Ok(documents)
+}
+
+/// `None` for a document that is history. The error says why it cannot be read, and what to do.
+fn parse(file: &FileVersion, content: Content) -> Result<Option<Document>, String> {
+    let bytes = match content {
+        Content::Bytes(bytes) if is_history(&file.path, &bytes) => return Ok(None),
+        Content::Bytes(bytes) => bytes,
+        Content::TooLarge => {
+            return Err(format!("it is larger than {} MiB. Split it.", MAX_SOURCE_BYTES >> 20));
+        }
+        Content::Missing => {
+            return Err("its content cannot be read. Check it out, and check its permissions.".to_owned());
+        }
+    };
+    let text = encoding::decode(&bytes)
+        .map_err(|fault| format!("line {} is not UTF-8. Save the file as UTF-8.", fault.line))?;
+    let lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let mut mentions = mentions::find(&text, tells_of_the_past);
+    mentions.retain(|one| !lines.get(one.line - 1).is_some_and(|line| calls_it_gone(line, &one.text)));
+    Ok(Some(Document { path: file.path.clone(), lines, mentions }))
 }

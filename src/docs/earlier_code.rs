@@ -1,148 +1,195 @@
 //! Which names the code declared at earlier commits.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
+use foldhash::fast::RandomState;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Progress;
 use super::declarations::{Declaration, declaration};
-use super::names::{Wanted, spellings};
-use super::selection::{holds_samples, is_code, is_in_base};
+use super::names::{Wanted, each_word, is_binary};
+use super::selection::{file_name, holds_samples, is_code, may_declare};
 use super::tree::{self, Content, Tree};
-use crate::git::{FileVersion, Git, TreeItem};
+use crate::git::FileVersion;
 use crate::model::Result;
 
 /// A longer line is generated, or is data.
 const LONGEST_LINE: usize = 400;
 
-/// The wanted names that one file or folder declares.
-#[derive(Default)]
-pub struct Declared<'n> {
-    names: BTreeMap<&'n str, Declaration>,
-    /// Whether this clone lacks some of the content.
-    pub is_incomplete: bool,
+/// The wanted names that some content declares.
+type Declared<'n> = BTreeMap<&'n str, Declaration>;
+
+/// What each line declares, by its digest. The versions of a file share nearly all their lines.
+type KnownLines<'n> = HashMap<u64, Vec<(&'n str, Declaration)>, RandomState>;
+
+/// The wanted names that one commit declares.
+#[derive(Clone, Default)]
+pub struct AtCommit<'n> {
+    /// Each name with each file that declares it.
+    declared: BTreeSet<(&'n str, Rc<str>)>,
+    /// The files whose content this clone lacks.
+    unread: BTreeSet<Rc<str>>,
 }
 
-impl<'n> Declared<'n> {
-    pub fn has(&self, name: &str) -> bool {
-        self.names.contains_key(name)
+impl<'n> AtCommit<'n> {
+    pub fn files_declaring(&self, name: &'n str) -> impl Iterator<Item = Rc<str>> {
+        let from_name = self.declared.range((name, Rc::from(""))..);
+        from_name.take_while(move |(other, _)| *other == name).map(|(_, file)| file.clone())
     }
 
-    fn add(&mut self, name: &'n str, declaration: Declaration) {
-        self.names.entry(name).and_modify(|known| *known = declaration.max(*known)).or_insert(declaration);
+    pub fn is_incomplete(&self) -> bool {
+        !self.unread.is_empty()
     }
 }
 
-/// Looks through earlier commits for names that the present tree lacks. It reads no blob or tree twice.
+/// Looks through earlier commits for names that the present tree lacks. It reads no blob twice.
 pub struct EarlierCode<'a, 'n> {
-    git: &'a Git,
+    present: &'a Tree<'a>,
     wanted: Wanted<'n>,
-    by_object: HashMap<String, Rc<Declared<'n>>>,
+    /// `None` for a blob that this clone lacks.
+    by_blob: HashMap<String, Option<Declared<'n>>, RandomState>,
 }
 
 impl<'a, 'n> EarlierCode<'a, 'n> {
-    pub fn new(present: &Tree<'a>, missing: Wanted<'n>) -> Self {
-        let nothing = Rc::new(Declared::default());
+    pub fn new(present: &'a Tree<'a>, missing: Wanted<'n>) -> Self {
         let read_already = present.files().filter(|file| is_code(&file.path)).filter_map(|file| file.blob);
-        let by_object = read_already.map(|blob| (blob, nothing.clone())).collect();
-        Self { git: present.git, wanted: missing, by_object }
+        Self {
+            present,
+            wanted: missing,
+            by_blob: read_already.map(|blob| (blob, Some(Declared::new()))).collect(),
+        }
     }
 
-    pub fn in_commit(&mut self, commit: &str) -> Result<Rc<Declared<'n>>> {
-        self.in_folder(&format!("{commit}^{{tree}}"))
+    /// What each of these commits declares. It goes from the present through each in turn, so the work is
+    /// least if they come newest first.
+    pub fn at(&mut self, commits: &[&str], progress: Progress) -> Result<Vec<AtCommit<'n>>> {
+        if commits.is_empty() {
+            return Ok(Vec::new());
+        }
+        let report = |done, total| progress("Comparing earlier commits", done, total);
+        let mut steps = self.present.git.changes_along(&self.present.commit, commits, report)?;
+        for step in &mut steps {
+            step.retain(|change| {
+                change.after.iter().chain(&change.before).take(1).any(|it| may_declare(&it.path))
+            });
+        }
+        let edited = self.present.uncommitted.iter().flatten().filter_map(|change| change.before.as_ref());
+        let edited: Vec<_> = edited.filter(|file| may_declare(&file.path)).collect();
+        let versions = steps.iter().flatten().filter_map(|change| change.after.as_ref());
+        self.read(versions.chain(edited.iter().copied()), progress)?;
+
+        let mut state = AtCommit::default();
+        edited.iter().for_each(|file| self.enter(file, &mut state));
+        let mut all = Vec::new();
+        for step in &steps {
+            step.iter()
+                .filter_map(|change| change.before.as_ref())
+                .for_each(|file| self.leave(file, &mut state));
+            step.iter()
+                .filter_map(|change| change.after.as_ref())
+                .for_each(|file| self.enter(file, &mut state));
+            all.push(state.clone());
+        }
+        Ok(all)
+    }
+
+    /// Reads those of these files that are not known yet, all at once.
+    pub fn read<'f>(
+        &mut self,
+        files: impl Iterator<Item = &'f FileVersion>,
+        progress: Progress,
+    ) -> Result<()> {
+        let mut is_new = |blob: &String| {
+            !self.by_blob.contains_key(blob) && self.by_blob.insert(blob.clone(), None).is_none()
+        };
+        let mut files: Vec<_> = files.filter(|file| file.blob.as_ref().is_some_and(&mut is_new)).collect();
+        // Git stores the versions of a file as changes to each other, and unpacks them fastest in a row.
+        files.sort_by_key(|file| &file.path);
+        let wanted = &self.wanted;
+        let report = |done, total| progress("Reading earlier code", done, total);
+        let found =
+            self.present.read_all(&files, report, |known, _, content| declared_in(wanted, known, content))?;
+        self.by_blob.extend(files.iter().filter_map(|file| file.blob.clone()).zip(found));
+        Ok(())
     }
 
     /// Whether the file declares the name, or has it as its own.
     pub fn declares(&mut self, file: Option<&FileVersion>, name: &str) -> Result<bool> {
         let Some(file) = file.filter(|file| is_code(&file.path)) else { return Ok(false) };
-        Ok(self.named_by(&file.path).any(|own| own == name) || self.in_file(file)?.has(name))
+        let has = |declared: &Option<Declared>| declared.as_ref().is_some_and(|it| it.contains_key(name));
+        if self.named_by(&file.path).any(|own| own == name) {
+            return Ok(true);
+        }
+        if let Some(known) = file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)) {
+            return Ok(has(known));
+        }
+        let declared =
+            declared_in(&self.wanted, &mut KnownLines::default(), tree::read(self.present.git, file)?);
+        let is_declared = has(&declared);
+        self.by_blob.extend(file.blob.clone().map(|blob| (blob, declared)));
+        Ok(is_declared)
     }
 
-    /// The files of a commit that declare the name.
-    pub fn files_declaring(&mut self, commit: &str, name: &str) -> Result<Vec<String>> {
-        let (mut files, mut folders) = (Vec::new(), vec![(String::new(), format!("{commit}^{{tree}}"))]);
-        while let Some((folder, id)) = folders.pop() {
-            if !self.in_folder(&id)?.has(name) {
-                continue;
-            }
-            for TreeItem { name: part, id, is_folder } in self.code_items(&id)?.unwrap_or_default() {
-                let path = format!("{folder}{part}");
-                if is_folder {
-                    folders.push((format!("{path}/"), id));
-                } else if self.declares(Some(&FileVersion { path: path.clone(), blob: Some(id) }), name)? {
-                    files.push(path);
-                }
-            }
+    fn enter(&self, file: &FileVersion, state: &mut AtCommit<'n>) {
+        state.declared.extend(self.names_of(file).map(|name| (name, Rc::from(&*file.path))));
+        if matches!(file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)), Some(None)) {
+            state.unread.insert(Rc::from(&*file.path));
         }
-        Ok(files)
+    }
+
+    fn leave(&self, file: &FileVersion, state: &mut AtCommit<'n>) {
+        self.names_of(file).for_each(|name| _ = state.declared.remove(&(name, Rc::from(&*file.path))));
+        state.unread.remove(&*file.path);
+    }
+
+    /// The names that a file which has been read gives the project.
+    fn names_of(&self, file: &FileVersion) -> impl Iterator<Item = &'n str> {
+        let declared = file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)?.as_ref());
+        let counts =
+            |how: Declaration| how == Declaration::Definition || !file.path.split('/').any(holds_samples);
+        let own = self
+            .named_by(&file.path)
+            .filter(|_| holds_samples(file_name(&file.path)) || !file.path.split('/').any(holds_samples));
+        declared.into_iter().flatten().filter(move |(_, how)| counts(**how)).map(|(name, _)| *name).chain(own)
     }
 
     /// A module or a script is known by its file's name, without the extension.
     fn named_by(&self, path: &str) -> impl Iterator<Item = &'n str> {
-        let name = super::selection::file_name(path);
+        let name = file_name(path);
         self.wanted.spelt(name.split('.').next().unwrap_or(name).as_bytes())
-    }
-
-    fn in_file(&mut self, file: &FileVersion) -> Result<Rc<Declared<'n>>> {
-        if let Some(known) = file.blob.as_ref().and_then(|blob| self.by_object.get(blob)) {
-            return Ok(known.clone());
-        }
-        let declared = Rc::new(match tree::read(self.git, file)? {
-            Content::Bytes(bytes) => self.in_content(&bytes),
-            Content::TooLarge => Declared::default(),
-            Content::Missing => Declared { is_incomplete: true, ..Declared::default() },
-        });
-        self.by_object.extend(file.blob.clone().map(|blob| (blob, declared.clone())));
-        Ok(declared)
-    }
-
-    fn in_content(&self, bytes: &[u8]) -> Declared<'n> {
-        let mut declared = Declared::default();
-        for name in self.wanted.found_in(bytes) {
-            for spelling in spellings(name) {
-                let lines =
-                    memchr::memmem::find_iter(bytes, &spelling).filter_map(|at| line_around(bytes, at));
-                let found = lines.filter_map(|line| declaration(&String::from_utf8_lossy(line), &spelling));
-                found.for_each(|declaration| declared.add(name, declaration));
-            }
-        }
-        declared
-    }
-
-    fn in_folder(&mut self, id: &str) -> Result<Rc<Declared<'n>>> {
-        if let Some(known) = self.by_object.get(id) {
-            return Ok(known.clone());
-        }
-        let items = self.code_items(id)?;
-        let mut declared = Declared { is_incomplete: items.is_none(), ..Declared::default() };
-        for TreeItem { name, id, is_folder } in items.unwrap_or_default() {
-            let least = if holds_samples(&name) { Declaration::Definition } else { Declaration::Value };
-            let inside = if is_folder {
-                self.in_folder(&id)?
-            } else {
-                self.named_by(&name).for_each(|own| declared.add(own, least));
-                self.in_file(&FileVersion { path: name, blob: Some(id) })?
-            };
-            for (name, declaration) in inside.names.iter().filter(|(_, declaration)| **declaration >= least) {
-                declared.add(name, *declaration);
-            }
-            declared.is_incomplete |= inside.is_incomplete;
-        }
-        let declared = Rc::new(declared);
-        self.by_object.insert(id.to_owned(), declared.clone());
-        Ok(declared)
-    }
-
-    fn code_items(&self, folder: &str) -> Result<Option<Vec<TreeItem>>> {
-        let is_wanted =
-            |item: &TreeItem| if item.is_folder { !is_in_base(&item.name) } else { is_code(&item.name) };
-        Ok(self.git.tree_items(folder)?.map(|items| items.into_iter().filter(is_wanted).collect()))
     }
 }
 
-fn line_around(bytes: &[u8], at: usize) -> Option<&[u8]> {
-    let (from, to) = (at.saturating_sub(LONGEST_LINE), bytes.len().min(at + LONGEST_LINE));
-    let start =
-        memchr::memrchr(b'\n', &bytes[from..at]).map(|end| from + end + 1).or((from == 0).then_some(0))?;
-    let end =
-        memchr::memchr(b'\n', &bytes[at..to]).map(|end| at + end).or((to == bytes.len()).then_some(to))?;
-    Some(bytes[start..end].trim_ascii_end())
+/// `None` if the content is missing.
+fn declared_in<'n>(
+    wanted: &Wanted<'n>,
+    known: &mut KnownLines<'n>,
+    content: Content,
+) -> Option<Declared<'n>> {
+    let bytes = match content {
+        Content::Bytes(bytes) if !is_binary(&bytes) => bytes,
+        Content::Bytes(_) | Content::TooLarge => Vec::new(),
+        Content::Missing => return None,
+    };
+    let mut declared = Declared::new();
+    for line in tree::lines(&bytes).filter(|line| line.len() <= LONGEST_LINE) {
+        let found =
+            known.entry(xxh3_64(line)).or_insert_with(|| declared_in_line(wanted, line.trim_ascii_end()));
+        for (name, how) in found.iter().copied() {
+            declared.entry(name).and_modify(|other| *other = how.max(*other)).or_insert(how);
+        }
+    }
+    Some(declared)
+}
+
+fn declared_in_line<'n>(wanted: &Wanted<'n>, line: &[u8]) -> Vec<(&'n str, Declaration)> {
+    let mut found = Vec::new();
+    each_word(line, |word| {
+        for name in wanted.spelt(word) {
+            let how = declaration(&String::from_utf8_lossy(line), &String::from_utf8_lossy(word));
+            found.extend(how.map(|how| (name, how)));
+        }
+    });
+    found
 }

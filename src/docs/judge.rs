@@ -1,16 +1,22 @@
-//! Asks the history whether a mention that the code lacks was ever true.
+//! Asks the history whether the mentions that the code lacks were ever true.
+//!
+//! Each step is taken for all mentions at once, so that git is asked a few large questions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
+use super::Progress;
+use super::blame::{Blame, Written};
 use super::documents::Document;
 use super::earlier_code::EarlierCode;
-use super::history::{Age, History, Written};
-use super::names::{self, Wanted};
+use super::history::{Age, History};
+use super::names::Wanted;
 use super::paths::Readings;
+use super::removed_names::{Declarers, RemovedNames};
+use super::report::Removal;
 use super::selection::extension;
-use super::tree::{self, Content, Tree};
+use super::tree::Tree;
 use crate::format::mentions::{Mention, Place};
-use crate::git::{FileVersion, Git, TreeEntry};
+use crate::git::TreeEntry;
 use crate::model::Result;
 
 /// A mention of a path or of names that the tree lacks.
@@ -21,7 +27,7 @@ pub struct Missing<'d> {
     pub names: Vec<&'d str>,
 }
 
-pub enum Verdict {
+pub(super) enum Verdict {
     /// It was not in the code when it was written either: an outside name, or an example.
     NeverThere,
     Stale(Removal),
@@ -29,147 +35,118 @@ pub enum Verdict {
     Unknown,
 }
 
-/// What became of a path or a name.
-#[derive(Clone)]
-pub struct Removal {
-    /// The path from the root, or the name.
-    pub of: String,
-    pub commit: Option<String>,
-    pub successor: Option<String>,
+/// A missing mention, with what it may have named.
+struct Case<'m, 'd> {
+    missing: &'m Missing<'d>,
+    paths: Vec<String>,
+    names: &'m [&'d str],
+    /// When its line was written, as long as the code of that time may change the verdict.
+    age: Option<Age>,
+    verdict: Verdict,
 }
 
-pub struct Judge<'a, 'd> {
-    tree: &'a Tree<'a>,
-    history: History<'a>,
-    code: EarlierCode<'a, 'd>,
-    extensions: HashSet<String>,
-    removed_names: HashMap<&'d str, Removal>,
+/// The verdict on each mention, in order. Those of one document stand together.
+pub fn judge(tree: &Tree, missing: &[Missing], progress: Progress) -> Result<Vec<Verdict>> {
+    let history = History::read(tree, progress)?;
+    let extensions: HashSet<String> =
+        tree.files().filter_map(|file| extension(&file.path).map(str::to_owned)).collect();
+    let case = |missing| Case::new(missing, tree, &history, &extensions);
+    let mut cases: Vec<Case> = missing.iter().map(case).collect();
+    date(tree, &history, &mut cases, progress)?;
+    judge_paths(tree, &history, &mut cases)?;
+    judge_names(tree, &history, &mut cases, progress)?;
+    Ok(cases.into_iter().map(|case| case.verdict).collect())
 }
 
-impl<'a, 'd> Judge<'a, 'd> {
-    pub fn new(tree: &'a Tree<'a>, history: History<'a>, missing: &[Missing<'d>]) -> Self {
-        let names = Wanted::new(missing.iter().flat_map(|one| one.names.iter().copied()));
-        let extensions = tree.files().filter_map(|file| extension(&file.path).map(str::to_owned)).collect();
-        Self { tree, history, code: EarlierCode::new(tree, names), extensions, removed_names: HashMap::new() }
+impl<'m, 'd> Case<'m, 'd> {
+    fn new(missing: &'m Missing<'d>, tree: &Tree, history: &History, extensions: &HashSet<String>) -> Self {
+        let paths = missing.path.as_ref().map(|path| path.among_removed(&history.removed, &tree.paths));
+        let is_file_name = extension(&missing.mention.text).is_some_and(|it| extensions.contains(it));
+        let names = if is_file_name { &[] } else { &missing.names[..] };
+        Self { missing, paths: paths.unwrap_or_default(), names, age: None, verdict: Verdict::NeverThere }
     }
 
-    pub fn judge(&mut self, missing: &Missing<'d>) -> Result<Verdict> {
-        let paths = missing
-            .path
-            .as_ref()
-            .map(|path| path.among_removed(&self.history.removed, &self.tree.paths))
-            .unwrap_or_default();
-        let is_file_name =
-            extension(&missing.mention.text).is_some_and(|extension| self.extensions.contains(extension));
-        let names = if is_file_name { &[] } else { &missing.names[..] };
-        if paths.is_empty() && names.is_empty() && !self.tree.git.has_cut_history() {
-            return Ok(Verdict::NeverThere);
-        }
-        let line = missing.document.lines.get(missing.mention.line - 1).map_or("", String::as_str);
-        let (age, otherwise) = match self.history.written(&missing.document.path, line)? {
-            Written::At(age) => (age, Verdict::NeverThere),
-            Written::NoLaterThan(age) => (age, Verdict::Unknown),
-            Written::Now => return Ok(Verdict::NeverThere),
-            Written::Unknown => return Ok(Verdict::Unknown),
-        };
-        let Some(commit) = self.history.commit(age).map(str::to_owned) else {
-            return Ok(Verdict::NeverThere);
-        };
-        for path in paths {
-            let is_named = match self.tree.git.entry(&commit, &path)? {
+    fn line(&self) -> &'d str {
+        self.missing.document.lines.get(self.missing.mention.line - 1).map_or("", String::as_str)
+    }
+
+    /// The path that it named at the commit.
+    fn path_at(&self, tree: &Tree, commit: &str) -> Result<Option<String>> {
+        for path in &self.paths {
+            let is_named = match tree.git.entry(commit, path)? {
                 TreeEntry::Absent => false,
-                TreeEntry::Folder => {
-                    missing.path.as_ref().is_some_and(|readings| readings.may_be_folder(&path))
-                }
+                TreeEntry::Folder => self.missing.path.as_ref().is_some_and(|it| it.may_be_folder(path)),
                 _ => true,
             };
             if is_named {
-                return self.judge_path(missing, path);
-            }
-        }
-        let Some(name) = names.last() else { return Ok(otherwise) };
-        let found = self.code.in_commit(&commit)?;
-        if names.iter().all(|name| found.has(name)) {
-            return self.removal_of_name(name, &commit).map(Verdict::Stale);
-        }
-        Ok(if found.is_incomplete { Verdict::Unknown } else { otherwise })
-    }
-
-    fn judge_path(&self, missing: &Missing, path: String) -> Result<Verdict> {
-        // What is now built, or made by each user, is still there for a reader. A link to it leads nowhere.
-        let is_ignored = || {
-            self.tree.git.ignored_among(&[&path, &format!("{path}/")]).is_ok_and(|paths| !paths.is_empty())
-        };
-        if self.tree.may_have_unlisted(&path)? || (missing.mention.place != Place::Link && is_ignored()) {
-            return Ok(Verdict::NeverThere);
-        }
-        let commit = self.history.removal(&path).and_then(|age| self.history.commit(age)).map(str::to_owned);
-        Ok(Verdict::Stale(Removal { commit, successor: self.history.new_place(&path, self.tree), of: path }))
-    }
-
-    /// Follows a name from a commit that has it, through the files that it moves to, until none has it.
-    fn removal_of_name(&mut self, name: &'d str, commit: &str) -> Result<Removal> {
-        if let Some(known) = self.removed_names.get(name) {
-            return Ok(known.clone());
-        }
-        let (mut files, mut last) = (self.code.files_declaring(commit, name)?, None);
-        while let Some(age) =
-            self.last_removal(name, &files)?.filter(|age| last.is_none_or(|last| *age < last))
-        {
-            last = Some(age);
-            files = match self.history.commit(age) {
-                Some(commit) => self.code.files_declaring(commit, name)?,
-                None => Vec::new(),
-            };
-        }
-        let removal = Removal {
-            of: name.to_owned(),
-            commit: last.and_then(|age| self.history.commit(age)).map(str::to_owned),
-            successor: last.map(|age| self.new_name(name, age)).transpose()?.flatten(),
-        };
-        self.removed_names.insert(name, removal.clone());
-        Ok(removal)
-    }
-
-    /// The newest change set that took the name out of one of these files, or moved one that had it.
-    fn last_removal(&mut self, name: &str, files: &[String]) -> Result<Option<Age>> {
-        let mut last: Option<Age> = None;
-        for path in files {
-            for (age, change) in self.history.changes_to(path) {
-                if last.is_some_and(|last| last <= age) {
-                    break;
-                }
-                let [before, after] = [&change.before, &change.after]
-                    .map(|side| side.as_ref().filter(|side| side.path == *path));
-                if self.code.declares(before, name)? && !self.code.declares(after, name)? {
-                    last = Some(age);
-                }
-            }
-        }
-        Ok(last)
-    }
-
-    /// The word that replaced the name in that change set, if its file still has it.
-    fn new_name(&mut self, name: &str, age: Age) -> Result<Option<String>> {
-        let text = |file: &FileVersion| text_of(self.tree.git, file);
-        for change in self.history.changes(age) {
-            let (Some(before), Some(after)) = (&change.before, &change.after) else { continue };
-            if self.code.declares(Some(before), name)?
-                && let Some(new_name) = names::replacement(name, &text(before)?, &text(after)?)
-                && let Some(present) =
-                    self.history.follow(&after.path, age, self.tree).and_then(|path| self.tree.file(&path))
-                && text(&present)?.contains(&new_name)
-            {
-                return Ok(Some(new_name));
+                return Ok(Some(path.clone()));
             }
         }
         Ok(None)
     }
 }
 
-fn text_of(git: &Git, file: &FileVersion) -> Result<String> {
-    Ok(match tree::read(git, file)? {
-        Content::Bytes(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
-        Content::TooLarge | Content::Missing => String::new(),
-    })
+fn date(tree: &Tree, history: &History, cases: &mut [Case], progress: Progress) -> Result<()> {
+    let is_cut = tree.git.has_cut_history();
+    let mut open: Vec<&mut Case> =
+        cases.iter_mut().filter(|case| is_cut || !case.paths.is_empty() || !case.names.is_empty()).collect();
+    let documents: BTreeSet<&str> = open.iter().map(|case| &*case.missing.document.path).collect();
+    let mut blame = Blame::new(tree, history, documents, progress)?;
+    for cases in open.chunk_by_mut(|one, next| one.missing.document.path == next.missing.document.path) {
+        let lines: Vec<&str> = cases.iter().map(|case| case.line()).collect();
+        let written = blame.written(&cases[0].missing.document.path, &lines)?;
+        for (case, written) in cases.iter_mut().zip(written) {
+            (case.age, case.verdict) = match written {
+                Written::At(age) => (Some(age), Verdict::NeverThere),
+                Written::NoLaterThan(age) => (Some(age), Verdict::Unknown),
+                Written::Now => (None, Verdict::NeverThere),
+                Written::Unknown => (None, Verdict::Unknown),
+            };
+        }
+    }
+    Ok(())
+}
+
+fn judge_paths(tree: &Tree, history: &History, cases: &mut [Case]) -> Result<()> {
+    let mut gone = Vec::new();
+    for case in cases {
+        let Some(commit) = case.age.and_then(|age| history.commit(age)) else { continue };
+        let Some(path) = case.path_at(tree, commit)? else { continue };
+        (case.age, case.verdict) = (None, Verdict::NeverThere);
+        if !tree.may_have_unlisted(&path)? {
+            gone.push((case, path));
+        }
+    }
+    let ignored = tree.ignored_among(gone.iter().map(|(_, path)| path.as_str()))?;
+    for (case, path) in gone {
+        // What is now built, or made by each user, is still there for a reader. A link to it leads nowhere.
+        if case.missing.mention.place == Place::Link || !ignored.contains(&path) {
+            let commit = history.removal(&path).and_then(|age| history.commit(age)).map(str::to_owned);
+            let successor = history.new_place(&path, tree);
+            case.verdict = Verdict::Stale(Removal { commit, successor, of: path });
+        }
+    }
+    Ok(())
+}
+
+fn judge_names(tree: &Tree, history: &History, cases: &mut [Case], progress: Progress) -> Result<()> {
+    let open = || cases.iter().filter(|case| case.age.is_some() && !case.names.is_empty());
+    let code = EarlierCode::new(tree, Wanted::new(open().flat_map(|case| case.names.iter().copied())));
+    let mut names = RemovedNames { tree, history, code, progress };
+    let code = names.code_at(open().filter_map(|case| case.age).collect())?;
+    let (mut gone, mut declarers) = (Vec::new(), Declarers::new());
+    for case in cases {
+        let (Some(then), Some(name)) = (case.age.and_then(|age| code.get(&age)), case.names.last()) else {
+            continue;
+        };
+        if case.names.iter().all(|name| then.files_declaring(name).next().is_some()) {
+            declarers.entry(name).or_insert_with(|| then.files_declaring(name).collect());
+            gone.push((case, *name));
+        } else if then.is_incomplete() {
+            case.verdict = Verdict::Unknown;
+        }
+    }
+    let removals = names.removals(declarers)?;
+    gone.into_iter().for_each(|(case, name)| case.verdict = Verdict::Stale(removals[name].clone()));
+    Ok(())
 }

@@ -3,6 +3,7 @@
 //! A mention is stale if it was in the code when its line was written, and is not now. The history is read
 //! only if the code lacks something that is mentioned.
 
+mod blame;
 mod check;
 mod declarations;
 mod diff;
@@ -13,6 +14,7 @@ mod judge;
 mod names;
 mod path_index;
 mod paths;
+mod removed_names;
 mod report;
 mod resolve;
 pub mod selection;

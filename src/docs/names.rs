@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 
 use super::Progress;
 use super::selection::{is_code, is_in_base};
-use super::tree::{self, Content, Tree};
+use super::tree::{Content, Tree};
 use crate::model::Result;
 
 /// The names that are looked for, under each way in which code may spell them.
@@ -32,35 +32,34 @@ impl<'n> Wanted<'n> {
         self.0.get(word).into_iter().flatten().copied()
     }
 
-    pub fn found_in(&self, bytes: &[u8]) -> BTreeSet<&'n str> {
-        let mut found = BTreeSet::new();
-        let is_binary = memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some();
-        if !is_binary {
-            each_word(bytes, |word| found.extend(self.spelt(word)));
+    pub fn found_in(&self, bytes: &[u8]) -> HashSet<&'n str, RandomState> {
+        let mut found = HashSet::default();
+        if !is_binary(bytes) {
+            each_word(bytes, |word| self.spelt(word).for_each(|name| _ = found.insert(name)));
         }
         found
     }
 
     /// Those that `tree` has.
-    pub fn found_in_tree(&self, tree: &Tree, progress: Progress) -> Result<HashSet<&'n str>> {
-        let (mut found, total) = (HashSet::new(), tree.files().len() as u64);
-        for (done, file) in
-            (0..).zip(tree.files()).filter(|(_, file)| !self.is_empty() && !is_in_base(&file.path))
-        {
-            progress("Reading the code", done, total);
-            found.extend(self.found_in(file.path.as_bytes()));
-            if is_code(&file.path)
-                && let Content::Bytes(bytes) = tree::read(tree.git, &file)?
-            {
-                found.extend(self.found_in(&bytes));
-            }
-        }
-        Ok(found)
+    pub fn found_in_tree(&self, tree: &Tree, progress: Progress) -> Result<HashSet<&'n str, RandomState>> {
+        let files: Vec<_> = tree.files().filter(|file| !self.is_empty() && !is_in_base(&file.path)).collect();
+        let code: Vec<_> = files.iter().filter(|file| is_code(&file.path)).collect();
+        let report = |done, total| progress("Reading the code", done, total);
+        let in_code = tree.read_all(&code, report, |_: &mut (), _, content| match content {
+            Content::Bytes(bytes) => self.found_in(&bytes),
+            Content::TooLarge | Content::Missing => HashSet::default(),
+        })?;
+        let in_paths = files.iter().map(|file| self.found_in(file.path.as_bytes()));
+        Ok(in_code.into_iter().chain(in_paths).flatten().collect())
     }
 }
 
+pub fn is_binary(bytes: &[u8]) -> bool {
+    memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some()
+}
+
 /// A flag such as `--dry-run` may be declared as `dry_run` or `dryRun`.
-pub fn spellings(name: &str) -> BTreeSet<String> {
+fn spellings(name: &str) -> BTreeSet<String> {
     let capitalised = |part: &str| {
         part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)).collect::<String>()
     };
@@ -69,13 +68,23 @@ pub fn spellings(name: &str) -> BTreeSet<String> {
     BTreeSet::from([name.to_owned(), name.replace('-', "_"), camel])
 }
 
+/// Whether each byte is a letter, a digit, `_` or `-`. Every byte of the code is looked up here.
+const IN_A_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+        byte += 1;
+    }
+    table
+};
+
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    IN_A_WORD[usize::from(byte)]
 }
 
 /// Gives `a-b` both whole and in its parts.
 pub fn each_word(bytes: &[u8], mut visit: impl FnMut(&[u8])) {
-    for mut run in bytes.split(|byte| !is_word_byte(*byte) && *byte != b'-').filter(|run| run.len() > 2) {
+    for mut run in bytes.split(|byte| !is_word_byte(*byte)).filter(|run| run.len() > 2) {
         while let [b'-', rest @ ..] | [rest @ .., b'-'] = run {
             run = rest;
         }
@@ -97,9 +106,7 @@ pub fn replacement(name: &str, before: &str, after: &str) -> Option<String> {
     for (start, end) in old_lines.iter().filter_map(|line| line.split_once(name)) {
         let between = new_lines.iter().filter_map(|line| line.strip_prefix(start)?.strip_suffix(end));
         let is_new_word = |word: &&str| {
-            word.len() > 2
-                && word.bytes().all(|byte| is_word_byte(byte) || byte == b'-')
-                && !old_words.contains(word.as_bytes())
+            word.len() > 2 && word.bytes().all(is_word_byte) && !old_words.contains(word.as_bytes())
         };
         replacements.extend(between.filter(is_new_word));
     }

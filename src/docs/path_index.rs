@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use foldhash::fast::RandomState;
+
 use super::selection::file_name;
 
 pub struct PathIndex {
-    by_name: HashMap<String, BTreeSet<String>>,
+    by_name: HashMap<String, BTreeSet<String>, RandomState>,
 }
 
 impl PathIndex {
     pub fn new<'p>(files: impl IntoIterator<Item = &'p str>) -> Self {
-        let mut by_name: HashMap<String, BTreeSet<String>> = HashMap::new();
+        let mut by_name: HashMap<String, BTreeSet<String>, _> = HashMap::default();
         for file in files {
             for path in with_folders(file) {
                 if !by_name.entry(file_name(path).to_owned()).or_default().insert(path.to_owned()) {

@@ -38,3 +38,12 @@ pub struct UncheckedDocs {
     /// The cause and the remedy.
     pub message: String,
 }
+
+/// What became of a path or a name.
+#[derive(Clone)]
+pub(super) struct Removal {
+    /// The path from the root, or the name.
+    pub of: String,
+    pub commit: Option<String>,
+    pub successor: Option<String>,
+}

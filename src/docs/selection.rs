@@ -1,5 +1,9 @@
 //! Which files are documents, which of those tell of the past, and which are code.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::format::adr;
 use crate::model::record::Status;
 
@@ -62,6 +66,7 @@ const NOT_CODE: [&str; 21] = [
     "rst", "adoc", "lock", "sum", "jsonl", "map", "svg", "png", "jpg", "jpeg", "gif", "ico", "webp", "mp4",
     "pdf", "woff", "woff2", "ttf", "zip", "gz", "wasm",
 ];
+const DATA: [&str; 7] = ["json", "yaml", "yml", "xml", "csv", "html", "snap"];
 const LOCK_FILES: [&str; 2] = ["package-lock.json", "pnpm-lock.yaml"];
 
 pub fn file_name(path: &str) -> &str {
@@ -103,10 +108,9 @@ pub fn is_foreign(path: &str) -> bool {
 
 /// Whether a file or a folder of this name holds tests, examples or the settings of other tools.
 pub fn holds_samples(name: &str) -> bool {
-    let words = words(name);
     is_foreign(name)
         || [".claude", ".vscode", ".cursor"].contains(&name)
-        || SAMPLE_WORDS.iter().any(|word| words.contains(&format!(" {word} ")))
+        || name.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, &SAMPLE_WORDS))
 }
 
 /// Whether a name in this file is a name in the code.
@@ -118,6 +122,12 @@ pub fn is_code(path: &str) -> bool {
     // A changelog without an extension, or in plain text, keeps every name that there ever was.
     let is_plain_text = extension(name).is_none_or(|extension| extension == "txt");
     is_code_by_name && !(is_plain_text && tells_of_the_past(stem(name))) && !is_in_base(path)
+}
+
+/// Whether this file may declare one of the project's own names. Data among tests and examples does not.
+pub fn may_declare(path: &str) -> bool {
+    let is_data = extension(path).is_some_and(|extension| is_among(extension, &DATA));
+    is_code(path) && !is_foreign(path) && !(is_data && path.split('/').any(holds_samples))
 }
 
 /// Whether a document is a changelog, release notes, a migration guide, a dated note or a dead ADR.
@@ -162,7 +172,15 @@ pub fn calls_it_gone(line: &str, mention: &str) -> bool {
     ];
     const AFTER: [&str; 3] = [" removed ", " deleted ", " renamed "];
     const NEAR: usize = 3;
-    let Some((before, after)) = line.split_once(mention) else { return false };
+    static ANY: LazyLock<Regex> = LazyLock::new(|| {
+        let words: Vec<&str> = BEFORE.iter().chain(&AFTER).map(|word| word.trim()).collect();
+        Regex::new(&format!("(?i-u){}", words.join("|"))).expect("the words are plain")
+    });
+    let Some((before, after)) =
+        Some(line).filter(|line| ANY.is_match(line)).and_then(|line| line.split_once(mention))
+    else {
+        return false;
+    };
     let before: Vec<&str> = before.split_whitespace().collect();
     let before = words(&before[before.len().saturating_sub(NEAR)..].join(" "));
     let after = words(&after.split_whitespace().take(NEAR + 1).collect::<Vec<_>>().join(" "));

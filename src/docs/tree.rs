@@ -1,12 +1,13 @@
 //! The files that documents are held against: those of a commit, or of the working tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
 use super::path_index::{PathIndex, with_folders};
-use crate::git::{FileChange, FileVersion, Git, TreeEntry};
+use crate::git::{BLOBS_PER_REQUEST, BlobReaders, FileChange, FileVersion, Git, Object, TreeEntry};
 use crate::model::Result;
 use crate::model::limits::MAX_SOURCE_BYTES;
+use crate::platform::parallel;
 
 pub struct Tree<'a> {
     pub git: &'a Git,
@@ -18,6 +19,7 @@ pub struct Tree<'a> {
     files: BTreeMap<String, Option<String>>,
     /// Every plain file and folder.
     pub paths: PathIndex,
+    readers: BlobReaders<'a>,
 }
 
 impl<'a> Tree<'a> {
@@ -46,7 +48,7 @@ impl<'a> Tree<'a> {
             changes().filter_map(|change| change.after.as_ref()).filter(|after| is_file(&after.path));
         files.extend(present.map(|after| (after.path.clone(), None)));
         let paths = PathIndex::new(files.keys().map(String::as_str));
-        Ok(Self { git, commit: commit.to_owned(), uncommitted, files, paths })
+        Ok(Self { git, commit: commit.to_owned(), uncommitted, files, paths, readers: BlobReaders::new(git) })
     }
 
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileVersion> {
@@ -55,6 +57,46 @@ impl<'a> Tree<'a> {
 
     pub fn file(&self, path: &str) -> Option<FileVersion> {
         self.files.get(path).map(|blob| FileVersion { path: path.to_owned(), blob: blob.clone() })
+    }
+
+    /// Reads files of any commit on several cores, and gives what `work` makes of each, in order. Files that
+    /// stand together share one `S`.
+    pub fn read_all<S: Default, U: Send>(
+        &self,
+        files: &[&FileVersion],
+        progress: impl Fn(u64, u64),
+        work: impl Fn(&mut S, &FileVersion, Content) -> U + Sync,
+    ) -> Result<Vec<U>> {
+        let read_batch = |batch: &&[&FileVersion]| -> Result<Vec<U>> {
+            let (mut shared, mut results) = (S::default(), Vec::new());
+            for run in batch.chunk_by(|one, next| one.blob.is_some() && next.blob.is_some()) {
+                let ids: Vec<&str> = run.iter().filter_map(|file| file.blob.as_deref()).collect();
+                let mut add = |file, content| results.push(work(&mut shared, file, content));
+                match ids[..] {
+                    [] => add(run[0], read(self.git, run[0])?),
+                    _ => self.readers.each(&ids, MAX_SOURCE_BYTES, |at, blob| add(run[at], blob.into()))?,
+                }
+            }
+            Ok(results)
+        };
+        let batches: Vec<_> = files.chunks(BLOBS_PER_REQUEST).collect();
+        let report =
+            |done: usize| progress(files.len().min(done * BLOBS_PER_REQUEST) as u64, files.len() as u64);
+        let results = parallel::map(&batches, read_batch, report).into_iter().collect::<Result<Vec<_>>>()?;
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    /// Those of these paths that git ignores, as a file or as a folder.
+    pub fn ignored_among<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<HashSet<String>> {
+        // Git refuses a path that goes through a link.
+        let paths: HashSet<&str> = paths.filter(|path| !self.passes_a_link(path)).collect();
+        let forms: Vec<String> =
+            paths.iter().flat_map(|path| [path.to_string(), format!("{path}/")]).collect();
+        if forms.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let ignored = self.git.ignored_among(&forms.iter().map(String::as_str).collect::<Vec<_>>())?;
+        Ok(ignored.iter().map(|path| path.trim_end_matches('/').to_owned()).collect())
     }
 
     /// Whether the path may lead somewhere although it is not listed: through a link, into a submodule, or
@@ -88,6 +130,12 @@ pub enum Content {
     Missing,
 }
 
+impl From<Option<Object>> for Content {
+    fn from(blob: Option<Object>) -> Self {
+        blob.map_or(Self::Missing, |blob| blob.bytes.map_or(Self::TooLarge, Self::Bytes))
+    }
+}
+
 pub fn read(git: &Git, file: &FileVersion) -> Result<Content> {
     let Some(blob) = &file.blob else {
         let path = git.root().join(&file.path);
@@ -97,8 +145,12 @@ pub fn read(git: &Git, file: &FileVersion) -> Result<Content> {
             _ => fs::read(path).map_or(Content::Missing, Content::Bytes),
         });
     };
-    Ok(match git.object(blob, MAX_SOURCE_BYTES)? {
-        Some(object) => object.bytes.map_or(Content::TooLarge, Content::Bytes),
-        None => Content::Missing,
-    })
+    Ok(git.object(blob, MAX_SOURCE_BYTES)?.into())
+}
+
+/// Without their ends.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]);
+    ends.map(move |end| &bytes[std::mem::replace(&mut start, end + 1)..end])
 }

@@ -1,10 +1,13 @@
 //! What each commit changed, file by file.
 
+use std::borrow::Borrow;
+
 use super::{Git, failure};
 use crate::model::Result;
+use crate::platform::parallel;
 
 /// How many commits one git is asked about, so that each stays far within its deadline.
-const COMMITS_PER_CALL: usize = 250;
+const COMMITS_PER_CALL: usize = 128;
 
 /// A file as one side of a change has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,13 +38,30 @@ impl Git {
         let listing = self.run(&["rev-list", "--date-order", "--no-merges", tip, "--"])?;
         let listing = String::from_utf8_lossy(&listing);
         let commits: Vec<&str> = listing.lines().collect();
-        let mut sets = Vec::new();
-        for (index, batch) in commits.chunks(COMMITS_PER_CALL).enumerate() {
-            progress((index * COMMITS_PER_CALL) as u64, commits.len() as u64);
-            let input = format!("{}\n", batch.join("\n"));
-            sets.extend(self.raw_diff(&["diff-tree", "--stdin", "--root", "-r"], &[], input.as_bytes())?);
-        }
-        Ok(sets)
+        in_batches(&commits, progress, |input| {
+            self.raw_diff(&["diff-tree", "--stdin", "--root", "-r"], &[], input)
+        })
+    }
+
+    /// For each of `commits`, how its files differ from those of the one before it in the list. The first
+    /// is compared with `start`. A rename is a deletion and an addition.
+    pub fn changes_along(
+        &self,
+        start: &str,
+        commits: &[&str],
+        progress: impl Fn(u64, u64),
+    ) -> Result<Vec<Vec<FileChange>>> {
+        let others = std::iter::once(&start).chain(commits);
+        let pairs: Vec<String> =
+            commits.iter().zip(others).map(|(one, other)| format!("{one} {other}")).collect();
+        let options =
+            ["--always", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all"];
+        let args = [&["diff-tree", "--stdin"][..], &options].concat();
+        let sets = in_batches(&pairs, progress, |input| match self.try_run(&args, input)? {
+            output if output.succeeded() => Ok(parse(&output.stdout)),
+            output => Err(failure(&args, &output)),
+        })?;
+        Ok(sets.into_iter().map(|set| set.changes).collect())
     }
 
     /// The paths that each of the last `limit` commits changed. It reads no file's content, so it is quick.
@@ -86,6 +106,18 @@ impl Git {
         }
         if output.succeeded() { Ok(parse(&output.stdout)) } else { Err(failure(command, &output)) }
     }
+}
+
+/// Gives `diff` the lines as the input of several gits, which run side by side.
+fn in_batches<L: Borrow<str> + Sync>(
+    lines: &[L],
+    progress: impl Fn(u64, u64),
+    diff: impl Fn(&[u8]) -> Result<Vec<ChangeSet>> + Sync,
+) -> Result<Vec<ChangeSet>> {
+    let batches: Vec<&[L]> = lines.chunks(COMMITS_PER_CALL).collect();
+    let report = |done: usize| progress(lines.len().min(done * COMMITS_PER_CALL) as u64, lines.len() as u64);
+    let sets = parallel::map(&batches, |batch| diff(format!("{}\n", batch.join("\n")).as_bytes()), report);
+    Ok(sets.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Reads `--raw -z`: a commit's id, then `:<modes> <blobs> <status>` and one or two paths for each file.

@@ -1,6 +1,7 @@
 //! The only place that runs git: with deadlines, a closed stdin and one kept `cat-file` process.
 
 mod attributes;
+mod blobs;
 mod commit;
 mod diff;
 mod hasher;
@@ -20,6 +21,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+pub use blobs::{BLOBS_PER_REQUEST, BlobReaders};
 pub use commit::{Commit, Committed};
 pub use hasher::BlobHasher;
 pub use history::{ChangeSet, FileChange, FileVersion};
@@ -27,7 +29,6 @@ pub use layout::Layout;
 pub use objects::Object;
 pub use queries::CommitWithParents;
 pub use trees::TreeEntry;
-pub use trees::TreeItem;
 
 pub use crate::platform::child::{Output, stop_all};
 
@@ -159,12 +160,7 @@ impl Git {
         }
         let mut kept = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
         let explain = |error| process_error("cat-file", &error, self.settings.timeout);
-        let start = || {
-            let mut command = self.reading_command();
-            command.args(["cat-file", "--batch"]);
-            Dialogue::start(command)
-        };
-        let mut reader = kept.take().map_or_else(start, Ok).map_err(explain)?;
+        let mut reader = kept.take().map_or_else(|| self.start_reader(), Ok).map_err(explain)?;
         match reader.object(name, max_bytes, Instant::now() + self.settings.timeout) {
             Ok(object) => {
                 *kept = Some(reader);
@@ -187,6 +183,12 @@ impl Git {
             .object(name, max_bytes)?
             .filter(|object| object.kind == "blob")
             .and_then(|blob| blob.bytes))
+    }
+
+    fn start_reader(&self) -> io::Result<Dialogue> {
+        let mut command = self.reading_command();
+        command.args(["cat-file", "--batch"]);
+        Dialogue::start(command)
     }
 
     fn reading_command(&self) -> Command {

@@ -45,8 +45,17 @@ impl Dialogue {
 
     /// Asks `cat-file --batch`.
     pub fn object(&mut self, name: &str, max_bytes: u64, deadline: Instant) -> io::Result<Option<Object>> {
+        self.ask(name)?;
+        self.answer(max_bytes, deadline)
+    }
+
+    /// Asks `cat-file --batch` for one object on each line, without a wait for the answers.
+    pub fn ask(&mut self, names: &str) -> io::Result<()> {
+        self.requests.write_all(format!("{names}\n").as_bytes())
+    }
+
+    pub fn answer(&mut self, max_bytes: u64, deadline: Instant) -> io::Result<Option<Object>> {
         self.replies.get_mut().deadline = deadline;
-        self.requests.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
         if self.replies.read_line(&mut header)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
@@ -55,7 +64,7 @@ impl Dialogue {
         let [id, kind, size] = header.split_whitespace().collect::<Vec<_>>()[..] else { return Ok(None) };
         let Ok(size) = size.parse::<u64>() else { return Ok(None) };
         let mut content = (&mut self.replies).take(size);
-        let mut bytes = (size <= max_bytes).then(Vec::new);
+        let mut bytes = (size <= max_bytes).then(|| Vec::with_capacity(size.min(1 << 24) as usize));
         match &mut bytes {
             Some(bytes) => drop(content.read_to_end(bytes)?),
             None => drop(io::copy(&mut content, &mut io::sink())?),

@@ -22,13 +22,6 @@ pub enum TreeEntry {
     Unknown,
 }
 
-/// A file or a folder directly in a tree.
-pub struct TreeItem {
-    pub name: String,
-    pub id: String,
-    pub is_folder: bool,
-}
-
 /// The mode and id of each name in one tree.
 pub(super) type Tree = HashMap<Vec<u8>, (Mode, String)>;
 
@@ -72,15 +65,6 @@ impl Git {
             Some((folder.to_owned(), id.to_owned()))
         };
         Ok(split_entries(&listing).filter_map(submodule).collect())
-    }
-
-    /// What the tree of this name holds, but for submodules. `None` if this clone lacks it.
-    pub fn tree_items(&self, name: &str) -> Result<Option<Vec<TreeItem>>> {
-        let item = |(name, (mode, id)): (Vec<u8>, (Mode, String))| {
-            let name = String::from_utf8(name).ok().filter(|_| !matches!(mode, Mode::Submodule))?;
-            Some(TreeItem { name, id, is_folder: matches!(mode, Mode::Folder) })
-        };
-        Ok(self.read_tree(name)?.map(|tree| tree.into_iter().filter_map(item).collect()))
     }
 
     fn read_tree(&self, name: &str) -> Result<Option<Tree>> {

@@ -3,7 +3,7 @@
 //! The pool starts when a call first has enough work to pay for it. Where no thread is to be had, the
 //! caller's thread does all the work.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -36,6 +36,31 @@ pub fn for_each<T: Sync>(items: &[T], work: impl Fn(&T) + Sync) {
         Some(pool) => pool.install(|| items.par_iter().for_each(&work)),
         None => items.iter().for_each(work),
     }
+}
+
+/// Maps items that each take long, such as a call of git, and keeps their order. `on_done` is told on this
+/// thread how many are done.
+pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync, on_done: impl Fn(usize)) -> Vec<U> {
+    let Some(pool) = pool_if(items.len() > 1) else {
+        return items
+            .iter()
+            .map(work)
+            .zip(1..)
+            .inspect(|(_, done)| on_done(*done))
+            .map(|(it, _)| it)
+            .collect();
+    };
+    let ((finish, finished), mut results) = (mpsc::channel(), Vec::new());
+    let work_and_tell = |finish: &mut mpsc::Sender<()>, item| {
+        let result = work(item);
+        _ = finish.send(());
+        result
+    };
+    pool.in_place_scope(|scope| {
+        scope.spawn(|_| results = items.par_iter().with_max_len(1).map_with(finish, work_and_tell).collect());
+        (1..).zip(finished).for_each(|(done, ())| on_done(done));
+    });
+    results
 }
 
 /// Maps a stream of items that each take little work, and holds few of them at once. The results come in
@@ -98,6 +123,14 @@ mod tests {
             let mut even = filter_map(0..count, |number| (number % 2 == 0).then_some(number));
             even.sort_unstable();
             assert_eq!(even, (0..count).step_by(2).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn mapping_keeps_the_order_and_counts_what_is_done() {
+        for count in [0, 1, 100] {
+            let (items, done): (Vec<usize>, _) = ((0..count).collect(), std::cell::Cell::new(0));
+            assert_eq!((map(&items, |item| *item, |so_many| done.set(so_many)), done.get()), (items, count));
         }
     }
 

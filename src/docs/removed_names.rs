@@ -1,0 +1,95 @@
+//! What became of the names that the code once declared.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::earlier_code::{AtCommit, EarlierCode};
+use super::history::{Age, History};
+use super::report::Removal;
+use super::tree::{self, Content, Tree};
+use super::{Progress, names};
+use crate::git::{FileVersion, Git};
+use crate::model::Result;
+
+/// For each name, the files that declare it at some commit.
+pub type Declarers<'n> = BTreeMap<&'n str, Vec<Rc<str>>>;
+
+pub struct RemovedNames<'a, 'n> {
+    pub tree: &'a Tree<'a>,
+    pub history: &'a History,
+    pub code: EarlierCode<'a, 'n>,
+    pub progress: Progress<'a>,
+}
+
+impl<'n> RemovedNames<'_, 'n> {
+    /// What the code declared after each of these change sets, but for one that is not committed.
+    pub fn code_at(&mut self, ages: BTreeSet<Age>) -> Result<BTreeMap<Age, AtCommit<'n>>> {
+        let (ages, commits): (Vec<Age>, Vec<&str>) =
+            ages.into_iter().filter_map(|age| Some((age, self.history.commit(age)?))).unzip();
+        Ok(ages.into_iter().zip(self.code.at(&commits, self.progress)?).collect())
+    }
+
+    /// Follows each name from these files, through those that it moves to, until none has it.
+    pub fn removals(&mut self, mut open: Declarers<'n>) -> Result<BTreeMap<&'n str, Removal>> {
+        let mut last: BTreeMap<&str, Option<Age>> = open.keys().map(|name| (*name, None)).collect();
+        while !open.is_empty() {
+            let mut later = Vec::new();
+            for (name, files) in &open {
+                let is_later = |age: &Age| last[name].is_none_or(|last| *age < last);
+                later.extend(self.last_removal(name, files)?.filter(is_later).map(|age| (*name, age)));
+            }
+            last.extend(later.iter().map(|(name, age)| (*name, Some(*age))));
+            let code = self.code_at(later.iter().map(|(_, age)| *age).collect())?;
+            let declarers = |(name, age)| Some((name, code.get(&age)?.files_declaring(name).collect()));
+            open = later.into_iter().filter_map(declarers).collect();
+        }
+        let removal = |(name, last): (&'n str, Option<Age>)| {
+            let commit = last.and_then(|age| self.history.commit(age)).map(str::to_owned);
+            let successor = last.map(|age| self.new_name(name, age)).transpose()?.flatten();
+            Ok((name, Removal { of: name.to_owned(), commit, successor }))
+        };
+        last.into_iter().map(removal).collect()
+    }
+
+    /// The newest change set that took the name out of one of these files, or moved one that had it.
+    fn last_removal(&mut self, name: &str, files: &[Rc<str>]) -> Result<Option<Age>> {
+        let mut last: Option<Age> = None;
+        for path in files {
+            for (age, change) in self.history.changes_to(path) {
+                if last.is_some_and(|last| last <= age) {
+                    break;
+                }
+                let [before, after] = [&change.before, &change.after]
+                    .map(|side| side.as_ref().filter(|side| *side.path == **path));
+                if self.code.declares(before, name)? && !self.code.declares(after, name)? {
+                    last = Some(age);
+                }
+            }
+        }
+        Ok(last)
+    }
+
+    /// The word that replaced the name in that change set, if its file still has it.
+    fn new_name(&mut self, name: &str, age: Age) -> Result<Option<String>> {
+        let text = |file: &FileVersion| text_of(self.tree.git, file);
+        for change in self.history.changes(age) {
+            let (Some(before), Some(after)) = (&change.before, &change.after) else { continue };
+            if self.code.declares(Some(before), name)?
+                && let Some(new_name) = names::replacement(name, &text(before)?, &text(after)?)
+                && let Some(present) =
+                    self.history.follow(&after.path, age, self.tree).and_then(|path| self.tree.file(&path))
+                && text(&present)?.contains(&new_name)
+            {
+                return Ok(Some(new_name));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn text_of(git: &Git, file: &FileVersion) -> Result<String> {
+    Ok(match tree::read(git, file)? {
+        Content::Bytes(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
+        Content::TooLarge | Content::Missing => String::new(),
+    })
+}
