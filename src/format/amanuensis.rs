@@ -18,7 +18,10 @@ pub struct Survey {
     pub generation: String,
     pub subsystems: Vec<Subsystem>,
     pub explanations: Vec<Explanation>,
+    pub narratives: Vec<Narrative>,
     pub artifacts: Vec<Artifact>,
+    pub kept_artifacts: Vec<KeptArtifact>,
+    pub artifact_withdrawals: Vec<ArtifactWithdrawal>,
     pub declinations: Vec<Declination>,
     pub files: Vec<File>,
     pub concerns: Vec<Concern>,
@@ -82,6 +85,9 @@ tables! {
     Subsystem = "subsystems" { id; name, status, layer, scope, jump_in_reading, notes, priority, created_at }
     Explanation = "explanations" { subject_type, subject_id, slot, disposition, body; ref_sha, recorded_at }
     Artifact = "artifacts" { path, kind; subsystem_id, ref_sha, written_at }
+    KeptArtifact = "imported_artifacts" { path, kind, body; subsystem_id, registered_ref_sha, written_at }
+    ArtifactWithdrawal = "imported_artifact_withdrawals" { path; }
+    Narrative = "narratives" { subject_type, subject_id, section, disposition, body; topic, ref_sha, recorded_at }
     Declination = "vocabulary_declinations" { subsystem_id, reason; }
     File = "file_ledger" { subsystem_id, file_path; why_in_scope, classification, ref_sha }
     Concern = "concerns" { code; category, probe, notes, status, merged_into, discovered_at }

@@ -65,7 +65,10 @@ fn read_copy(conn: &Connection) -> rusqlite::Result<Database> {
     let mut survey = Survey {
         subsystems: tables.rows()?,
         explanations: tables.rows()?,
+        narratives: tables.rows()?,
         artifacts: tables.rows()?,
+        kept_artifacts: tables.rows()?,
+        artifact_withdrawals: tables.rows()?,
         declinations: tables.rows()?,
         files: tables.rows()?,
         concerns: tables.rows()?,

@@ -11,6 +11,7 @@ mod evidence;
 mod findings;
 mod importer;
 mod notes;
+mod prose;
 mod report;
 mod source;
 mod subsystems;

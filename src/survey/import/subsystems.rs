@@ -2,13 +2,12 @@
 
 use super::evidence::{fault_of, missing_commit};
 use super::importer::{Importer, paragraphs, provenance};
-use crate::format::amanuensis::{self as rows, Explanation};
-use crate::model::entities::{LedgerFile, Narrative, Seam, Subsystem};
-use crate::model::vocabulary::{FileClassification, NarrativeSection, SubsystemStatus};
-use crate::model::{Draft, EntityType, Id, Operation, Result};
+use super::prose;
+use crate::model::entities::{LedgerFile, Seam, Subsystem};
+use crate::model::vocabulary::{FileClassification, SubsystemStatus};
+use crate::model::{EntityType, Id, Result};
 use crate::survey::gates::Gates;
-use crate::survey::write::SurveyWrite;
-use crate::survey::{arguments, narratives, reconcile};
+use crate::survey::{arguments, reconcile};
 
 /// The status that the source gives to each new subsystem.
 pub type Statuses = Vec<(Id<Subsystem>, SubsystemStatus)>;
@@ -25,9 +24,7 @@ pub fn import(importer: &mut Importer) -> Result<Statuses> {
                 Subsystem::create(&id)
                     .name(row.name.as_ref().unwrap_or(&row.id))
                     .status(SubsystemStatus::Unmapped)
-                    .purpose(
-                        explanation(importer, "subsystem", &row.id, "purpose").map(|purpose| &purpose.body),
-                    )
+                    .purpose(prose::purpose(survey, &row.id))
                     .scope(&row.scope)
                     .layer(&row.layer)
                     .jump_in_reading(&row.jump_in_reading)
@@ -37,64 +34,10 @@ pub fn import(importer: &mut Importer) -> Result<Statuses> {
             );
             statuses.extend(importer.word(&id, &row.status).map(|status| (id.clone(), status)));
         }
-        import_structure(importer, row, &id)?;
+        prose::import_sections(importer, &row.id, &id)?;
     }
-    if let Some(account) = explanation(importer, "project", "project", "account")
-        && importer.is_new(&Narrative::overview_id())?
-    {
-        let recorded = provenance(&account.recorded_at, &account.ref_sha);
-        let draft = Draft::new(
-            Operation::RecordOverview,
-            narratives::overview(importer.tx, &account.body)?.recorded(&recorded),
-        );
-        SurveyWrite::open(importer.tx, None)?.record(draft)?;
-    }
+    prose::import_overview(importer)?;
     Ok(statuses)
-}
-
-/// The latest text for one slot, unless that was declined or withdrawn.
-fn explanation<'a>(
-    importer: &Importer<'a>,
-    subject_type: &str,
-    id: &str,
-    slot: &str,
-) -> Option<&'a Explanation> {
-    let is_meant =
-        |row: &&Explanation| row.subject_type == subject_type && row.subject_id == id && row.slot == slot;
-    importer.survey.explanations.iter().rfind(is_meant).filter(|row| row.disposition == "recorded")
-}
-
-/// The `structure` narrative: the subsystem's account, or else the files that describe it.
-fn import_structure(importer: &mut Importer, row: &rows::Subsystem, subsystem: &Id<Subsystem>) -> Result<()> {
-    let id = subsystem.narrative(NarrativeSection::Structure);
-    if !importer.is_new(&id)? {
-        return Ok(());
-    }
-    let account = explanation(importer, "subsystem", &row.id, "account");
-    let mut recorded = account.map(|account| provenance(&account.recorded_at, &account.ref_sha));
-    let mut texts = vec![account.map(|account| account.body.clone())];
-    let files =
-        importer.source.descriptions.iter().filter(|(file, _)| file.subsystem_id.as_ref() == Some(&row.id));
-    for (file, text) in files.filter(|_| account.is_none()) {
-        texts.push(
-            text.clone()
-                .map_err(|why| {
-                    importer.remark(subsystem, format!("its description {} was not read: {why}", file.path))
-                })
-                .ok(),
-        );
-        recorded = Some(provenance(&file.written_at, &file.ref_sha));
-    }
-    if let Some((body, recorded)) = paragraphs(texts).zip(recorded) {
-        importer.push(
-            Narrative::create(&id)
-                .subsystem_id(subsystem)
-                .section(NarrativeSection::Structure)
-                .body(body)
-                .recorded(&recorded),
-        );
-    }
-    Ok(())
 }
 
 /// The subsystem that a row names. Amanuensis lets a row name one that it has no row for.

@@ -113,7 +113,7 @@ fn a_citation_is_checked_at_its_commit_or_else_kept_and_marked() {
     };
     assert_eq!(places("order-1"), ["1-2", "7", "6-11"]);
     assert!(column(&report["remarks"], "reason").iter().any(|reason| reason.contains("the insert method")));
-    assert_eq!(warnings(&surveyed.item("claims", "order-2")), [""; 0]);
+    assert_eq!(warnings(&surveyed.item("claims", "order-2")), ["nearby-changed"]);
 
     let known = surveyed.repo.json(&["why", "src/lib.rs"]);
     assert_eq!(warnings(&known["claims"][0]), ["drift-unknown"]);
@@ -242,6 +242,43 @@ fn an_early_store_has_fewer_tables_and_its_prose_in_files() {
     assert_eq!(surveyed.item("subsystems", "M-1")["narratives"], json!([]));
     assert_eq!(surveyed.item("findings", "C1-1")["state"], "fixed-pending-verification");
     assert!(column(&surveyed.import()["counts"], "imported").iter().all(|count| count == "0"));
+}
+
+#[test]
+fn a_later_store_has_its_prose_in_narratives_and_in_copies_of_its_files() {
+    let surveyed = Surveyed::after(
+        "CREATE TABLE narratives (subject_type, subject_id, section, topic, disposition, body);
+        INSERT INTO narratives VALUES
+          ('subsystem', 'C-1', 'structure', 'Eviction', 'recorded', 'A draft.'),
+          ('subsystem', 'C-1', 'structure', 'Locks', 'recorded', 'One lock.'),
+          ('subsystem', 'C-1', 'structure', 'Eviction', 'recorded', 'The oldest goes.'),
+          ('subsystem', 'C-1', 'structure', 'Locks', 'withdrawn', 'There is none.'),
+          ('subsystem', 'C-1', 'challenge', '', 'recorded', 'Tried an empty cache.'),
+          ('project', 'project', 'start-here', '', 'recorded', 'Start at the cache.');
+        INSERT INTO explanations VALUES (7, 'project', 'project', 'purpose', 'imported', 'For speed.');
+        CREATE TABLE imported_artifacts (path, kind, subsystem_id, body);
+        CREATE TABLE imported_artifact_withdrawals (path);
+        INSERT INTO artifacts VALUES ('M-1.md', 'subsystem-survey', 'M-1');
+        INSERT INTO imported_artifacts VALUES
+          ('M-1.md', 'subsystem-survey', 'M-1', 'One function.'), ('old.md', 'subsystem-survey', 'M-1', 'Two.');
+        INSERT INTO imported_artifact_withdrawals VALUES ('old.md')",
+    );
+    let report = surveyed.import();
+    assert!(!report["remarks"].to_string().contains("was not read"), "{report}");
+    let prose = |id| {
+        let mut bodies = column(&surveyed.item("subsystems", id)["narratives"], "body");
+        bodies.sort();
+        bodies
+    };
+    let structure = "One vector, trimmed on insert.\n\n### Eviction\n\nThe oldest goes.";
+    assert_eq!(prose("C-1"), [structure, "Tried an empty cache."]);
+    assert_eq!(prose("M-1"), ["One function."]);
+    surveyed.repo.json(&["sync"]);
+    let page = surveyed.repo.read(".fieldbook/survey/overview.md");
+    assert!(
+        page.contains("For speed.\n\nA small cache with some arithmetic.\n\nStart at the cache.\n"),
+        "{page}"
+    );
 }
 
 #[test]
