@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::Snapshot;
-use crate::docs::selection::{is_document, is_instruction_file};
+use crate::docs::selection::{is_document, is_history, is_instruction_file};
 use crate::model::{Kind, Result, ids};
 use crate::records::import::notes::sources;
 
@@ -40,8 +40,8 @@ pub fn found_in(base: &Snapshot, claude_dir: Option<&Path>) -> Result<Vec<Found>
     let mut add =
         |what: String, command: &str| found.push(Found { what, command: format!("fieldbook {command}") });
     // `check-docs` needs git's history.
-    if !documents.is_empty() && base.workspace().revision()?.is_some() {
-        let mut first = documents.clone();
+    let mut first: Vec<&str> = documents.iter().copied().filter(|path| !is_history(path, b"")).collect();
+    if !first.is_empty() && base.workspace().revision()?.is_some() {
         first.sort_by_key(|path| (path.matches('/').count(), !is_instruction_file(path)));
         add(format!("Documents that may name code which is gone: {}", some_of(&first)), "check-docs");
     }

@@ -20,9 +20,23 @@ const MANIFESTS: [&str; 13] = [
     "deno.json",
 ];
 const MANIFEST_EXTENSIONS: [&str; 4] = ["csproj", "fsproj", "gemspec", "cabal"];
-/// Settings and data, which belong to a part and do not make one.
-const DATA_EXTENSIONS: [&str; 12] =
-    ["json", "toml", "yaml", "yml", "xml", "txt", "csv", "ini", "cfg", "properties", "snap", "plist"];
+/// Settings, pages and data, which belong to a part and do not make one.
+const DATA_EXTENSIONS: [&str; 14] = [
+    "html",
+    "css",
+    "json",
+    "toml",
+    "yaml",
+    "yml",
+    "xml",
+    "txt",
+    "csv",
+    "ini",
+    "cfg",
+    "properties",
+    "snap",
+    "plist",
+];
 /// Folders that only hold a project's parts.
 const SOURCE_FOLDERS: [&str; 6] = ["src", "lib", "sources", "pkg", "internal", "app"];
 
