@@ -49,7 +49,11 @@ impl Resolver {
     pub fn resolve(&self, mention: &Mention, document: &str) -> Option<Named> {
         if let Some(path) = Readings::of(mention, document).and_then(|readings| readings.resolve(&self.paths))
         {
-            return Some(Named::Path(path));
+            let named = defined_name(mention).filter(|_| names_a_part(mention));
+            let definitions = named.and_then(|name| self.definitions.get(name)).into_iter().flatten();
+            let mut inside = definitions.filter(|(file, _)| *file == path).cloned();
+            let only = inside.next().filter(|_| inside.next().is_none());
+            return Some(only.map_or(Named::Path(path), |(file, symbol)| Named::Definition { file, symbol }));
         }
         let (name, outer) = (defined_name(mention)?, mention.names.iter().rev().nth(1));
         let is_in_outer = |(file, symbol): &&(String, String)| {
@@ -57,7 +61,9 @@ impl Resolver {
         };
         let mut candidates = self.definitions.get(name)?.iter().filter(is_in_outer);
         let (file, symbol) = candidates.next().filter(|_| candidates.next().is_none())?.clone();
-        Some(Named::Definition { file, symbol })
+        // One plain word such as `Ready` is more often a state or a label than some type's member.
+        let is_plain_word = outer.is_none() && name.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+        (!is_plain_word || symbol == name).then_some(Named::Definition { file, symbol })
     }
 }
 
@@ -68,5 +74,11 @@ fn defined_name(mention: &Mention) -> Option<&str> {
         .names
         .last()
         .filter(|_| mention.place != Place::CodeBlock && !mention.text.starts_with('-'))?;
-    (mention.names.len() > 1 || name.contains(|c: char| !c.is_ascii_lowercase())).then_some(name)
+    (mention.names.len() > 1 || names_a_part(mention) || name.contains(|c: char| !c.is_ascii_lowercase()))
+        .then_some(name)
+}
+
+/// Whether it has the form `src/cache.rs:evict`.
+fn names_a_part(mention: &Mention) -> bool {
+    mention.path.is_some() && mention.text.contains([':', '#'])
 }

@@ -95,15 +95,26 @@ impl<'a> Section<'a> {
     }
 }
 
-/// Cuts a body before each of its highest headings. A title above them all is not one of those.
-pub fn sections(body: &str) -> Vec<Section<'_>> {
-    let (mut headings, mut depth) = (Vec::<(HeadingLevel, usize)>::new(), 0);
+/// Whether the first heading of a body is higher than all others.
+pub fn has_title(body: &str) -> bool {
+    headings(body).split_first().is_some_and(|((first, _), rest)| rest.iter().all(|(level, _)| level > first))
+}
+
+/// The level and the offset of each heading that is in no list or quote.
+fn headings(body: &str) -> Vec<(HeadingLevel, usize)> {
+    let (mut headings, mut depth) = (Vec::new(), 0);
     for (event, range) in Parser::new(body).into_offset_iter() {
         if let (Event::Start(Tag::Heading { level, .. }), 0) = (&event, depth) {
             headings.push((*level, range.start));
         }
         depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
     }
+    headings
+}
+
+/// Cuts a body before each of its highest headings. A title above them all is not one of those.
+pub fn sections(body: &str) -> Vec<Section<'_>> {
+    let headings = headings(body);
     let highest = headings.iter().skip(1).map(|(level, _)| *level).min();
     let cuts = headings.iter().filter(|(level, _)| Some(*level) == highest).map(|(_, start)| *start);
     let bounds: Vec<usize> = [0].into_iter().chain(cuts).chain([body.len()]).collect();

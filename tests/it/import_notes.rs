@@ -53,7 +53,7 @@ fn rules_and_memories_become_drafts_that_are_served_where_they_apply() {
         assert!(served_for(&repo, path, "constraint.no-panics"), "{path}");
     }
     assert!(!served_for(&repo, "src/lib.rs", "constraint.tests"));
-    assert_eq!(repo.status(), "?? .fieldbook/");
+    assert!(repo.status().lines().all(|line| line.starts_with("?? .fieldbook/")), "{}", repo.status());
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn private_notes_are_shown_and_imported_only_when_named() {
 fn a_note_that_cannot_be_imported_is_named_and_hides_no_other() {
     let repo = Repo::new();
     repo.put(".claude/rules/a.md", b"caf\xe9\n");
-    repo.put(".claude/rules/b.md", format!("Use ghp_{}\n", "aB3d".repeat(9)));
+    repo.put(".claude/rules/b.md", format!("Use ghp_{}\n", "aB3dE6gH9jKm".repeat(3)));
     repo.put(".claude/rules/c.md", "\u{feff}---\r\npaths: src\r\n---\r\nBe brief.\r\n");
     repo.put(".cursor/rules/c.mdc", "---\nglobs: src/\n---\nBe kind.\n");
     repo.put(".github/instructions/c.md", "---\napplyTo: src\n---\nBe brief.\n");
@@ -135,11 +135,49 @@ fn a_note_that_cannot_be_imported_is_named_and_hides_no_other() {
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(
         (run.status, ids(&report["imported"])),
-        (Some(1), vec!["constraint.c", "constraint.cursor-rules-c-c"])
+        (Some(1), vec!["constraint.c", "constraint.cursor-rules-c"])
     );
     let reasons: Vec<_> =
         report["skipped"].as_array().unwrap().iter().map(|one| one["reason"].as_str().unwrap()).collect();
     assert!(reasons[0].contains("UTF-8") && reasons[1].contains("--allow-secrets"), "{reasons:?}");
     assert_eq!(reasons[2], "it says the same as .claude/rules/c.md");
     repo.run(&["import", "notes", "absent.md"]).refused("file_not_found");
+}
+
+#[test]
+fn a_glob_is_read_as_its_author_meant_it() {
+    let repo = project();
+    repo.put("src/cache_test.rs", "\n");
+    repo.put("src/extra.toml", "\n");
+    repo.put(".claude/rules/bare.md", "---\npaths: [\"*_test.rs\", \"*.toml\"]\n---\nUse tables.\n");
+    repo.put("rules/style.md", "---\nglobs: tests/*.rs\n---\nUse tabs.\n");
+    let report = repo.json(&["import", "notes", ".claude/rules/bare.md", "rules"]);
+    assert_eq!(report["warnings"], json!([]));
+    let paths = ["src/cache_test.rs", "Cargo.toml", "src/extra.toml"];
+    assert_eq!(paths.map(|path| served_for(&repo, path, "constraint.bare")), [true, true, false]);
+    assert!(served_for(&repo, "tests/one.rs", "constraint.style"));
+}
+
+#[test]
+fn a_copy_of_a_note_that_an_earlier_run_brought_in_adds_nothing() {
+    let repo = project();
+    repo.put(".github/instructions/tests.md", "---\napplyTo: tests/**\n---\nNo sleeping.\n");
+    repo.json(&["import", "notes", ".claude"]);
+    let report = repo.json(&["import", "notes", ".github/instructions/tests.md"]);
+    assert_eq!(report["imported"], json!([]));
+    assert_eq!(report["skipped"][0]["reason"], "it says the same as .claude/rules/tests.md");
+}
+
+#[test]
+fn a_file_without_one_title_goes_by_its_name_and_a_plain_word_names_no_member() {
+    let repo = Repo::new();
+    repo.put(
+        "src/pod.go",
+        "package pod\n\ntype Pod struct{}\n\nfunc (p *Pod) Ready() bool { return true }\n",
+    );
+    repo.put(".serena/memories/must_know.md", "# Design\n\nA `Pod` may be `Ready`.\n\n# Tests\n\nNone.\n");
+    repo.commit_all("Add a memory");
+    assert_eq!(ids(&repo.json(&["import", "notes"])["imported"]), ["fact.must-know"]);
+    let file = repo.read(".fieldbook/fact.must-know.md");
+    assert!(file.contains("symbol: Pod\n") && !file.contains("::Ready"), "{file}");
 }

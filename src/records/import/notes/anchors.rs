@@ -11,6 +11,7 @@ use crate::records::import::report::ImportWarning;
 pub fn of(
     note: &Note,
     workspace: &Workspace,
+    files: &[String],
     resolver: &Resolver,
     warnings: &mut Vec<ImportWarning>,
 ) -> Vec<Anchor> {
@@ -19,7 +20,7 @@ pub fn of(
     let mut anchors = Vec::new();
     for glob in &note.globs {
         match PathPattern::new(glob) {
-            Ok(_) => anchors.push(unwatched(glob.clone())),
+            Ok(pattern) => anchors.push(unwatched(as_meant(note, glob, &pattern, files))),
             Err(error) => {
                 warnings.push(ImportWarning::new("glob-left-out", &note.resource, error.message().to_owned()))
             }
@@ -40,4 +41,14 @@ pub fn of(
         }
     }
     anchors
+}
+
+/// People write `*_test.go` for such files in any folder. Where it covers none in its own, it is read so.
+fn as_meant(note: &Note, glob: &str, pattern: &PathPattern, files: &[String]) -> String {
+    let scope = note.source.glob_scope();
+    let is_bare = |name: &&str| name.contains('*') && !name.contains('/') && *name != "**";
+    match glob.strip_prefix(scope).filter(is_bare) {
+        Some(name) if !files.iter().any(|file| pattern.covers(file)) => format!("{scope}**/{name}"),
+        _ => glob.to_owned(),
+    }
 }

@@ -2,22 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::AUTHOR;
 use super::note::Note;
 use super::sources::Source;
+use super::{AUTHOR, GLOBS};
 use crate::base::Snapshot;
 use crate::model::record::Record;
 use crate::model::{Result, ids};
-use crate::records::import::report::ImportWarning;
+use crate::records::import::report::{ImportReport, ImportWarning, Skipped};
 use crate::records::import::update;
 
-/// The record of each note, in order. `read` are the files that the notes come from.
+/// The record of each note, in order. `None` for a note that another file has brought in already.
+/// `read` are the files that the notes come from.
 pub fn choose_ids(
     base: &Snapshot,
     notes: &[Note],
     read: &[&Source],
-    warnings: &mut Vec<ImportWarning>,
-) -> Result<Vec<String>> {
+    report: &mut ImportReport,
+) -> Result<Vec<Option<String>>> {
     let mut earlier = HashMap::new();
     base.store().each_record(|record| {
         let resource = record.sources().next().map(|[_, resource]| resource.to_owned());
@@ -32,9 +33,10 @@ pub fn choose_ids(
         read.iter().any(|source| source.name == file)
             || !(file.starts_with("private:") || base.workspace().is_file(file))
     };
-    let mut orphans: Vec<(String, Record)> =
-        earlier.into_iter().filter(|(resource, _)| is_gone(resource)).collect();
-    orphans.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut earlier: Vec<(String, Record)> = earlier.into_iter().collect();
+    earlier.sort_by(|a, b| a.0.cmp(&b.0));
+    let (mut orphans, others): (Vec<_>, Vec<_>) =
+        earlier.into_iter().partition(|(resource, _)| is_gone(resource));
 
     let (mut chosen, mut taken) = (Vec::new(), HashSet::new());
     for (note, record) in notes.iter().zip(known) {
@@ -44,18 +46,31 @@ pub fn choose_ids(
                 let (former, record) = orphans.remove(position);
                 let message =
                     format!("it is taken for the former {former}, and so keeps the record {}", record.id);
-                warnings.push(ImportWarning::new("renamed", &note.resource, message));
+                report.warnings.push(ImportWarning::new("renamed", &note.resource, message));
                 record.id
             }
-            (None, None) => new_id(base, note, &taken)?,
+            (None, None) => match others.iter().find(|(_, other)| says_the_same(note, other)) {
+                Some((first, _)) => {
+                    let reason = format!("it says the same as {first}");
+                    report.skipped.push(Skipped { file: note.resource.clone(), reason });
+                    chosen.push(None);
+                    continue;
+                }
+                None => new_id(base, note, &taken)?,
+            },
         };
         taken.insert(id.clone());
-        chosen.push(id);
+        chosen.push(Some(id));
     }
-    warnings.extend(
+    report.warnings.extend(
         orphans.iter().filter_map(|(former, record)| update::lost_source("missing-note", former, record)),
     );
     Ok(chosen)
+}
+
+fn says_the_same(note: &Note, record: &Record) -> bool {
+    let globs = record.fields.value(GLOBS).as_array().into_iter().flatten();
+    record.body().trim() == note.text && globs.eq(&note.globs)
 }
 
 fn is_same_note(note: &Note, record: &Record) -> bool {
@@ -66,7 +81,10 @@ fn is_same_note(note: &Note, record: &Record) -> bool {
 /// `<type>.<title>`, with the file's name and then a digest added where that is another record's.
 fn new_id(base: &Snapshot, note: &Note, taken: &HashSet<String>) -> Result<String> {
     let stem = note.source.name.rsplit_once('.').map_or(&*note.source.name, |(stem, _)| stem);
-    let slugs = [note.title.clone(), format!("{stem} {}", note.title)].map(|name| ids::slugify(&name));
+    let [title, stem] = [&*note.title, stem].map(ids::slugify);
+    let longer =
+        if stem.ends_with(&format!("-{title}")) { stem } else { ids::slugify(&format!("{stem} {title}")) };
+    let slugs = [title, longer];
     for id in
         slugs.iter().filter(|_| !slugs[0].is_empty()).map(|slug| format!("{}.{slug}", note.record_type()))
     {

@@ -30,11 +30,13 @@ const GLOBS: &str = "fieldbook_note_globs";
 pub fn plan(base: &Snapshot, sources: &[Source], allows_secrets: bool) -> Result<(Vec<Draft>, ImportReport)> {
     let mut report = ImportReport { ok: true, ..ImportReport::default() };
     let (notes, read) = read_notes(sources, allows_secrets, &mut report);
-    let ids = identity::choose_ids(base, &notes, &read, &mut report.warnings)?;
+    let ids = identity::choose_ids(base, &notes, &read, &mut report)?;
+    let files = base.workspace().files()?;
     let resolver = Resolver::new(base.workspace(), notes.iter().flat_map(|note| &note.mentions))?;
     let mut drafts = Vec::new();
     for (done, (note, id)) in (1..).zip(notes.iter().zip(ids)) {
         base.progress("Importing notes", done, notes.len() as u64);
+        let Some(id) = id else { continue };
         let existing = base.store().record(&id)?;
         let before = existing
             .as_ref()
@@ -46,7 +48,7 @@ pub fn plan(base: &Snapshot, sources: &[Source], allows_secrets: bool) -> Result
         if [BODY, GLOBS].iter().all(|key| fields.value(key) == before.value(key)) {
             fields.extend([ANCHORS, ANCHOR_DETAILS].map(|key| (key.to_owned(), before.value(key).clone())));
         } else {
-            let anchors = anchors::of(note, base.workspace(), &resolver, &mut report.warnings);
+            let anchors = anchors::of(note, base.workspace(), &files, &resolver, &mut report.warnings);
             fields.extend(AnchorEntries::new(&anchors).into_fields());
         }
         fields.retain(|_, value| !value.is_null());

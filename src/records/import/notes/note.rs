@@ -48,7 +48,9 @@ impl Note {
     fn new(source: &Source, file: &NoteFile, section: &Section, is_whole: bool) -> Self {
         let stem = file_name(&source.name).trim_start_matches('.').split('.').next().unwrap_or_default();
         let own_name = file.name.clone().filter(|_| is_whole);
-        let title = section.heading.clone().or(own_name).unwrap_or_else(|| stem.replace(['_', '-'], " "));
+        // The first of several equal headings is not the title of the whole file.
+        let heading = section.heading.clone().filter(|_| !is_whole || notes::has_title(&file.body));
+        let title = heading.or(own_name).unwrap_or_else(|| stem.replace(['_', '-'], " "));
         let description =
             file.description.clone().filter(|_| is_whole).or_else(|| adr::summary(section.content));
         let mut globs: Vec<String> = file.globs.iter().map(|glob| source.glob_from_root(glob)).collect();

@@ -43,7 +43,7 @@ impl Source {
         }
     }
 
-    /// The folder that its globs and paths start from, with a `/` at its end unless it is the root.
+    /// The folder that it is about, with a `/` at its end unless it is the root.
     pub fn scope(&self) -> &str {
         match self.host_folder() {
             _ if self.name.starts_with("private:") => "",
@@ -52,11 +52,16 @@ impl Source {
         }
     }
 
+    /// The folder that its globs start from. Outside a host's folder that is the root.
+    pub fn glob_scope(&self) -> &str {
+        if self.host_folder().is_some() { self.scope() } else { "" }
+    }
+
     /// A glob of this file, as one from the root. To Cursor, a glob without a folder matches in any.
     pub fn glob_from_root(&self, glob: &str) -> String {
         let is_anywhere = self.name.contains(CURSOR_RULES) && !glob.contains('/') && glob != "**";
         let glob = glob.trim_start_matches("./").trim_start_matches('/');
-        format!("{}{}{glob}", self.scope(), if is_anywhere { "**/" } else { "" })
+        format!("{}{}{glob}", self.glob_scope(), if is_anywhere { "**/" } else { "" })
     }
 
     fn host_folder(&self) -> Option<usize> {
