@@ -170,11 +170,17 @@ fn the_first_five_minutes_run_as_printed() {
     let repo = Repo::new();
     let folder = std::path::Path::new(BINARY).parent().unwrap();
     let repo = repo.with_env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
-    let blocks = include_str!("../../docs/first-five-minutes.md").split("```sh\n").skip(1);
+    let page = include_str!("../../docs/first-five-minutes.md");
+    let blocks = page.split("```sh\n").skip(1);
     let blocks: Vec<&str> = blocks.map(|block| block.split("```").next().unwrap()).collect();
     let run = |block: &str| repo.finish(repo.command("sh").args(["-e", "-c", block]), b"").ok().stdout;
     let (last, earlier) = blocks.split_last().unwrap();
     assert!(earlier.iter().all(|block| !run(block).contains("\"drifted\"")));
+    let read = r#"{"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "src/lib.rs"}}"#;
+    let reply: serde_json::Value =
+        serde_json::from_str(&run(&format!("echo '{read}' | fieldbook hook"))).unwrap();
+    let told = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert!(page.contains(told.lines().nth(1).unwrap()), "{told}");
     repo.put("src/lib.rs", "pub fn add(a: u32, b: u32) -> u32 {\n    a.saturating_add(b)\n}\n");
     assert!(run(last).contains("\"drifted\""));
 }
