@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::file_cache::cached;
+use super::file_cache::cached;
 use super::folder::{Folder, SCRATCH};
 use super::intake::Intake;
 use super::location::Location;
@@ -99,7 +100,14 @@ impl Base {
 
     /// Git's `user.name` in this project, as it was when it was first needed.
     pub(super) fn git_user(&self) -> Option<&str> {
-        self.git_user.get_or_init(|| self.workspace.git()?.setting("user.name").ok()?).as_deref()
+        let find = || {
+            let git = self.workspace.git()?;
+            let ask = || git.setting("user.name");
+            let known = cached(self.folder.location(), "user.json", String::new(), || git.rule_files(), ask);
+            // A name may since have been set in a file that did not exist, and so is not watched.
+            known.ok()?.or_else(|| ask().ok()?)
+        };
+        self.git_user.get_or_init(find).as_deref()
     }
 
     /// Whether this value is still the base that is at `location`. If not, open the base again.

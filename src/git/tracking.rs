@@ -75,7 +75,7 @@ impl Git {
         Ok(paths.iter().filter(|_| output.succeeded()).filter(is_outside).cloned().collect())
     }
 
-    /// The files outside the worktree on which ignore rules and sparse rules depend. They need not exist.
+    /// The files outside the worktree on which settings, ignore rules and sparse rules depend. They need not exist.
     pub fn rule_files(&self) -> Result<Vec<PathBuf>> {
         let Layout { git_dir, common_dir, .. } = &self.layout;
         let mut files = vec![

@@ -149,7 +149,8 @@ fn the_demonstration_in_the_readme_runs() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/demo");
     let run =
         repo.finish(repo.with_env("FIELDBOOK", BINARY).command(script).env("TMPDIR", repo.home()), b"").ok();
-    assert!(run.stdout.contains("excerpt_not_found") && run.stdout.contains("drifted"), "{run}");
+    assert_eq!(run.stdout.matches("excerpt_not_found").count(), 1, "{run}");
+    assert!(run.stdout.contains("drifted"), "{run}");
 }
 
 #[test]

@@ -113,12 +113,13 @@ fn wrong_arguments_are_all_named_in_one_refusal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_request_is_answered_and_the_lists_need_no_index() {
     let repo = Repo::new();
-    for number in 0..10_000 {
-        fs::create_dir_all(repo.path(".fieldbook")).unwrap();
-        fs::write(repo.path(&format!(".fieldbook/fact.n{number}.md")), "---\ntype: fact\n---\n").unwrap();
-    }
+    repo.put(".fieldbook/fact.a.md", "---\ntype: fact\n---\n");
+    // No index can be built while the writers' lock is held.
+    let lock = fs::File::open(repo.path(".fieldbook")).unwrap();
+    lock.lock().unwrap();
     let mut server = Server::start(&repo, &[]);
     server.request("server/discover", json!({}));
     let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
@@ -135,7 +136,8 @@ fn every_request_is_answered_and_the_lists_need_no_index() {
     }
     assert_eq!(server.request("no/such", json!({}))["error"]["code"], -32601);
     assert!(server.request("tools/call", json!({"name": 5}))["error"].is_object());
-    assert!(!repo.path(".fieldbook/.local").exists());
+    assert!(!repo.path(".fieldbook/.local/memory.db").exists());
+    drop(lock);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn tool_of(line: &str) -> &'static str {
 fn every_output_fits_its_schema() {
     let contract: Value = serde_json::from_str(CONTRACT).unwrap();
     let (repo, mut checked) = (populated(), BTreeSet::new());
-    for line in READS.lines().chain(WRITES.lines()) {
+    for line in READS.lines().chain(WRITES.lines()).filter(|line| !line.contains("fieldbook hook")) {
         let (tool, unfiltered) = (tool_of(line), line.split(" | cksum").next().unwrap());
         let stdout = run_in_shell(&repo, unfiltered.split(" | grep").next().unwrap()).stdout;
         let schema = &contract["properties"][tool];

@@ -77,7 +77,7 @@ fn records_are_laid_out_for_reading() {
       src/lib.rs#add  intact  src/lib.rs:1-3
 
     History
-      2026-03-04 05:06  write  agent:a
+      2026-03-04 05:06  write  agent:a for Test
 
     $ fieldbook list
     decision.signed    superseded  Add signed numbers

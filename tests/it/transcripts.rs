@@ -15,7 +15,7 @@ const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/fc6786c"
 pub const READS: &str = include_str!("transcripts/reads.txt");
 pub const WRITES: &str = include_str!("transcripts/writes.txt");
 
-/// A fresh clone of the frozen project, with every clock stopped.
+/// A fresh clone of the frozen project, with every clock stopped and an Amanuensis store beside it.
 pub fn populated() -> Repo {
     let now = "2026-04-01T12:00:00Z";
     let repo = Repo::without_git().at_time(now).as_actor("agent:reader").with_env("NO_COLOR", "1");
@@ -24,6 +24,11 @@ pub fn populated() -> Repo {
     let history = fs::read(format!("{FROZEN}/history.fast-export")).unwrap();
     repo.finish(repo.command("git").args(["fast-import", "--quiet"]), &history).ok();
     repo.git(&["reset", "-q", "--hard"]);
+    let amanuensis = rusqlite::Connection::open(repo.outside("amanuensis.db")).unwrap();
+    amanuensis.execute_batch(include_str!("survey/amanuensis/tables.sql")).unwrap();
+    amanuensis
+        .execute("INSERT INTO subsystems (id, name, status) VALUES ('B-01', 'Billing', 'mapped')", [])
+        .unwrap();
     repo
 }
 

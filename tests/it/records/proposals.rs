@@ -21,7 +21,7 @@ fn a_proposal_supersedes_only_once_it_is_accepted() {
     let before = repo.read(".fieldbook/constraint.a.md");
     assert_eq!(
         propose(&repo, "constraint.b", "constraint.a"),
-        json!({"conceptId": "constraint.b", "action": "created", "supersededIds": [], "wouldSupersede": ["constraint.a"]})
+        json!({"conceptId": "constraint.b", "action": "created", "supersededIds": [], "wouldSupersede": ["constraint.a"], "similar": []})
     );
     assert_eq!(repo.read(".fieldbook/constraint.a.md"), before);
     assert!(!repo.read(".fieldbook/constraint.b.md").contains("strauss_supersedes"));

@@ -265,7 +265,7 @@ fn the_schemas_describe_what_is_accepted() {
     assert_eq!(schemas["recordFrontmatter"]["required"], json!(["type"]));
     assert_eq!(schemas["composeInput"]["required"], json!(["slug", "title", "why"]));
     assert_eq!(schemas["composeInput"]["additionalProperties"], false);
-    assert_eq!(schemas["composeInput"]["properties"].as_object().unwrap().len(), 17);
+    assert_eq!(schemas["composeInput"]["properties"].as_object().unwrap().len(), 18);
     assert_eq!(schemas["logEntry"]["required"], json!(["at", "by", "operation", "conceptId"]));
 }
 

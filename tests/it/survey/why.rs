@@ -177,7 +177,7 @@ fn every_form_of_locus_finds_what_bears_on_it() {
         assert_eq!(survey.known(locus), all.replace(" guarded", ""), "{locus}");
     }
     assert_eq!(survey.known("src/cache.rs:14"), "guarded decision.no-globals decision.lru");
-    assert_eq!(survey.known("cache"), "empty cache-order decision.fifo decision.lru");
+    assert_eq!(survey.known("cache"), all.replace(" guarded", ""));
     assert_eq!(survey.why("Entry")["term"]["gloss"], "One cached text.");
     assert_eq!(survey.why("src")["files"], json!({"total": 2, "scoped-unread": 2}));
     assert_eq!(served(&survey.repo.at("src").json(&["why", "cache.rs"])).join(" "), all);
