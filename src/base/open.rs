@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::file_cache::cached;
-use super::file_cache::cached;
 use super::folder::{Folder, SCRATCH};
 use super::intake::Intake;
 use super::location::Location;
