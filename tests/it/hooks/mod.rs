@@ -3,6 +3,7 @@
 mod edits;
 mod hosts;
 mod reads;
+mod shells;
 
 use std::path::Path;
 
@@ -71,10 +72,10 @@ impl<'a> Agent<'a> {
                 let matcher = format!("^({})$", item["matcher"].as_str().unwrap_or(".*"));
                 if self.files.len() > 1 || regex::Regex::new(&matcher).unwrap().is_match(subject) {
                     let command = item["hooks"][0]["command"].as_str().or(item["command"].as_str()).unwrap();
-                    let mut shell = self.repo.command("sh");
-                    let run =
-                        self.repo.finish(shell.args(["-c", command]), event.to_string().as_bytes()).ok();
-                    assert_eq!(run.stderr, "");
+                    let (mut shell, log) = (self.repo.command("sh"), self.repo.outside("hooks.log"));
+                    shell.args(["-c", command]).env("FIELDBOOK_HOOK_LOG", &log);
+                    let run = self.repo.finish(&mut shell, event.to_string().as_bytes()).ok();
+                    assert_eq!(run.stderr.clone() + &std::fs::read_to_string(log).unwrap_or_default(), "");
                     assert!(name.ends_with("Start") || run.stdout.len() <= 2_000, "{run}");
                     replies.extend((!run.stdout.is_empty()).then(|| run.json()));
                 }
