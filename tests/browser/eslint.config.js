@@ -18,5 +18,6 @@ export default [
     },
   },
   { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["packaging/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
