@@ -1,5 +1,7 @@
 //! Tests through the real binary, real git and real SQLite files.
 
+#[cfg(unix)]
+mod action;
 mod adr;
 mod check_docs;
 mod checks;
