@@ -77,7 +77,8 @@ fn every_output_fits_its_schema() {
         }
         checked.insert(tool);
     }
-    assert_eq!(checked, fieldbook::Fieldbook::tools().collect());
+    let unchecked: Vec<_> = fieldbook::Fieldbook::tools().filter(|tool| !checked.contains(tool)).collect();
+    assert!(unchecked.is_empty(), "no transcript gives an output of {unchecked:?}");
 }
 
 #[test]

@@ -80,12 +80,14 @@ fn records_are_laid_out_for_reading() {
       2026-03-04 05:06  write  agent:a for Test
 
     $ fieldbook list
-    decision.signed    superseded  Add signed numbers
-    decision.unsigned  accepted    Add unsigned numbers
+    decision.signed    superseded  2026-02-03  agent:a
+      Add signed numbers
+    decision.unsigned  accepted    2026-03-04  agent:a
+      Add unsigned numbers
 
     $ fieldbook log
-    2026-02-03 04:05  agent:a  write  decision.signed
-    2026-03-04 05:06  agent:a  write  decision.unsigned
+    2026-02-03 04:05  agent:a for Test  write  decision.signed
+    2026-03-04 05:06  agent:a for Test  write  decision.unsigned
 
     $ fieldbook catalog
     KB Catalog

@@ -63,9 +63,13 @@ fn steady(repo: &Repo, transcript: &str) -> String {
     Regex::new(ids).unwrap().replace_all(&transcript, numbered).replace(BINARY, "fieldbook")
 }
 
+/// The shell line, with `fieldbook` standing for the binary under test.
+fn with_binary(line: &str) -> String {
+    format!("fieldbook() {{ '{BINARY}' \"$@\"; }}; {line}")
+}
+
 pub fn run_in_shell(repo: &Repo, line: &str) -> Run {
-    let command = line.replacen("fieldbook", &format!("'{BINARY}'"), 1);
-    repo.finish(repo.command("sh").args(["-c", &command]), b"")
+    repo.finish(repo.command("sh").args(["-c", &with_binary(line)]), b"")
 }
 
 /// Runs each line as a shell command, with its output in a pipe.
@@ -82,7 +86,7 @@ fn in_pipe(repo: &Repo, commands: &str) -> String {
 #[cfg(target_os = "linux")]
 fn at_terminal(repo: &Repo, commands: &str) -> String {
     let shown = |line: &str| {
-        let command = format!("stty cols 200; {}", line.replacen("fieldbook", &format!("'{BINARY}'"), 1));
+        let command = format!("stty cols 200; {}", with_binary(line));
         let run = repo.finish(repo.command("script").args(["-qec", &command, "/dev/null"]), b"");
         // A progress bar comes only on a slow machine, and ends by clearing its line.
         let screen = run.stdout.rsplit("\x1b[2K").next().unwrap().replace("\r\n", "\n");
