@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::digest::{ShortHash, read_short_hashes, short_hash, write_short_hashes};
 use super::source::Source;
 use super::syntax::definition::Definition;
-use super::text::{is_comment_line, words};
+use super::syntax::language::Language;
+use super::text::{is_comment_line, is_word_byte, words};
 use crate::model::cited::{Cited, LineRange};
 
 /// How many named definitions a citation remembers. Those that it names first are kept.
@@ -59,14 +60,29 @@ fn named<'a>(source: &'a Source, lines: LineRange, scope: &'a str) -> impl Itera
     let shared = move |found: &Definition| {
         found.qualified.split("::").zip(scope.split("::")).take_while(|(a, b)| a == b).count()
     };
+    let needs_receiver = Language::of(source.path()).is_some_and(|language| language.rules.needs_receiver());
     used.clone().into_iter().flat_map(move |word| {
-        let mut namesakes = by_name.remove(word).unwrap_or_default();
+        let Some(mut namesakes) = by_name.remove(word) else { return Vec::new() };
         // A definition spells its own name once without using it.
         let is_only_declared = namesakes.iter().any(|found| lines.contains(found.lines))
             && used.iter().filter(|other| **other == word).count() == 1;
+        if needs_receiver && !may_be_member(source.slice(lines), word) {
+            namesakes.retain(|found| !found.qualified.contains("::"));
+        }
         let most = namesakes.iter().map(|found| shared(found)).max();
         namesakes
             .retain(|found| !is_only_declared && Some(shared(found)) == most && !found.lines.overlaps(lines));
         namesakes
+    })
+}
+
+/// Whether the text has the word after a receiver, or calls it. Otherwise it is a parameter or the like.
+fn may_be_member(text: &str, word: &[u8]) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), word).any(|at| {
+        let (before, after) = (&text.as_bytes()[..at], &text.as_bytes()[at + word.len()..]);
+        let has_receiver =
+            [".", ".#", "->", "::", "::$"].iter().any(|mark| before.ends_with(mark.as_bytes()));
+        [before.last(), after.first()].into_iter().flatten().all(|byte| !is_word_byte(*byte))
+            && (has_receiver || after.starts_with(b"("))
     })
 }

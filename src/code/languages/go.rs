@@ -32,6 +32,10 @@ impl Rules for Go {
         }
     }
 
+    fn needs_receiver(&self) -> bool {
+        true
+    }
+
     fn literals(&self) -> &'static [&'static str] {
         &["raw_string_literal", "interpreted_string_literal", "rune_literal"]
     }

@@ -81,6 +81,10 @@ impl Rules for JavaScript {
         }
     }
 
+    fn needs_receiver(&self) -> bool {
+        true
+    }
+
     fn literals(&self) -> &'static [&'static str] {
         &["string", "template_string", "template_literal_type", "regex", "jsx_text"]
     }

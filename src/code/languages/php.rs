@@ -39,6 +39,10 @@ impl Rules for Php {
         }
     }
 
+    fn needs_receiver(&self) -> bool {
+        true
+    }
+
     fn literals(&self) -> &'static [&'static str] {
         &["string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression", "text"]
     }

@@ -44,6 +44,10 @@ impl Rules for Python {
         }
     }
 
+    fn needs_receiver(&self) -> bool {
+        true
+    }
+
     fn literals(&self) -> &'static [&'static str] {
         &["string"]
     }

@@ -86,6 +86,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// Whether a member is always reached through something, as in `self.name`, so that a bare `name` is another thing.
+    fn needs_receiver(&self) -> bool {
+        false
+    }
+
     /// Whether a node of this kind belongs to the definition that follows it, as a decorator does.
     fn is_attribute(&self, _kind: &str) -> bool {
         false

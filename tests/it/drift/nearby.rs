@@ -86,3 +86,27 @@ fn only_a_reanchor_that_names_the_item_clears_it() {
     repo.run(&["reanchor", "tries", "fact.retry"]).ok();
     assert_eq!(notices(&repo), ["", ""]);
 }
+
+#[test]
+fn a_parameter_is_not_taken_for_the_method_of_its_name() {
+    let client = "class Client:
+    def request(self):
+        return 1
+
+    def close(self):
+        return 2
+
+    def send(self, request):
+        self.close()
+        return request.body
+";
+    let repo = Repo::new();
+    repo.put("client.py", client);
+    let anchors = json!([{"file": "client.py", "symbol": "send"}]);
+    repo.pipe(&["write", "fact"], json!({"slug": "send", "title": "T", "why": "W.", "anchors": anchors}))
+        .ok();
+    repo.put("client.py", client.replace('1', "3").replace('2', "4"));
+    let shown = repo.json(&["show", "fact.send"]);
+    let names = shown["warnings"].as_array().unwrap().iter().filter_map(|one| one["name"].as_str());
+    assert_eq!(Vec::from_iter(names), ["Client::close"]);
+}
