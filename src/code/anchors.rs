@@ -77,12 +77,7 @@ impl Workspace {
         let mut baselines = Baselines::default();
         for anchor in anchors.iter().filter(|anchor| anchor.elsewhere.is_none()) {
             if self.is_scope(anchor) {
-                let drift = self.judge_scope(anchor);
-                baselines.warnings.extend(drift.reason.filter(|_| !drift.state.is_fresh()).map(|reason| Warning::UnresolvedAnchor {
-                    anchor: anchor.label(),
-                    reason,
-                    hint: "Give a file, a folder or a glob from the project's root. Only `**` crosses folders.".to_owned(),
-                }));
+                baselines.warnings.extend(self.scope_warning(anchor));
                 continue;
             }
             match self.baseline(anchor) {

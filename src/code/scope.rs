@@ -1,10 +1,10 @@
 //! Anchors that only say where a record applies: a folder, a glob, or a file with `watch: false`.
 
 use super::workspace::Workspace;
-use crate::model::Result;
 use crate::model::anchor::Anchor;
 use crate::model::cited::{Drift, DriftState, Location};
 use crate::model::paths::{PathPattern, fixed_part, has_wildcard};
+use crate::model::{Result, Warning};
 
 impl Workspace {
     /// A file with a name like `[id].ts` is no glob.
@@ -12,6 +12,25 @@ impl Workspace {
         let is_many = || has_wildcard(&anchor.file) || self.is_folder(&fixed_part(&anchor.file));
         anchor.watch == Some(false)
             || (PathPattern::new(&anchor.file).is_ok() && is_many() && !self.is_file(&anchor.file))
+    }
+
+    /// What its writer should know: that it covers nothing, or that a part of it has no effect.
+    pub(super) fn scope_warning(&self, anchor: &Anchor) -> Option<Warning> {
+        let drift = self.judge_scope(anchor);
+        let (reason, hint) = if !drift.state.is_fresh() {
+            (
+                drift.reason?,
+                "Give a file, a folder or a glob from the project's root. Only `**` crosses folders.",
+            )
+        } else if !self.is_file(&anchor.file) && (anchor.symbol.is_some() || anchor.has_lines()) {
+            (
+                format!("{} is a folder or a glob, so no code in it is watched", anchor.file),
+                "Name one file for a `symbol`, `line_range` or `excerpt`, or use a check.",
+            )
+        } else {
+            return None;
+        };
+        Some(Warning::UnresolvedAnchor { anchor: anchor.label(), reason, hint: hint.to_owned() })
     }
 
     /// It is `gone` once it covers nothing, and otherwise `intact`.

@@ -104,3 +104,13 @@ fn watch_is_stored_where_strauss_kb_passes_over_it_and_can_be_turned_on_again() 
     edit(&repo, ".fieldbook/constraint.file.md", "src/cache.rs\n", "src/cache.rs\n    watch: no\n");
     assert!(drifted(&repo).is_empty());
 }
+
+#[test]
+fn a_symbol_beside_a_glob_is_said_to_be_unwatched() {
+    let repo = super::project();
+    let anchors = json!([{"file": "src/*.rs", "symbol": "evict"}, {"file": "src/*.rs"}]);
+    let input = json!({"slug": "evicts", "title": "T", "why": "W.", "anchors": anchors});
+    let warnings = &repo.pipe(&["write", "fact"], input).ok().json()["warnings"];
+    assert_eq!(warnings.as_array().unwrap().len(), 1);
+    assert_eq!(warnings[0]["reason"], "src/*.rs is a folder or a glob, so no code in it is watched");
+}
