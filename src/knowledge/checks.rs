@@ -1,8 +1,10 @@
 //! How the checks of records and claims stand to the working tree.
 
+use std::collections::HashSet;
+
 use super::reader::Knowledge;
 use crate::model::check::{CheckResult, CheckState, Checks};
-use crate::model::{Item, Result, Warning};
+use crate::model::{Item, Kind, Result, Warning};
 
 impl Knowledge<'_> {
     /// One result for each of an item's checks. Those of an item that is not live are not evaluated.
@@ -18,6 +20,17 @@ impl Knowledge<'_> {
 
     pub(super) fn check_warnings(&self, checks: &Checks) -> Vec<Warning> {
         self.checker.results(checks, |_| false).into_iter().filter_map(Warning::of_check).collect()
+    }
+
+    /// The ids of the live records, among those that are wanted, with a check that the code breaks.
+    pub(super) fn violated_records(&self, is_wanted: impl Fn(&str) -> bool) -> Result<HashSet<String>> {
+        let mut checked = self.base.store().live_checks()?;
+        checked.retain(|(key, _)| key.kind == Kind::Record && is_wanted(&key.id));
+        self.checker.prepare(checked.iter().flat_map(|(_, checks)| checks.readable()));
+        checked.retain(|(_, checks)| {
+            self.checker.results(checks, |_| false).iter().any(|result| result.state == CheckState::Violated)
+        });
+        Ok(checked.into_iter().map(|(key, _)| key.id).collect())
     }
 
     /// The violated checks that an edit of these files may be the cause of, the most important first. Each

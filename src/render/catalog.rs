@@ -47,6 +47,7 @@ impl fmt::Display for Line {
         if status.standing() == Standing::Superseded {
             write!(f, " → {}", heads(&self.heads, self.nothing_stands))?;
         }
-        f.write_str(if self.is_stale { " · stale" } else { "" })
+        f.write_str(if self.is_stale { " · stale" } else { "" })?;
+        f.write_str(if self.is_violated { " · violated" } else { "" })
     }
 }

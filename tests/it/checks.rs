@@ -69,6 +69,7 @@ fn a_failing_check_warns_with_its_count_and_places_wherever_the_record_is_served
     assert_eq!(places(&found), [2, 3, 4, 5, 6].map(|line| format!("src/new.ts:{line}")));
     for read in [
         &["load"][..],
+        &["catalog"],
         &["query", "node"],
         &["search", "node"],
         &["why", "src/new.ts"],

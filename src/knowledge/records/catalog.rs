@@ -22,6 +22,8 @@ pub struct Line {
     pub heads: Vec<String>,
     pub nothing_stands: bool,
     pub is_stale: bool,
+    /// Whether the code breaks one of its checks.
+    pub is_violated: bool,
 }
 
 pub fn catalog(base: &Snapshot, type_name: Option<&str>, tags: &[String]) -> Result<Catalog> {
@@ -29,12 +31,14 @@ pub fn catalog(base: &Snapshot, type_name: Option<&str>, tags: &[String]) -> Res
     let mut summaries = base.store().summaries(RecordFilter { tags, ..filter })?;
     // They come by id, and the sort is stable.
     summaries.sort_by(|a, b| (&a.type_name, &a.title).cmp(&(&b.type_name, &b.title)));
+    let violated = knowledge.violated_records(|id| summaries.iter().any(|summary| summary.id == id))?;
     let line = |summary: Summary| {
         let heads =
             if summary.status == Status::Superseded { knowledge.heads(&summary.id)? } else { Vec::new() };
         let nothing_stands = !heads.is_empty() && knowledge.nothing_stands(&summary.id)?;
         Ok(Line {
             is_stale: knowledge.is_stale(summary.stale_after.as_deref()),
+            is_violated: violated.contains(&summary.id),
             heads,
             nothing_stands,
             summary,
