@@ -21,8 +21,8 @@ pub struct CallCache {
     pub commits_to: HashMap<HistoryKey, Arc<[CommitWithParents]>>,
 }
 
-/// Some files, and the commit since which their history was read.
-type HistoryKey = (BTreeSet<String>, Option<String>);
+/// Some files, the commit since which their history was read, and whether only along first parents.
+type HistoryKey = (BTreeSet<String>, Option<String>, bool);
 
 /// The commit that the files have changed since, or `None` for all files, and their family of languages.
 type CandidatesKey = (Option<String>, Option<&'static str>);

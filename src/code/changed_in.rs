@@ -83,11 +83,15 @@ impl Workspace {
             return Ok(None);
         }
         let since = cited.ref_sha.as_deref().filter(|commit| self.has_commit(commit));
-        for CommitWithParents { id, parents } in self.commits_to(paths, since, head)?.iter() {
-            let (trace, before) = (trace_at(id)?, parents.iter().map(|parent| trace_at(parent)));
-            let before = before.collect::<Result<Vec<_>>>()?.into_iter().min();
-            if trace != Trace::AsCited && before == Some(Trace::AsCited) {
-                return Ok(Some((id.clone(), trace)));
+        // A branch may never have had the code as it was cited. Then the change is the merge that brought it in.
+        for is_first_parent_only in [false, true] {
+            let commits = self.commits_to(paths, since, head, is_first_parent_only)?;
+            for CommitWithParents { id, parents } in commits.iter() {
+                let (trace, before) = (trace_at(id)?, parents.iter().map(|parent| trace_at(parent)));
+                let before = before.collect::<Result<Vec<_>>>()?.into_iter().min();
+                if trace != Trace::AsCited && before == Some(Trace::AsCited) {
+                    return Ok(Some((id.clone(), trace)));
+                }
             }
         }
         Ok(None)
@@ -99,12 +103,16 @@ impl Workspace {
         paths: &BTreeSet<String>,
         since: Option<&str>,
         head: &str,
+        is_first_parent_only: bool,
     ) -> Result<Arc<[CommitWithParents]>> {
-        let key = (paths.clone(), since.map(str::to_owned));
+        let key = (paths.clone(), since.map(str::to_owned), is_first_parent_only);
         if let Some(known) = self.cache.borrow().commits_to.get(&key) {
             return Ok(known.clone());
         }
-        let commits = self.git().map(|git| git.commits_to(paths, since, head, MOST_COMMITS)).transpose()?;
+        let commits = self
+            .git()
+            .map(|git| git.commits_to(paths, since, head, MOST_COMMITS, is_first_parent_only))
+            .transpose()?;
         Ok(self
             .cache
             .borrow_mut()

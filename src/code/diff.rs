@@ -12,7 +12,16 @@ const MAX_LINE_BYTES: usize = 240;
 /// Unified hunks with the line numbers that the two texts have in their files.
 pub fn unified(old: &str, old_start: usize, new: &str, new_start: usize) -> String {
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split('\n').collect(), new.split('\n').collect());
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&old, &new);
+    hunks(&old, old_start, &new, new_start)
+}
+
+/// The hunk that takes all of `old` away.
+pub fn removal(old: &str, old_start: usize) -> String {
+    hunks(&Vec::from_iter(old.split('\n')), old_start, &[], old_start.saturating_sub(1))
+}
+
+fn hunks(old: &[&str], old_start: usize, new: &[&str], new_start: usize) -> String {
+    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(old, new);
     let (mut shown, mut left_out) = (String::new(), 0);
     for hunk in diff.grouped_ops(2) {
         let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };

@@ -215,6 +215,14 @@ impl Workspace {
         }))
     }
 
+    /// The diff to show for this drift. For code that is gone it is the cited text, taken away.
+    pub fn diff_to_settle(&self, cited: &Cited, drift: &Drift) -> Option<String> {
+        match cited.text.as_ref().filter(|_| drift.state == Gone && !self.may_have_been_encrypted(cited)) {
+            Some(old) => Some(diff::removal(old, cited.line_range.map_or(1, |lines| lines.start))),
+            None => drift.diff.clone(),
+        }
+    }
+
     /// Where git cannot say, the cited text is withheld as if it was.
     fn may_have_been_encrypted(&self, cited: &Cited) -> bool {
         self.is_concealed(&cited.file_path, cited.ref_sha.as_deref()).unwrap_or(true)

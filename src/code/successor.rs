@@ -10,6 +10,8 @@ use crate::model::cited::LineRange;
 
 /// Text that shares fewer of its words with the cited code is something else.
 pub const SIMILAR: f32 = 0.5;
+/// What text needs to have in common with the cited code if nothing about its place speaks for it.
+const VERY_SIMILAR: f32 = 0.8;
 /// How many lines an edit may add, besides doubling the cited ones.
 const GROWTH: usize = 20;
 
@@ -139,12 +141,11 @@ fn most_similar_lines(
             .filter(|lines| is_free(*lines))
             .map(|lines| target.similarity(source.slice(lines)))?;
         let fit = target.fit(source, lines);
-        (similarity >= SIMILAR).then_some(Successor {
-            lines,
-            fit,
-            similarity,
-            in_place: fit % SAME_SCOPE >= 2 * NEIGHBOUR,
-        })
+        let in_place = fit % SAME_SCOPE >= 2 * NEIGHBOUR;
+        // A line that is deleted often has a look-alike in the next function, which `reanchor` must not adopt.
+        let has_left_its_definition = !in_place && fit < SAME_SCOPE && !target.scopes(source).is_empty();
+        let needed = if has_left_its_definition { VERY_SIMILAR } else { SIMILAR };
+        (similarity >= needed).then_some(Successor { lines, fit, similarity, in_place })
     });
     candidates.max_by_key(|successor| successor.fit + (successor.similarity * 16.0) as u32)
 }

@@ -158,7 +158,8 @@ impl<'a> Target<'a> {
         self.fit_within(source, &self.scopes(source), lines)
     }
 
-    fn scopes(&self, source: &Source) -> Vec<LineRange> {
+    /// The definitions with the name of the one that held the citation.
+    pub fn scopes(&self, source: &Source) -> Vec<LineRange> {
         source
             .definitions()
             .iter()

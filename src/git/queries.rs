@@ -53,14 +53,18 @@ impl Git {
         since: Option<&str>,
         tip: &str,
         most: usize,
+        is_first_parent_only: bool,
     ) -> Result<Vec<CommitWithParents>> {
         let (most, since) = (format!("--max-count={most}"), since.map(|commit| format!("^{commit}")));
         let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
-        let mut args = vec!["rev-list", "--date-order", "--parents", &most, "--end-of-options", tip];
+        let mut args = vec!["rev-list", "--date-order", "--parents", &most];
+        args.extend(is_first_parent_only.then_some("--first-parent"));
+        args.extend(["--end-of-options", tip]);
         args.extend(since.as_deref().into_iter().chain(["--"]).chain(paths.iter().map(String::as_str)));
         let commit = |line: &str| {
             let mut ids = line.split(' ').map(str::to_owned);
-            Some(CommitWithParents { id: ids.next()?, parents: ids.collect() })
+            let parents = if is_first_parent_only { 1 } else { usize::MAX };
+            Some(CommitWithParents { id: ids.next()?, parents: ids.take(parents).collect() })
         };
         Ok(String::from_utf8_lossy(&self.run(&args)?).lines().filter_map(commit).collect())
     }

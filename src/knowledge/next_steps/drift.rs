@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::drifted::{self, Drifted};
 use super::scope::Scope;
+use crate::code::Workspace;
 use crate::knowledge::code_groups::code_groups;
 use crate::knowledge::reader::JudgedCitation;
 use crate::model::cited::{Drift, Location};
@@ -28,6 +29,7 @@ struct Member<'a> {
 /// The code with the most important item comes first.
 pub fn steps(scope: &Scope) -> Result<Vec<NextStep>> {
     let all = drifted::find(scope)?;
+    let step = |members: &[Member]| step(scope.knowledge.base.workspace(), members);
     Ok(by_code(&all).iter().flat_map(|group| group.chunks(MOST_ITEMS)).map(step).collect())
 }
 
@@ -57,8 +59,9 @@ fn place(citation: &JudgedCitation) -> Location {
     citation.place().unwrap_or_else(|| Location { file_path: citation.label.clone(), line_range: None })
 }
 
-fn step(members: &[Member]) -> NextStep {
-    let (items, code) = (Vec::from_iter(members.iter().map(Member::as_step_item)), changed_code(members));
+fn step(workspace: &Workspace, members: &[Member]) -> NextStep {
+    let (items, code) =
+        (Vec::from_iter(members.iter().map(Member::as_step_item)), changed_code(workspace, members));
     let mut ids: Vec<&String> = Vec::new();
     for id in items.iter().flat_map(|item| &item.ids) {
         ids.extend((!ids.contains(&id)).then_some(id));
@@ -82,14 +85,15 @@ fn step(members: &[Member]) -> NextStep {
 }
 
 /// Each distinct change once.
-fn changed_code(members: &[Member]) -> Vec<ChangedCode> {
+fn changed_code(workspace: &Workspace, members: &[Member]) -> Vec<ChangedCode> {
     let (mut seen, mut code, mut room) = (Vec::<(Location, &Drift)>::new(), Vec::new(), DIFF_BYTES);
     for citation in members.iter().flat_map(|member| &member.citations) {
         let change = (place(citation), &citation.drift);
         if seen.contains(&change) {
             continue;
         }
-        let diff = citation.drift.diff.clone().filter(|diff| diff.len() <= room);
+        let diff = citation.cited.as_ref().and_then(|cited| workspace.diff_to_settle(cited, &citation.drift));
+        let diff = diff.filter(|diff| diff.len() <= room);
         room -= diff.as_ref().map_or(0, String::len);
         code.push(ChangedCode {
             location: change.0.clone(),

@@ -185,3 +185,48 @@ fn doctor_reports_drift_and_does_not_fail_for_it() {
     let text = repo.run(&["doctor"]).ok().stdout;
     assert!(text.contains("claim evict-claim: src/cache.rs:1-4"), "{text}");
 }
+
+#[test]
+fn a_step_shows_the_code_that_is_gone() {
+    let repo = project();
+    claim(&repo, "evict");
+    edit(&repo, "src/cache.rs", EVICT, "");
+    let code = &drift_steps(&repo)[0]["code"][0];
+    assert_eq!(code["drift"], "gone");
+    let removed = code["diff"].as_str().unwrap().lines().filter_map(|line| line.strip_prefix('-'));
+    assert_eq!(Vec::from_iter(removed), Vec::from_iter(EVICT.trim().lines()));
+}
+
+#[test]
+fn a_merge_is_named_if_its_branch_never_had_the_cited_code() {
+    let repo = project();
+    repo.git(&["switch", "-qc", "side"]);
+    commit_edit(&repo, "src/cache.rs", "first()", "last()");
+    repo.git(&["switch", "-q", "-"]);
+    commit_edit(&repo, "src/cache.rs", "first()", "get(0)");
+    claim(&repo, "evict");
+    repo.commit_all("Record");
+    repo.git(&["merge", "-q", "--no-commit", "-X", "theirs", "side"]);
+    let merge = repo.commit_all("Merge");
+    commit_edit(&repo, "src/cache.rs", "len()", "count()");
+    assert_eq!(claim_changed_in(&repo), merge);
+}
+
+#[test]
+fn a_deleted_line_is_gone_although_another_function_has_one_like_it() {
+    let deleted = "    if let Some(value) = request.headers.get(FORWARDED_FOR) { return value.trim(); }\n";
+    let address = format!("fn address(request: &Request) -> &str {{\n{deleted}    request.peer()\n}}\n");
+    let scheme = "fn scheme(tls: bool) -> &str {
+    if let Some(name) = request.headers.get(PROTOCOL) { return name; }
+    \"http\"
+}
+";
+    let repo = Repo::new();
+    repo.put("src/net.rs", format!("{scheme}{address}"));
+    let anchors = json!([{"file": "src/net.rs", "excerpt": "FORWARDED_FOR"}]);
+    repo.pipe(&["write", "fact"], json!({"slug": "trusts", "title": "T", "why": "W.", "anchors": anchors}))
+        .ok();
+    edit(&repo, "src/net.rs", deleted, "");
+    assert_eq!(drift_steps(&repo)[0]["code"][0]["drift"], "gone");
+    repo.run(&["reanchor", "fact.trusts", "--note", "It holds."]).refused("evidence_required");
+}
