@@ -118,6 +118,9 @@ def end_by_indentation(lines: list[str], start: int) -> int | None:
         if has_block and is_level and code.lstrip().startswith("}") and not code.endswith("{"):
             return number
         continues = is_level and code.lstrip().startswith(("{", ")", "}", ">", "where"))
+        # The next definition has begun, so this one's brace stood elsewhere and its end is not known.
+        if has_block and is_level and not continues and code.endswith("{"):
+            return None
         if code and number > start and not has_block and not continues and indentation(code) <= margin:
             break
         has_block |= code.endswith("{") and (number == start or continues or ")" in code and "=" not in code)
