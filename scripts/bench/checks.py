@@ -48,7 +48,9 @@ def measure(binary: Path, files: int = FILES) -> str:
                 run(directory, "git", "status")
             with results.timed(f"`load`, {what}"):
                 answer = run(directory, binary, "load", "--all")
-            expect(answer.count(b'"violated"') == violated and b"check-unknown" not in answer, what)
+            records = json.loads(answer)["records"]
+            kinds = [warning["kind"] for record in records for warning in record["warnings"]]
+            expect(kinds.count("violated") == violated and "check-unknown" not in kinds, what)
 
         for _ in range(3):
             (directory / ".fieldbook/.local/check-counts").unlink()
