@@ -113,7 +113,7 @@ fn only_knowledge_that_stands_warns_of_drift() {
     assert!(warnings(&survey.item("claims", "live")).is_empty());
     survey.mend();
     let warned = ["live", "dead", "elsewhere"].map(|id| warnings(&survey.item("claims", id)).join(""));
-    assert_eq!(warned, ["drifted", "", ""]);
+    assert_eq!(warned, ["drifted", "", "nearby-changed"], "`insert` calls `evict`");
     let changed = survey.list("evidence", json!({"state": "changed"}));
     assert_eq!(column(&changed, "revision_resolves"), ["true", "true"]);
     assert!(changed[0]["diff"].as_str().unwrap().contains("+        self.entries.drain"));
@@ -151,7 +151,7 @@ fn a_term_sheds_drifted_evidence_only_for_new_evidence() {
     survey.call("define_term", with(term.clone(), json!({"citations": cite("evict")})));
     survey.edit("Vec<String>", "Vec<Bytes>");
     survey.call("define_term", term.clone());
-    assert_eq!(warnings(&survey.item("terms", "entry")), ["drifted"]);
+    assert_eq!(warnings(&survey.item("terms", "entry")), ["drifted", "nearby-changed"]);
     survey.call("define_term", with(term, json!({"citations": cite("Cache")})));
     assert_eq!(column(&survey.item("terms", "entry")["evidence"], "drift"), ["intact", "intact"]);
 }
