@@ -181,3 +181,17 @@ fn a_file_without_one_title_goes_by_its_name_and_a_plain_word_names_no_member() 
     let file = repo.read(".fieldbook/fact.must-know.md");
     assert!(file.contains("symbol: Pod\n") && !file.contains("::Ready"), "{file}");
 }
+
+#[test]
+fn private_notes_of_one_name_stay_apart_and_another_kind_of_file_is_refused() {
+    let repo = Repo::new();
+    repo.put("../mine/a/notes/todo.md", "One.\n");
+    repo.put("../mine/b/notes/todo.md", "Two.\n");
+    let report = repo.json(&["import", "notes", "../mine"]);
+    let files = [0, 1].map(|index| report["imported"][index]["file"].as_str().unwrap());
+    assert_eq!(files, ["private:a/notes/todo.md", "private:b/notes/todo.md"]);
+    assert_eq!(repo.json(&["import", "notes", "../mine"])["unchanged"], 2);
+
+    let run = repo.run(&["import", "notes", "src/lib.rs"]);
+    assert!(run.status == Some(1) && run.stdout.contains("it is not markdown"), "{run}");
+}

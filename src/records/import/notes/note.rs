@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::sources::{NoteKind, Source};
-use crate::docs::selection::{file_name, is_instruction_file};
+use crate::docs::selection::{file_name, is_instruction_file, is_markdown};
 use crate::format::adr;
 use crate::format::mentions::{self, Mention};
 use crate::format::notes::{self, NoteFile, Section};
@@ -25,6 +25,9 @@ pub struct Note {
 impl Note {
     /// The notes of a file, or why it cannot be read.
     pub fn all_in(source: &Source) -> Result<Vec<Self>, String> {
+        if !is_markdown(&source.name) && !source.name.ends_with(".txt") {
+            return Err("it is not markdown; if it holds notes, give it the extension `.md`".to_owned());
+        }
         let file =
             notes::parse(&source_file::read(&source.path)?).map_err(|unreadable| unreadable.to_string())?;
         let is_cut = source.kind() == NoteKind::Document && file.globs.is_empty();

@@ -19,7 +19,7 @@ const MEMORY_INDEX: &str = "MEMORY.md";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub path: PathBuf,
-    /// Its path in the project. One from outside has only its folder's name and its own, behind `private:`,
+    /// Its path in the project. One from outside has only the end of its path, behind `private:`,
     /// so that no path of this machine is kept.
     pub name: String,
     pub is_private: bool,
@@ -114,16 +114,25 @@ fn sources(workspace: &Workspace, paths: impl Iterator<Item = PathBuf>) -> Resul
     let (shared, mut paths) = (workspace.files()?, paths.collect::<Vec<_>>());
     paths.sort();
     paths.dedup();
-    let source = |path: PathBuf| {
-        let parts =
-            |path: &Path| path.iter().map(|part| part.to_string_lossy().into_owned()).collect::<Vec<_>>();
+    let source = |path: &PathBuf| {
         let name = match path.strip_prefix(workspace.root()) {
-            Ok(inside) => parts(inside).join("/"),
-            Err(_) => format!("private:{}", parts(&path).rchunks(2).next().unwrap_or_default().join("/")),
+            Ok(inside) => with_slashes(inside),
+            Err(_) => format!("private:{}", with_slashes(&telling_end(path, &paths))),
         };
-        Source { is_private: shared.binary_search(&name).is_err(), name, path }
+        Source { is_private: shared.binary_search(&name).is_err(), name, path: path.clone() }
     };
-    Ok(paths.into_iter().map(source).collect())
+    Ok(paths.iter().map(source).collect())
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// A file's name with its folder, and with as many more as it takes to tell it from the others.
+fn telling_end(path: &Path, all: &[PathBuf]) -> PathBuf {
+    let parts: Vec<_> = path.iter().collect();
+    let mut ends = (0..parts.len().saturating_sub(1)).rev().map(|start| PathBuf::from_iter(&parts[start..]));
+    ends.find(|end| all.iter().all(|other| other == path || !other.ends_with(end))).unwrap_or_default()
 }
 
 /// Claude Code names a project's folder for the path of its main checkout, with a hyphen for each sign.
