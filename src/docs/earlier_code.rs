@@ -26,16 +26,25 @@ type KnownLines<'n> = HashMap<u64, Vec<(&'n str, Declaration)>, RandomState>;
 /// The wanted names that one commit declares.
 #[derive(Clone, Default)]
 pub struct AtCommit<'n> {
-    /// Each name with each file that declares it.
-    declared: BTreeSet<(&'n str, Rc<str>)>,
+    /// How each name is declared in each file.
+    declared: BTreeMap<(&'n str, Rc<str>), Declaration>,
     /// The files whose content this clone lacks.
     unread: BTreeSet<Rc<str>>,
 }
 
 impl<'n> AtCommit<'n> {
     pub fn files_declaring(&self, name: &'n str) -> impl Iterator<Item = Rc<str>> {
+        self.declarations(name).map(|(file, _)| file.clone())
+    }
+
+    /// Whether some file declares the name in this way, or in a stronger one.
+    pub fn has(&self, name: &'n str, least: Declaration) -> bool {
+        self.declarations(name).any(|(_, how)| how >= least)
+    }
+
+    fn declarations(&self, name: &'n str) -> impl Iterator<Item = (&Rc<str>, Declaration)> {
         let from_name = self.declared.range((name, Rc::from(""))..);
-        from_name.take_while(move |(other, _)| *other == name).map(|(_, file)| file.clone())
+        from_name.take_while(move |((other, _), _)| *other == name).map(|((_, file), how)| (file, *how))
     }
 
     pub fn is_incomplete(&self) -> bool {
@@ -49,6 +58,8 @@ pub struct EarlierCode<'a, 'n> {
     wanted: Wanted<'n>,
     /// `None` for a blob that this clone lacks.
     by_blob: HashMap<String, Option<Declared<'n>>, RandomState>,
+    /// For the files that are read one at a time.
+    known_lines: KnownLines<'n>,
 }
 
 impl<'a, 'n> EarlierCode<'a, 'n> {
@@ -57,6 +68,7 @@ impl<'a, 'n> EarlierCode<'a, 'n> {
         Self {
             present,
             wanted: missing,
+            known_lines: KnownLines::default(),
             by_blob: read_already.map(|blob| (blob, Some(Declared::new()))).collect(),
         }
     }
@@ -124,34 +136,34 @@ impl<'a, 'n> EarlierCode<'a, 'n> {
         if let Some(known) = file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)) {
             return Ok(has(known));
         }
-        let declared =
-            declared_in(&self.wanted, &mut KnownLines::default(), tree::read(self.present.git, file)?);
+        let declared = declared_in(&self.wanted, &mut self.known_lines, tree::read(self.present.git, file)?);
         let is_declared = has(&declared);
         self.by_blob.extend(file.blob.clone().map(|blob| (blob, declared)));
         Ok(is_declared)
     }
 
     fn enter(&self, file: &FileVersion, state: &mut AtCommit<'n>) {
-        state.declared.extend(self.names_of(file).map(|name| (name, Rc::from(&*file.path))));
+        state.declared.extend(self.names_of(file).map(|(name, how)| ((name, Rc::from(&*file.path)), how)));
         if matches!(file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)), Some(None)) {
             state.unread.insert(Rc::from(&*file.path));
         }
     }
 
     fn leave(&self, file: &FileVersion, state: &mut AtCommit<'n>) {
-        self.names_of(file).for_each(|name| _ = state.declared.remove(&(name, Rc::from(&*file.path))));
+        self.names_of(file).for_each(|(name, _)| _ = state.declared.remove(&(name, Rc::from(&*file.path))));
         state.unread.remove(&*file.path);
     }
 
     /// The names that a file which has been read gives the project.
-    fn names_of(&self, file: &FileVersion) -> impl Iterator<Item = &'n str> {
+    fn names_of(&self, file: &FileVersion) -> impl Iterator<Item = (&'n str, Declaration)> {
         let declared = file.blob.as_ref().and_then(|blob| self.by_blob.get(blob)?.as_ref());
         let counts =
             |how: Declaration| how == Declaration::Definition || !file.path.split('/').any(holds_samples);
         let own = self
             .named_by(&file.path)
             .filter(|_| holds_samples(file_name(&file.path)) || !file.path.split('/').any(holds_samples));
-        declared.into_iter().flatten().filter(move |(_, how)| counts(**how)).map(|(name, _)| *name).chain(own)
+        let inside = declared.into_iter().flatten().map(|(name, how)| (*name, *how));
+        inside.filter(move |(_, how)| counts(*how)).chain(own.map(|name| (name, Declaration::Definition)))
     }
 
     /// A module or a script is known by its file's name, without the extension.

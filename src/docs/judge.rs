@@ -6,10 +6,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Progress;
 use super::blame::{Blame, Written};
+use super::declarations::Declaration;
 use super::documents::Document;
 use super::earlier_code::EarlierCode;
 use super::history::{Age, History};
-use super::names::Wanted;
+use super::names::{self, Wanted};
 use super::paths::Readings;
 use super::removed_names::{Declarers, RemovedNames};
 use super::report::Removal;
@@ -53,7 +54,7 @@ pub fn judge(tree: &Tree, missing: &[Missing], progress: Progress) -> Result<Vec
     let case = |missing| Case::new(missing, tree, &history, &extensions);
     let mut cases: Vec<Case> = missing.iter().map(case).collect();
     date(tree, &history, &mut cases, progress)?;
-    judge_paths(tree, &history, &mut cases)?;
+    judge_paths(tree, &history, &mut cases, progress)?;
     judge_names(tree, &history, &mut cases, progress)?;
     Ok(cases.into_iter().map(|case| case.verdict).collect())
 }
@@ -70,11 +71,29 @@ impl<'m, 'd> Case<'m, 'd> {
         self.missing.document.lines.get(self.missing.mention.line - 1).map_or("", String::as_str)
     }
 
+    fn bare_name(&self) -> Option<&'m str> {
+        self.missing.path.as_ref()?.bare_name()
+    }
+
+    /// The keys and strings of a code block are as often another tool's, or made up. A flag or a variable
+    /// of the environment is not.
+    fn least_declaration(&self, name: &str) -> Declaration {
+        let mention = self.missing.mention;
+        let is_setting = mention.text.starts_with("--") || !name.contains(|c: char| c.is_ascii_lowercase());
+        if mention.place == Place::CodeBlock && !is_setting {
+            Declaration::Definition
+        } else {
+            Declaration::Value
+        }
+    }
+
     /// The path that it named at the commit.
     fn path_at(&self, tree: &Tree, commit: &str) -> Result<Option<String>> {
         for path in &self.paths {
             let is_named = match tree.git.entry(commit, path)? {
                 TreeEntry::Absent => false,
+                // A folder has no lines or symbols, so `tools/server:latest` is something else.
+                TreeEntry::Folder if self.missing.mention.text.contains(':') => false,
                 TreeEntry::Folder => self.missing.path.as_ref().is_some_and(|it| it.may_be_folder(path)),
                 _ => true,
             };
@@ -107,7 +126,7 @@ fn date(tree: &Tree, history: &History, cases: &mut [Case], progress: Progress) 
     Ok(())
 }
 
-fn judge_paths(tree: &Tree, history: &History, cases: &mut [Case]) -> Result<()> {
+fn judge_paths(tree: &Tree, history: &History, cases: &mut [Case], progress: Progress) -> Result<()> {
     let mut gone = Vec::new();
     for case in cases {
         let Some(commit) = case.age.and_then(|age| history.commit(age)) else { continue };
@@ -118,6 +137,10 @@ fn judge_paths(tree: &Tree, history: &History, cases: &mut [Case]) -> Result<()>
         }
     }
     let ignored = tree.ignored_among(gone.iter().map(|(_, path)| path.as_str()))?;
+    // The code itself may read or write a file of that name, in the projects of its users.
+    let quoted =
+        names::quoted_in(tree, gone.iter().filter_map(|(case, _)| case.bare_name()).collect(), progress)?;
+    gone.retain(|(case, _)| !case.bare_name().is_some_and(|name| quoted.contains(name)));
     for (case, path) in gone {
         // What is now built, or made by each user, is still there for a reader. A link to it leads nowhere.
         if case.missing.mention.place == Place::Link || !ignored.contains(&path) {
@@ -139,7 +162,7 @@ fn judge_names(tree: &Tree, history: &History, cases: &mut [Case], progress: Pro
         let (Some(then), Some(name)) = (case.age.and_then(|age| code.get(&age)), case.names.last()) else {
             continue;
         };
-        if case.names.iter().all(|name| then.files_declaring(name).next().is_some()) {
+        if case.names.iter().all(|name| then.has(name, case.least_declaration(name))) {
             declarers.entry(name).or_insert_with(|| then.files_declaring(name).collect());
             gone.push((case, *name));
         } else if then.is_incomplete() {

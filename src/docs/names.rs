@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use foldhash::fast::RandomState;
 
 use super::Progress;
-use super::selection::{is_code, is_in_base};
+use super::selection::{holds_samples, is_code, is_in_base};
 use super::tree::{Content, Tree};
 use crate::model::Result;
 
@@ -52,6 +52,25 @@ impl<'n> Wanted<'n> {
         let in_paths = files.iter().map(|file| self.found_in(file.path.as_bytes()));
         Ok(in_code.into_iter().chain(in_paths).flatten().collect())
     }
+}
+
+/// Those of these files' names that end a string in the code, outside its tests and examples.
+pub fn quoted_in<'n>(tree: &Tree, names: BTreeSet<&'n str>, progress: Progress) -> Result<HashSet<&'n str>> {
+    let is_wanted = |path: &str| !names.is_empty() && is_code(path) && !path.split('/').any(holds_samples);
+    let files: Vec<_> = tree.files().filter(|file| is_wanted(&file.path)).collect();
+    let is_quoted = |bytes: &[u8], name: &str| {
+        memchr::memmem::find_iter(bytes, name).any(|at| {
+            let (before, after) = (bytes[..at].last(), bytes.get(at + name.len()));
+            matches!((before, after), (Some(b'"' | b'\'' | b'/'), Some(b'"' | b'\'')))
+        })
+    };
+    let report = |done, total| progress("Looking for file names in the code", done, total);
+    let found =
+        tree.read_all(&files.iter().collect::<Vec<_>>(), report, |_: &mut (), _, content| match content {
+            Content::Bytes(bytes) => names.iter().copied().filter(|name| is_quoted(&bytes, name)).collect(),
+            Content::TooLarge | Content::Missing => Vec::new(),
+        })?;
+    Ok(found.into_iter().flatten().collect())
 }
 
 pub fn is_binary(bytes: &[u8]) -> bool {

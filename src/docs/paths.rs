@@ -1,7 +1,7 @@
 //! Which file or folder a mention names.
 
 use super::path_index::{PathIndex, with_folders};
-use super::selection::is_foreign;
+use super::selection::{file_name, holds_examples, is_foreign};
 use crate::format::mentions::{Mention, Place};
 
 /// The ways in which a path in a document can be read.
@@ -11,6 +11,8 @@ pub struct Readings {
     /// The path as the end of any other, since documents often leave out the folders in front.
     tail: Option<String>,
     has_slash: bool,
+    /// Whether the document belongs to an example.
+    is_in_example: bool,
 }
 
 impl Readings {
@@ -24,7 +26,12 @@ impl Readings {
         };
         let exact = starts.iter().filter_map(|folder| join(folder, path)).collect();
         let is_open = mention.place != Place::Link && !path.starts_with('/') && !path.starts_with("./");
-        Some(Self { exact, tail: join("", path).filter(|_| is_open), has_slash: path.contains('/') })
+        Some(Self {
+            exact,
+            tail: join("", path).filter(|_| is_open),
+            has_slash: path.contains('/'),
+            is_in_example: folders.iter().any(|folder| holds_examples(file_name(folder))),
+        })
     }
 
     /// Whether it is among these. A bare name may be that of a file in any folder.
@@ -51,6 +58,18 @@ impl Readings {
         self.has_slash || self.is_exactly(path)
     }
 
+    /// The name, if it is that of a file without any folder.
+    pub fn bare_name(&self) -> Option<&str> {
+        self.tail.as_deref().filter(|_| !self.has_slash)
+    }
+
+    /// Whether the folders that it leaves out of this path lead into an example. A manual that speaks of
+    /// `src/app.py` means the reader's own.
+    fn is_of_an_example(&self, path: &str) -> bool {
+        let left_out = self.tail.as_ref().and_then(|tail| path.strip_suffix(tail)).unwrap_or_default();
+        !self.is_in_example && left_out.split('/').any(holds_examples)
+    }
+
     fn is_exactly(&self, path: &str) -> bool {
         self.exact.iter().any(|exact| exact == path)
     }
@@ -60,7 +79,7 @@ impl Readings {
         let tail = self.tail.iter().filter(|_| !self.has_tail_in(present));
         let others = tail
             .flat_map(|tail| removed.ending_with(tail))
-            .filter(|path| !self.is_exactly(path) && !is_foreign(path));
+            .filter(|path| !self.is_exactly(path) && !is_foreign(path) && !self.is_of_an_example(path));
         self.exact.iter().filter(|path| removed.contains(path)).chain(others).cloned().collect()
     }
 }

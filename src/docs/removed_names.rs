@@ -31,24 +31,32 @@ impl<'n> RemovedNames<'_, 'n> {
 
     /// Follows each name from these files, through those that it moves to, until none has it.
     pub fn removals(&mut self, mut open: Declarers<'n>) -> Result<BTreeMap<&'n str, Removal>> {
-        let mut last: BTreeMap<&str, Option<Age>> = open.keys().map(|name| (*name, None)).collect();
+        // For each name its last removal so far, and the files that had it before that.
+        let mut last: BTreeMap<&'n str, Option<(Age, Vec<Rc<str>>)>> =
+            open.keys().map(|name| (*name, None)).collect();
         while !open.is_empty() {
             let mut later = Vec::new();
-            for (name, files) in &open {
-                let is_later = |age: &Age| last[name].is_none_or(|last| *age < last);
-                later.extend(self.last_removal(name, files)?.filter(is_later).map(|age| (*name, age)));
+            for (name, files) in open {
+                let is_later = |age: &Age| last[name].as_ref().is_none_or(|(last, _)| age < last);
+                if let Some(age) = self.last_removal(name, &files)?.filter(is_later) {
+                    last.insert(name, Some((age, files)));
+                    later.push((name, age));
+                }
             }
-            last.extend(later.iter().map(|(name, age)| (*name, Some(*age))));
             let code = self.code_at(later.iter().map(|(_, age)| *age).collect())?;
             let declarers = |(name, age)| Some((name, code.get(&age)?.files_declaring(name).collect()));
             open = later.into_iter().filter_map(declarers).collect();
         }
-        let removal = |(name, last): (&'n str, Option<Age>)| {
-            let commit = last.and_then(|age| self.history.commit(age)).map(str::to_owned);
-            let successor = last.map(|age| self.new_name(name, age)).transpose()?.flatten();
-            Ok((name, Removal { of: name.to_owned(), commit, successor }))
-        };
-        last.into_iter().map(removal).collect()
+        let mut removals = BTreeMap::new();
+        for (name, last) in last {
+            let mut removal = Removal { of: name.to_owned(), commit: None, successor: None };
+            if let Some((age, files)) = last {
+                removal.commit = self.history.commit(age).map(str::to_owned);
+                removal.successor = self.new_name(name, age, &files)?;
+            }
+            removals.insert(name, removal);
+        }
+        Ok(removals)
     }
 
     /// The newest change set that took the name out of one of these files, or moved one that had it.
@@ -69,12 +77,12 @@ impl<'n> RemovedNames<'_, 'n> {
         Ok(last)
     }
 
-    /// The word that replaced the name in that change set, if its file still has it.
-    fn new_name(&mut self, name: &str, age: Age) -> Result<Option<String>> {
+    /// The word that replaced the name in one of these files in that change set, if the file still has it.
+    fn new_name(&self, name: &str, age: Age, files: &[Rc<str>]) -> Result<Option<String>> {
         let text = |file: &FileVersion| text_of(self.tree.git, file);
         for change in self.history.changes(age) {
             let (Some(before), Some(after)) = (&change.before, &change.after) else { continue };
-            if self.code.declares(Some(before), name)?
+            if files.iter().any(|file| **file == *before.path)
                 && let Some(new_name) = names::replacement(name, &text(before)?, &text(after)?)
                 && let Some(present) =
                     self.history.follow(&after.path, age, self.tree).and_then(|path| self.tree.file(&path))

@@ -113,6 +113,11 @@ pub fn holds_samples(name: &str) -> bool {
         || name.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, &SAMPLE_WORDS))
 }
 
+/// Whether a folder of this name holds examples, which stand for a user's project.
+pub fn holds_examples(name: &str) -> bool {
+    is_among(name, &["example", "examples", "demo", "demos", "samples"])
+}
+
 /// Whether a name in this file is a name in the code.
 pub fn is_code(path: &str) -> bool {
     let name = file_name(path);
@@ -197,8 +202,13 @@ fn words(name: &str) -> String {
     words.fold(" ".to_owned(), |all, word| format!("{all}{} ", word.to_lowercase()))
 }
 
+/// Whether the name holds a day or a quarter, as those of plans and reports do.
 fn is_dated(name: &str) -> bool {
-    name.get(..10).is_some_and(crate::model::time::is_date)
+    static DATE: LazyLock<Regex> = LazyLock::new(|| {
+        let date = "(^|[^0-9])20[0-9]{2}([-_]?(0[1-9]|1[0-2])[-_]?[0-3][0-9]|[-_]?[qQ][1-4])($|[^0-9])";
+        Regex::new(date).expect("the pattern is valid")
+    });
+    name.contains("20") && DATE.is_match(name)
 }
 
 #[cfg(test)]
@@ -216,6 +226,8 @@ mod tests {
             "docs/migration-v1-to-v2.md",
             ".changeset/a.md",
             "docs/plans/2025-03-04-cache.md",
+            "tracks/audit_20250304/plan.md",
+            "docs/2025-Q3-roadmap.md",
             "blog/a.md",
         ];
         let manual =

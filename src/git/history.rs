@@ -7,7 +7,7 @@ use crate::model::Result;
 use crate::platform::parallel;
 
 /// How many commits one git is asked about, so that each stays far within its deadline.
-const COMMITS_PER_CALL: usize = 128;
+const COMMITS_PER_CALL: usize = 250;
 
 /// A file as one side of a change has it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -198,3 +198,55 @@ fn paths_narrow_the_check_and_start_where_the_user_is() {
     repo.run(&["check-docs", "AGENT.md"]).refused("file_not_found");
     repo.run(&["check-docs", ".."]).refused("path_refused");
 }
+
+#[test]
+fn a_file_of_the_readers_own_project_is_not_stale_when_the_project_drops_its_own() {
+    let repo = Repo::new();
+    repo.put("src/config.rs", "const FILE: &str = \"tool.toml\";\n");
+    for file in ["tool.toml", "old.toml", "examples/web/src/app.py"] {
+        repo.put(file, "x = 1\n");
+    }
+    repo.put("README.md", "Write `tool.toml` beside your `src/app.py`.\nWe build with `old.toml`.\n");
+    repo.put("examples/README.md", "Run `src/app.py`.\n");
+    repo.commit_all("Document");
+    repo.git(&["rm", "-q", "tool.toml", "old.toml", "examples/web/src/app.py"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["README.md:2 old.toml", "examples/README.md:1 src/app.py"]);
+}
+
+#[test]
+fn a_history_longer_than_one_request_to_git_is_read_in_order() {
+    let repo = Repo::new();
+    let (mut stream, mut lines) = (String::new(), String::new());
+    let (branch, head) = (repo.git(&["symbolic-ref", "HEAD"]), repo.git(&["rev-parse", "HEAD"]));
+    for step in 0..300 {
+        // Each commit replaces one function. Its line also names the next one, which is not there yet.
+        lines += &format!("`step_{step}` comes before `step_{}`.\n", step + 1);
+        let from = if step == 0 { format!("from {}\n", head.trim()) } else { String::new() };
+        let author = format!("committer A <a@example.com> {} +0000", 2_000_000_000 + step);
+        stream += &format!("commit {}\n{author}\ndata 0\n{from}", branch.trim());
+        for (path, text) in [("README.md", &lines), ("src/step.rs", &format!("fn step_{step}() {{}}\n"))] {
+            stream += &format!("M 100644 inline {path}\ndata {}\n{text}\n", text.len());
+        }
+    }
+    repo.finish(repo.command("git").args(["fast-import", "--quiet"]), stream.as_bytes()).ok();
+    repo.git(&["reset", "-q", "--hard"]);
+    let commits = repo.git(&["rev-list", "--reverse", &format!("{}..", head.trim())]);
+    let removal = |(step, commit): (usize, &str)| json!([step + 1, format!("step_{step}"), commit]);
+    let expected: Vec<Value> = commits.lines().skip(1).enumerate().map(removal).collect();
+    let (report, _) = report(&repo, &[]);
+    let found = |one: &Value| json!([one["line"], one["mention"], one["removed_in"]]);
+    assert_eq!(report["stale"].as_array().unwrap().iter().map(found).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_key_in_a_code_block_is_taken_for_an_example() {
+    let repo = Repo::new();
+    repo.put("tools/server/run.py", "def run_all():\n    return {\"mcpServers\": env[\"API_KEY\"]}\n");
+    let block = "```\n\"mcpServers\": tools/server:latest\nAPI_KEY=1 run_all\n```\n";
+    repo.put("README.md", format!("{block}Set `mcpServers`.\n"));
+    repo.commit_all("Document");
+    repo.git(&["rm", "-rq", "tools"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["README.md:3 API_KEY", "README.md:3 run_all", "README.md:5 mcpServers"]);
+}
