@@ -17,25 +17,28 @@ query`, `pack`, `catalog` and `why`.";
 /// How many bases an overview names before it only counts the rest.
 const BASES_NAMED: usize = 20;
 
-/// The fullest block that fits: as pinned, else as indexes, else only the sizes. Empty without a base.
-pub fn block(excerpts: &[Excerpt], limits: Limits) -> String {
-    if excerpts.is_empty() {
-        return String::new();
-    }
+/// Empty unless there is an `opening`.
+pub fn without_base(opening: &str) -> String {
+    if opening.is_empty() { String::new() } else { format!("{HEADING}{}\n", opening.trim_end()) }
+}
+
+/// The fullest block that fits: as pinned, else as indexes, else only the sizes.
+pub fn block(opening: &str, excerpts: &[Excerpt], limits: Limits) -> String {
     let fitting = |allows_whole: bool| {
         let forms = excerpts.iter().map(|Excerpt { size, whole, index }| {
             Some((size, whole.as_ref().filter(|_| allows_whole).or(index.as_ref())?))
         });
-        let block = render(&forms.collect::<Option<Vec<_>>>()?);
+        let block = render(opening, &forms.collect::<Option<Vec<_>>>()?);
         Some(block).filter(|block| limits.allow(block))
     };
-    fitting(true)
-        .or_else(|| fitting(false))
-        .unwrap_or_else(|| overview(&excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget))
+    fitting(true).or_else(|| fitting(false)).unwrap_or_else(|| {
+        overview(opening, &excerpts.iter().map(|one| &one.size).collect::<Vec<_>>(), limits.budget)
+    })
 }
 
-fn render(bases: &[(&Size, &Content)]) -> String {
-    let mut text = format!("{HEADING}{HOW_TO_READ}{}\n", naming(bases.iter().map(|(size, _)| *size)));
+fn render(opening: &str, bases: &[(&Size, &Content)]) -> String {
+    let mut text =
+        format!("{HEADING}{opening}{HOW_TO_READ}{}\n", naming(bases.iter().map(|(size, _)| *size)));
     for (Size { path, records, .. }, content) in bases {
         let path = one_line(path);
         match content {
@@ -60,9 +63,10 @@ fn render(bases: &[(&Size, &Content)]) -> String {
 }
 
 /// What stands in for a block that is over its budget. Part of an index would read as all of it.
-fn overview(bases: &[&Size], budget: usize) -> String {
-    let mut text =
-        format!("{HEADING}The records do not fit the {budget} tokens of this block, so none is shown.\n\n");
+fn overview(opening: &str, bases: &[&Size], budget: usize) -> String {
+    let mut text = format!(
+        "{HEADING}{opening}The records do not fit the {budget} tokens of this block, so none is shown.\n\n"
+    );
     for Size { path, records, tokens, .. } in bases.iter().take(BASES_NAMED) {
         text.push_str(&format!(
             "- {}: {}, about {tokens} tokens in full\n",

@@ -5,12 +5,14 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::base::{DEFAULT_FOLDER, Snapshot};
+use crate::commands::setup::claude_folder;
 use crate::commands::{Command, Context, Form, Group, Spec, access};
 use crate::format::pin_manifest::Budgets;
 use crate::knowledge::records::context::{Excerpt, Limits, ranked};
+use crate::knowledge::start::Opening;
 use crate::model::{Error, Result};
 use crate::records::pins::{self, Pin};
-use crate::render::{Text, context_block};
+use crate::render::{Text, context_block, opening};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StartUp {
@@ -37,7 +39,12 @@ impl Command for StartUp {
 
     fn run(self, cx: &Context) -> Result<Text> {
         let is_for_hook = self.format == Some(Format::Json);
-        let block = self.block.text(cx, is_for_hook)?;
+        let reader = match self.event.as_deref() {
+            _ if !is_for_hook => Reader::Caller,
+            Some("SubagentStart") => Reader::Subagent,
+            _ => Reader::Session,
+        };
+        let block = self.block.text(cx, reader)?;
         if !is_for_hook || block.is_empty() {
             return Ok(Text(block));
         }
@@ -58,6 +65,16 @@ enum Format {
     Json,
 }
 
+/// Whom a block is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Caller,
+    Session,
+    Subagent,
+    /// It is kept in a file that may be committed.
+    File,
+}
+
 /// The arguments that choose a block.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -76,7 +93,8 @@ pub struct Block {
 impl Block {
     pub const FLAGS: &[(&str, &str)] = &[("budgetTokens", "budget"), ("fullUnderTokens", "full-under")];
 
-    pub fn text(&self, cx: &Context, is_for_hook: bool) -> Result<String> {
+    pub fn text(&self, cx: &Context, reader: Reader) -> Result<String> {
+        let is_for_hook = matches!(reader, Reader::Session | Reader::Subagent);
         let (pins, place, profile) = (access::pins(cx)?, cx.place()?, self.profile.as_deref());
         let flags = Budgets { budget: self.budget_tokens, full_under: self.full_under_tokens };
         let limits = Limits::new(flags.or(pins.budgets(profile)), profile, is_for_hook, self.ranked);
@@ -100,17 +118,34 @@ impl Block {
         }
         // A base that fails hides no other, but silence would say that there is no base at all.
         if excerpts.is_empty() {
-            return Error::gather(failures).map(|()| String::new());
+            Error::gather(failures)?;
+            if reader != Reader::Session {
+                return Ok(String::new());
+            }
+            let opening = Opening::read(&*cx.base()?, claude_folder(cx).as_deref())?;
+            return Ok(context_block::without_base(&opening::text(&opening, limits.budget)));
         }
+        let opening = opening::text(&own_opening(cx, &bases, reader)?, limits.budget);
         failures
             .iter()
             .for_each(|error| cx.note(format!("A base is passed over: {error}. {}", error.hint())));
         if !self.ranked {
-            return Ok(context_block::block(&excerpts, limits));
+            return Ok(context_block::block(&opening, &excerpts, limits));
         }
         let knowledge: Vec<_> =
             excerpts.iter().zip(&bases).map(|(one, base)| one.size.knowledge(base)).collect();
-        context_block::ranked::block(&ranked::StartUp::of(&knowledge)?, &excerpts, limits)
+        context_block::ranked::block(&opening, &ranked::StartUp::of(&knowledge)?, &excerpts, limits)
+    }
+}
+
+/// That of the project's own base, if it is among `bases`. How to begin is for whoever can ask the user.
+fn own_opening(cx: &Context, bases: &[Rc<Snapshot>], reader: Reader) -> Result<Opening> {
+    let location = cx.location().ok();
+    let own = bases.iter().find(|base| location.as_ref().is_some_and(|own| own.dir == base.dir()));
+    match (own, reader) {
+        (None, _) => Ok(Opening::default()),
+        (Some(own), Reader::Caller | Reader::Session) => Opening::read(own, claude_folder(cx).as_deref()),
+        (Some(own), _) => Ok(Opening { overview: own.store().overview()?, found: Vec::new() }),
     }
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::context::Block;
+use super::context::{Block, Reader};
 use crate::base;
 use crate::commands::{Command, Context, Effect, Group, Offer, Spec};
 use crate::model::{Code, Error, Result};
@@ -46,7 +46,7 @@ impl Command for SyncInstructions {
                 "If that is the file you mean, give its own path.",
             ));
         }
-        let action = instructions::sync(&real, &self.block.text(cx, false)?)?;
+        let action = instructions::sync(&real, &self.block.text(cx, Reader::File)?)?;
         Ok(InstructionsSynced { file: self.file, action })
     }
 }

@@ -32,8 +32,8 @@ struct Line {
 
 /// Every item first gets its title, in order, until one does not fit. The room that is left goes to
 /// descriptions, and then to the bodies of the bases that `excerpts` has whole.
-pub fn block(start_up: &StartUp, excerpts: &[Excerpt], limits: Limits) -> Result<String> {
-    let render = |lines: &[Line]| render(start_up, excerpts, lines);
+pub fn block(opening: &str, start_up: &StartUp, excerpts: &[Excerpt], limits: Limits) -> Result<String> {
+    let render = |lines: &[Line]| render(opening, start_up, excerpts, lines);
     let mut lines = Vec::new();
     for one in start_up.items() {
         let item = one.judge()?;
@@ -74,9 +74,9 @@ fn count(start_up: &StartUp, topic: Topic) -> usize {
     items.partition_point(|item| item.topic <= topic) - items.partition_point(|item| item.topic < topic)
 }
 
-fn render(start_up: &StartUp, excerpts: &[Excerpt], lines: &[Line]) -> String {
+fn render(opening: &str, start_up: &StartUp, excerpts: &[Excerpt], lines: &[Line]) -> String {
     let naming = naming(excerpts.iter().map(|one| &one.size));
-    let mut text = format!("{HEADING}{HOW_TO_READ}{naming} {}\n", hook::ORIGIN);
+    let mut text = format!("{HEADING}{opening}{HOW_TO_READ}{naming} {}\n", hook::ORIGIN);
     let mut left_out = Vec::new();
     for (topic, heading, noun) in TOPICS {
         let shown: Vec<&str> =

@@ -112,3 +112,18 @@ fn a_small_base_comes_whole_and_a_pinned_one_is_named() {
     A claim.
     "#);
 }
+
+#[test]
+fn the_overview_leads_it_for_a_session_and_a_subagent() {
+    let repo = project();
+    write(&repo, "constraint.rule", json!({"materiality": "blocking"}));
+    repo.json(&["record-narrative", "--section", "overview", "--body", "A small cache."]);
+    for (command, event) in
+        [(&["context", "--format", "json"][..], "SessionStart"), (&["hook"], "SubagentStart")]
+    {
+        let printed = repo.pipe(command, json!({"hook_event_name": event})).ok().json();
+        let block = printed["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+        assert!(block.starts_with("## Project memory (Fieldbook)\n\n> A small cache.\n\n"), "{block}");
+        assert!(block.contains("### Blocking rules"), "{block}");
+    }
+}
