@@ -3,6 +3,7 @@
 use super::place::Place;
 use super::reader::Knowledge;
 use super::state::State;
+use crate::model::check::CheckResult;
 use crate::model::{Importance, Item, Result, Warning};
 
 /// An item about a file, with the base that holds it.
@@ -23,6 +24,19 @@ pub struct JudgedItem {
     pub warnings: Vec<Warning>,
 }
 
+/// A failing check of the item with this name.
+pub struct Violation {
+    name: String,
+    result: CheckResult,
+}
+
+fn name(knowledge: &Knowledge, item: &Item) -> String {
+    match knowledge.name {
+        Some(base) => format!("{base} {}", item.key()),
+        None => item.key().to_string(),
+    }
+}
+
 impl<'k> Knowledge<'k> {
     pub fn judged(&'k self, item: Item) -> Result<JudgedItem> {
         FileItem { knowledge: self, item }.judge()
@@ -34,15 +48,22 @@ impl<'k> Knowledge<'k> {
         let items = items.map(|(knowledge, item)| FileItem { knowledge, item });
         Ok(items.filter(|one| one.item.importance() < Importance::Background).collect())
     }
+
+    /// The violations in any base that an edit of this file may be the cause of, each with the file's places first.
+    pub fn violations_in(&self, path: &str) -> Result<Vec<Violation>> {
+        let mut all = Vec::new();
+        for knowledge in self.bases() {
+            let violated = knowledge.violated_by(&[path])?.into_iter();
+            all.extend(violated.map(|(item, result)| Violation { name: name(knowledge, &item), result }));
+        }
+        Ok(all)
+    }
 }
 
 impl FileItem<'_> {
     /// Tells it from every other item of every base.
     pub fn name(&self) -> String {
-        match self.knowledge.name {
-            Some(base) => format!("{base} {}", self.item.key()),
-            None => self.item.key().to_string(),
-        }
+        name(self.knowledge, &self.item)
     }
 
     pub fn judge(self) -> Result<JudgedItem> {
@@ -54,6 +75,13 @@ impl FileItem<'_> {
 }
 
 impl JudgedItem {
+    /// Leaves it only those violations that are among `kept`.
+    pub fn keep_violations(&mut self, kept: &[Violation]) {
+        self.warnings.retain(|warning| !matches!(warning, Warning::Violated(_)));
+        let own = kept.iter().filter(|violation| violation.name == self.name);
+        self.warnings.splice(..0, own.map(|violation| Warning::Violated(violation.result.clone())));
+    }
+
     /// How far the code is from what the item says: its citations that have drifted, and the count by which
     /// its checks fail. An edit that raises this has put the item in doubt, or further in doubt.
     pub fn doubt(&self) -> usize {

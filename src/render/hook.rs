@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::format::escape;
 use crate::knowledge::for_file::JudgedItem;
+use crate::model::check::CheckResult;
 use crate::model::{Importance, Kind, Result, Warning};
 
 /// A hook prints at most 2,000 bytes. The rest is for the JSON around the text.
@@ -56,10 +57,12 @@ pub fn at_turn_end(items: &[JudgedItem]) -> Result<String> {
     )
 }
 
+fn is_violated(item: &JudgedItem) -> bool {
+    item.warnings.iter().any(|one| matches!(one, Warning::Violated(_)))
+}
+
 fn outcome(items: &[JudgedItem]) -> &'static str {
-    let is_violated =
-        |item: &&JudgedItem| item.warnings.iter().any(|one| matches!(one, Warning::Violated(_)));
-    match items.iter().filter(is_violated).count() {
+    match items.iter().filter(|item| is_violated(item)).count() {
         0 => "in doubt",
         violated if violated == items.len() => "violated",
         _ => "violated or in doubt",
@@ -67,15 +70,21 @@ fn outcome(items: &[JudgedItem]) -> &'static str {
 }
 
 fn doubted(fact: String, items: &[JudgedItem]) -> Result<String> {
-    let remedy = match outcome(items) {
-        "violated" => {
-            "A rule is met again by changing the code. One that is no longer wanted can be superseded."
-        }
-        _ => {
-            "`reanchor`, with a note, records that a drifted item still holds. One that does not can be superseded."
-        }
-    };
-    let heading = format!("{fact} {remedy} {ORIGIN}");
+    let is_blocking = |one: &JudgedItem| one.item.importance() == Importance::Blocking;
+    let sentences = [
+        Some(fact.as_str()),
+        items.iter().any(is_violated).then_some("A rule is met again by changing the code."),
+        (!items.iter().all(is_violated))
+            .then_some("`reanchor`, with a note, records that a drifted item still holds."),
+        Some(match items.iter().any(is_blocking) {
+            true => {
+                "What no longer holds can be superseded; for a blocking record that is only proposed to the user."
+            }
+            false => "What no longer holds can be superseded.",
+        }),
+        Some(ORIGIN),
+    ];
+    let heading = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let rest = |left| format!("{left} more not shown: review {{}} gives all.");
     Ok(fit(heading, items.len(), items.iter().map(|item| Ok(lines(item, true))), rest)?.text)
 }
@@ -122,12 +131,19 @@ pub(super) fn lines(
     let mut warnings: Vec<_> = warnings.iter().collect();
     warnings.sort_by_key(|warning| !warning.is_severe());
     for warning in warnings.iter().take(MOST_WARNINGS) {
-        text += &format!("\n  {}: {}", warning.kind(), quote(&clip(&warning.sentence(), WARNING_BYTES)));
+        text += &format!("\n  {}: {}", warning.kind(), quote(&sentence(warning)));
     }
     if let Some(others) = warnings.get(MOST_WARNINGS..).filter(|others| !others.is_empty()) {
         text += &format!("\n  also: {}", others.iter().map(|one| one.kind()).collect::<Vec<_>>().join(", "));
     }
     text
+}
+
+/// A check with many globs is cut short, so that the places of its violation still fit.
+fn sentence(warning: &Warning) -> String {
+    let Warning::Violated(result) = warning else { return clip(&warning.sentence(), WARNING_BYTES) };
+    let short = CheckResult { reason: clip(&result.reason, WARNING_BYTES * 2 / 3), ..result.clone() };
+    clip(&short.to_string(), WARNING_BYTES)
 }
 
 fn counted(items: usize) -> String {

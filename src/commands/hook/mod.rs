@@ -4,6 +4,7 @@ mod session;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -18,6 +19,9 @@ use session::Session;
 
 /// How many of the files of one tool call are looked at.
 const MOST_FILES: usize = 40;
+
+/// For the checks of all bases. Past it they are `unknown`, so that the hook still answers before it gives up.
+const TIME_FOR_CHECKS: Duration = Duration::from_secs(3);
 
 impl Fieldbook {
     /// The reply to an event, if there is anything to say.
@@ -100,7 +104,9 @@ fn in_session<T>(
     let name = |session| format!("{session} {}", location.root.display());
     let file = event.session().and_then(|session| SessionFile::open(home, &name(session)));
     let mut session = file.as_ref().map(SessionFile::read).unwrap_or_default();
-    let outcome = work(&Knowledge::with_pinned(&base, &pinned), &mut session)?;
+    let time_for_each = TIME_FOR_CHECKS.div_f64(1.0 + pinned.len() as f64);
+    let knowledge = Knowledge::with_pinned(&base, &pinned).with_time_for_checks(time_for_each);
+    let outcome = work(&knowledge, &mut session)?;
     let is_saved = file.is_some_and(|file| file.write(&session));
     // A reminder that cannot be noted would come at every turn.
     Ok(outcome.filter(|_| is_saved || event.moment() != Some(Moment::TurnEnd)))
@@ -119,6 +125,18 @@ fn project_paths(cx: &Context, base: &Snapshot, paths: &[PathBuf]) -> Vec<String
 
 fn judged_items<'k>(knowledge: &'k Knowledge<'k>, path: &str) -> Result<Vec<JudgedItem>> {
     knowledge.items_for_file(path)?.into_iter().map(FileItem::judge).collect()
+}
+
+fn doubted_by_edit<'k>(
+    knowledge: &'k Knowledge<'k>,
+    session: &mut Session,
+    agent: &str,
+    path: &str,
+) -> Result<Vec<JudgedItem>> {
+    let items = judged_items(knowledge, path)?;
+    let has_doubt = items.iter().any(|item| item.doubt() > 0);
+    let violations = if has_doubt { knowledge.violations_in(path)? } else { Vec::new() };
+    Ok(session.after_edit(agent, path, items, &violations))
 }
 
 fn after_read<'k>(
@@ -154,7 +172,7 @@ fn after_edit<'k>(
     let mut doubted = Vec::new();
     for path in paths {
         session.agent(agent).unfinished.remove(path);
-        doubted.extend(session.after_edit(agent, path, judged_items(knowledge, path)?));
+        doubted.extend(doubted_by_edit(knowledge, session, agent, path)?);
     }
     doubted.sort_by_cached_key(|one| one.item.importance());
     (!doubted.is_empty()).then(|| text::after_edit(&doubted)).transpose()
@@ -166,7 +184,7 @@ fn at_turn_end<'k>(
     agent: &str,
 ) -> Result<Option<String>> {
     for path in std::mem::take(&mut session.agent(agent).unfinished) {
-        session.after_edit(agent, &path, judged_items(knowledge, &path)?);
+        doubted_by_edit(knowledge, session, agent, &path)?;
     }
     let mut left = Vec::new();
     for path in session.files_to_recheck(agent) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::knowledge::for_file::JudgedItem;
+use crate::knowledge::for_file::{JudgedItem, Violation};
 
 /// Items are known by their names, and agents by their ids. The main agent's id is empty.
 #[derive(Default, Serialize, Deserialize)]
@@ -62,12 +62,20 @@ impl Session {
     }
 
     /// Of the items about an edited file, those that the edit has put in doubt and that have not been told.
-    pub fn after_edit(&mut self, agent: &str, path: &str, mut items: Vec<JudgedItem>) -> Vec<JudgedItem> {
+    /// Only the `violations` that the file has a part in are laid to the edit.
+    pub fn after_edit(
+        &mut self,
+        agent: &str,
+        path: &str,
+        mut items: Vec<JudgedItem>,
+        violations: &[Violation],
+    ) -> Vec<JudgedItem> {
         let doubts_before = self.look_at(path, &items);
-        items.retain(|item| {
+        items.retain_mut(|item| {
             let (before, now) = (doubts_before.get(&item.name).copied().unwrap_or(0), item.doubt());
             let earlier = self.caused.get(&item.name);
-            if now <= before || earlier.is_some_and(|caused| now <= caused.told) {
+            item.keep_violations(violations);
+            if now <= before || item.doubt() == 0 || earlier.is_some_and(|caused| now <= caused.told) {
                 return false;
             }
             let before = earlier.map_or(before, |caused| caused.before);
