@@ -10,8 +10,9 @@ use super::reader::Knowledge;
 use crate::code;
 use crate::model::cited::Cited;
 use crate::model::entities::SurveyEntity;
-use crate::model::record::NO_DECISION;
-use crate::model::{Item, Key, Kind, Result, time};
+use crate::model::record::{NO_DECISION, Record, RecordType};
+use crate::model::{Item, Key, Kind, Result, is_human, time};
+use crate::records::supersession::is_proposal;
 use crate::search::opening;
 use crate::search::similarity::{Wording, earlier_twins, likely_alike};
 use crate::store::RecordFilter;
@@ -59,14 +60,10 @@ pub struct Twins {
 
 impl Similar {
     /// `old`, as it is named to whoever wrote `new`.
-    fn new(new: &Key, old: &Item, shared: &str) -> Self {
-        let (id, old_id) = (&new.id, old.id());
-        let (when, tool, arguments) = match (new.kind, old.kind()) {
-            (Kind::Record, Kind::Record) => (
-                format!("If {id} replaces it, supersede it."),
-                "kb_supersede",
-                json!({"conceptId": old_id, "replacementId": id}),
-            ),
+    fn new(new: &Item, old: &Item, shared: &str) -> Self {
+        let (id, old_id) = (new.id(), old.id());
+        let (when, tool, arguments) = match (new.kind(), old.kind()) {
+            _ if let (Item::Record(new), Item::Record(old)) = (new, old) => replacement(new, old),
             (Kind::Claim, Kind::Claim) => (
                 format!("If {id} replaces it, close it."),
                 "invalidate_claim",
@@ -88,6 +85,27 @@ impl Similar {
     }
 }
 
+/// When and how `new` replaces `old`. `kb_supersede` acts at once, so it would take a proposal past its approval.
+fn replacement(new: &Record, old: &Record) -> (String, &'static str, Value) {
+    let id = &new.id;
+    if is_proposal(new) {
+        let supersedes = [new.supersedes(), new.would_supersede(), vec![&old.id]].concat();
+        let arguments = json!({"conceptId": id, "input": {"supersedes": supersedes}});
+        return (format!("If {id} is to replace it once it is accepted, say so."), "kb_edit", arguments);
+    }
+    let is_by_person = |record: &Record| record.generated_by().is_some_and(is_human);
+    let is_persons_decision = is_by_person(old) && old.type_name() == RecordType::Decision.as_str();
+    let needs_approval = !is_by_person(new) && (old.is_blocking() || is_persons_decision);
+    let condition = if needs_approval { " and the user agrees" } else { "" };
+    let arguments = json!({"conceptId": old.id, "replacementId": id});
+    (format!("If {id} replaces it{condition}, supersede it."), "kb_supersede", arguments)
+}
+
+/// Whether `new` already says that it would replace `old`.
+fn is_proposed_for(new: &Item, old: &Item) -> bool {
+    matches!((new, old), (Item::Record(new), Item::Record(old)) if new.would_supersede().contains(&&*old.id))
+}
+
 const SAME_WORDS: &str = "says nearly the same, or the opposite in the same words";
 
 impl Knowledge<'_> {
@@ -107,7 +125,8 @@ impl Knowledge<'_> {
 
         let mut found = Vec::new();
         for (other, rare_words) in others {
-            let Some(other) = self.item(&other)?.filter(Item::is_live) else { continue };
+            let other = self.item(&other)?.filter(|other| other.is_live() && !is_proposed_for(&item, other));
+            let Some(other) = other else { continue };
             let theirs = if citations.is_empty() { Vec::new() } else { self.cited_lines(&other)? };
             let lines =
                 citations.iter().find(|ours| theirs.iter().any(|theirs| are_same_lines(ours, theirs)));
@@ -119,7 +138,7 @@ impl Knowledge<'_> {
                 (false, Some(lines)) => format!("cites the same lines, {lines}"),
                 (false, None) => continue,
             };
-            found.push((likeness, Similar::new(key, &other, &shared)));
+            found.push((likeness, Similar::new(&item, &other, &shared)));
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(found.into_iter().take(MOST_NAMED).map(|(_, similar)| similar).collect())
@@ -131,9 +150,11 @@ impl Knowledge<'_> {
         for kind in COMPARED_KINDS {
             let (keys, wordings): (Vec<Key>, Vec<Wording>) = self.live_wordings(kind)?.into_iter().unzip();
             for (later, earlier) in earlier_twins(&wordings, TWIN) {
-                let title = opening(self.indexed_item(&keys[later])?.title());
-                let twin = Similar::new(&keys[later], &self.indexed_item(&keys[earlier])?, SAME_WORDS);
-                twins.push(Twins { id: keys[later].id.clone(), title, twin });
+                let (new, old) = (self.indexed_item(&keys[later])?, self.indexed_item(&keys[earlier])?);
+                if !is_proposed_for(&new, &old) {
+                    let twin = Similar::new(&new, &old, SAME_WORDS);
+                    twins.push(Twins { id: new.id().to_owned(), title: opening(new.title()), twin });
+                }
             }
         }
         Ok(twins)

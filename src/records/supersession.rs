@@ -125,7 +125,7 @@ fn initial_status(record: &Record) -> Status {
 
 /// Whether a further record under `supersedes` has to wait until this one is accepted. A type that merely
 /// starts as `proposed` or `draft` does not wait.
-pub(super) fn is_proposal(record: &Record) -> bool {
+pub fn is_proposal(record: &Record) -> bool {
     let status = record.status();
     let is_undecided = !status.is_in_force() && status != Status::Superseded;
     is_undecided && (status != initial_status(record) || !record.would_supersede().is_empty())

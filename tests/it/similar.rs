@@ -163,3 +163,29 @@ fn records_can_contradict_and_the_loser_is_closed() {
     assert!(repo.read(".fieldbook/decision.check.md").contains("strauss_status: rejected"));
     repo.assert_sound();
 }
+
+#[test]
+fn no_call_that_is_offered_takes_a_proposal_past_its_approval() {
+    let repo = Repo::new();
+    let mut server = repo.server();
+    let mut write = |slug: &str, more: Value| {
+        let mut input = json!({"slug": slug, "title": "Retry failed uploads with backoff", "why": "Drops."});
+        input.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        server.call("kb_write_decision", json!({"input": input}))
+    };
+    write("rule", json!({"materiality": "blocking"}));
+    let named = write("named", json!({"status": "proposed", "supersedes": ["decision.rule"]}));
+    assert_eq!(named["similar"], json!([]));
+    assert!(!repo.run(&["doctor"]).stdout.contains("kb_supersede"));
+    let about_rule = |written: Value| {
+        written["similar"].as_array().unwrap().iter().find(|it| it["id"] == "decision.rule").unwrap().clone()
+    };
+    let unnamed = about_rule(write("unnamed", json!({"status": "proposed"})));
+    let outright = about_rule(write("outright", json!({})));
+    assert!(outright["reason"].as_str().unwrap().contains("and the user agrees"), "{outright}");
+
+    make_call(&mut server, &unnamed);
+    assert_eq!(show(&mut server, "decision.rule")["standing"], "current");
+    repo.json(&["status", "decision.unnamed", "accepted"]);
+    assert_eq!(show(&mut server, "decision.rule")["supersededBy"], json!(["decision.unnamed"]));
+}
