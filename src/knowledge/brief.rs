@@ -111,7 +111,7 @@ impl Knowledge<'_> {
         {
             ranking.add_symbols(&related::in_order(store.mentions_of_symbols(&names)?, Vec::new()), is_code);
         }
-        ranking.add_matches(self.relevant(&input.task)?);
+        ranking.add_matches(self.relevant(&ranking::wording(&input.task, |word| is_file(self.base, word)))?);
         let candidates = ranking.finish(self)?;
 
         let mut opening =
@@ -190,12 +190,14 @@ impl TopItem {
 fn named_places<'a>(base: &Snapshot, input: &'a GetBrief) -> Result<BTreeSet<&'a str>> {
     let mut names: BTreeSet<&str> =
         input.paths.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).collect();
-    for word in input.task.split(|c: char| c.is_whitespace() || "`'\"(),;".contains(c)) {
-        let word = word.trim_end_matches(['.', ':', '?', '!']);
-        let is_file = word.contains(['.', '/']) && base.workspace().is_file(word);
-        if is_file || base.store().entity(Kind::Subsystem, word)?.is_some() {
+    for word in ranking::words(&input.task) {
+        if is_file(base, word) || base.store().entity(Kind::Subsystem, word)?.is_some() {
             names.insert(word);
         }
     }
     Ok(names)
+}
+
+fn is_file(base: &Snapshot, word: &str) -> bool {
+    word.contains(['.', '/']) && base.workspace().is_file(word)
 }

@@ -37,6 +37,9 @@ pub enum Content {
         concept_id: String,
         title: Option<String>,
         description: Option<String>,
+        /// Its materiality is `blocking`.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        blocking: bool,
         #[serde(flatten)]
         assessment: Assessment,
         /// A superseded record only points to its replacement.
@@ -145,6 +148,7 @@ impl Knowledge<'_> {
                 concept_id: record.id.clone(),
                 title: record.title().map(&mut short),
                 description: record.description().map(&mut short),
+                blocking: record.is_blocking(),
                 assessment: self.assess(record)?,
                 body: (record.standing() != Standing::Superseded).then(|| short(record.body())),
             },

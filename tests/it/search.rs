@@ -213,9 +213,9 @@ fn a_pinned_base_is_covered_and_named() {
     assert_eq!((&*marked(&found["items"])[0], &found["total"]), (sums, &json!(3)));
     assert!(marked(&found["items"]).contains(&theirs.to_owned()), "{found}");
     // What cites another repository's `src/lib.rs` is not about ours.
-    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), ["fact.ours", near, sums]);
+    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), [sums, "fact.ours", near]);
     let brief = server.call("get_brief", json!({"task": "Tidy up", "paths": ["src/lib.rs"]}));
-    assert_eq!(marked(&brief["records"]), ["fact.ours", near, sums]);
+    assert_eq!(marked(&brief["records"]), [sums, "fact.ours", near]);
     assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [sums]);
     assert_eq!(repo.json(&["why", "carry"])["term"]["base"], "../conventions/.fieldbook");
 

@@ -96,6 +96,25 @@ fn weight(importance: Importance) -> f64 {
     }
 }
 
+/// The words of a task, with each path in one piece.
+pub fn words(task: &str) -> impl Iterator<Item = &str> {
+    let words = task.split(|c: char| c.is_whitespace() || "`'\"(),;".contains(c));
+    words.map(|word| word.trim_end_matches(['.', ':', '?', '!']))
+}
+
+/// The task with each file that it names cut down to what the file is called. Its folders and its extension
+/// are in the anchors of every record about other code, and would make each of those a partial hit.
+pub fn wording(task: &str, is_file: impl Fn(&str) -> bool) -> String {
+    const FOLDERS_OWN: [&str; 5] = ["index", "mod", "lib", "main", "__init__"];
+    words(task).filter(|word| is_file(word)).fold(task.to_owned(), |task, path| {
+        let mut names = path.rsplit('/');
+        let file = names.next().unwrap_or(path);
+        let stem = file.split('.').find(|part| !part.is_empty()).unwrap_or(file);
+        let folder = names.next().filter(|folder| FOLDERS_OWN.contains(&stem) && *folder != "src");
+        task.replace(path, folder.unwrap_or(stem))
+    })
+}
+
 /// The words of a task that may name a symbol: those that are written as code, and the plain ones. The
 /// task's verb and short words such as `get` and `new` are left out, as some symbol has each for its name.
 pub fn symbol_names(task: &str) -> (BTreeSet<&str>, BTreeSet<&str>) {

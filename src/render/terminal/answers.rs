@@ -105,9 +105,10 @@ fn digest(out: &mut Printer, Digest { items, total, omitted, .. }: &Digest) {
 fn card(out: &mut Printer, summary: &Summary) {
     let origin = search::origin(summary.partial, summary.base.as_deref());
     let (head, title, text, Grounds { at, warnings }): (_, &str, &str, _) = match &summary.content {
-        Content::Record { concept_id, title, description, assessment, .. } => {
+        Content::Record { concept_id, title, description, blocking, assessment, .. } => {
             let head = [name(concept_id), word(assessment.standing.as_str())];
-            return out.card(head.into_iter().chain(origin), |out| {
+            let mark = blocking.then(|| span(BOLD, "blocking"));
+            return out.card(head.into_iter().chain(mark).chain(origin), |out| {
                 out.paragraph([inline(BOLD, title.as_deref().unwrap_or_default())]);
                 out.paragraph([inline(PLAIN, description.as_deref().unwrap_or_default())]);
                 warnings::write(out, &assessment.warnings);

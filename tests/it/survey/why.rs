@@ -330,6 +330,22 @@ fn a_brief_opens_with_the_best_five_and_puts_closed_items_last() {
 }
 
 #[test]
+fn a_path_in_a_task_does_not_bring_what_only_shares_its_folder_or_extension() {
+    let mut survey = Survey::new();
+    for (slug, title, more) in [
+        ("here", "No unsafe code", json!({"anchors": [{"file": "src/cache.rs"}], "materiality": "blocking"})),
+        ("named", "The cache is per tenant", json!({})),
+        ("elsewhere", "Sums wrap", json!({"anchors": [{"file": "src/lib.rs"}]})),
+    ] {
+        let input = with(json!({"slug": slug, "title": title, "why": "It is so."}), more);
+        survey.call("kb_write", json!({"type": "fact", "input": input}));
+    }
+    let brief = survey.call("get_brief", json!({"task": "Speed up `src/cache.rs`."}));
+    assert_eq!(column(&brief["top"], "id"), ["fact.here", "fact.named"]);
+    assert_eq!(column(&brief["records"], "blocking"), ["true", "null"]);
+}
+
+#[test]
 fn a_task_s_verb_names_no_symbol_unless_it_is_written_as_code() {
     let mut survey = Survey::new();
     let claim = json!({"claim_id": "c", "statement": "It never blocks.", "epistemic_kind": "observation"});
