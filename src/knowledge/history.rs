@@ -48,16 +48,19 @@ impl Knowledge<'_> {
         Ok(events)
     }
 
-    /// The records whose place the record `id` took by its event at the time `at`.
-    pub fn superseded_at(&self, id: &str, at: &str) -> Result<Vec<Key>> {
-        let (newer, mut superseded) = (Key::record(id), Vec::new());
-        for older in self.base.store().predecessors(id)?.into_iter().map(Key::record) {
-            let is_it = |event: &ItemEvent| event.at == at && event.superseded_by.as_ref() == Some(&newer);
-            if self.events(&older)?.iter().any(is_it) {
-                superseded.push(older);
+    /// The records whose place `record` took by its event at the time `at`, and those that it gave theirs back.
+    pub fn superseded_and_restored(&self, record: &Record, at: &str) -> Result<(Vec<Key>, Vec<Key>)> {
+        let (newer, mut superseded, mut restored) = (Some(Key::record(&record.id)), Vec::new(), Vec::new());
+        let mut others = self.base.store().predecessors(&record.id)?;
+        // A rejected replacement keeps there what it had replaced.
+        others.extend(record.would_supersede().into_iter().map(str::to_owned));
+        for older in others.into_iter().map(Key::record) {
+            for event in self.events(&older)?.into_iter().filter(|event| event.at == at) {
+                superseded.extend((event.superseded_by == newer).then(|| older.clone()));
+                restored.extend((event.restored_from == newer).then(|| older.clone()));
             }
         }
-        Ok(superseded)
+        Ok((superseded, restored))
     }
 }
 

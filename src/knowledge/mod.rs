@@ -4,6 +4,7 @@
 //! warnings and links; of a [`Place`](place::Place), the items that are about it and the survey's coverage.
 //! `why`, briefs, listings, next steps and reviews are put together from those.
 
+pub mod amendments;
 pub mod brief;
 pub mod by_id;
 mod checks;

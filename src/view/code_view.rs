@@ -8,6 +8,7 @@ use super::highlight;
 use super::html::escape;
 use super::rows::{Link, Row};
 use crate::code::{Cited, Drift, DriftState, Language, LineRange};
+use crate::knowledge::amendments::diff_between;
 use crate::model::entities::{Evidence, SurveyEntity};
 use crate::model::{Id, Item, Result};
 
@@ -46,6 +47,18 @@ impl CodeView {
     /// A citation with no code to show for it.
     pub fn bare(place: Link, remark: Option<String>) -> Self {
         Self { place, badges: vec![], note: None, remark, lines: vec![], omitted: 0 }
+    }
+
+    /// What changed from one citation to the one that took its place.
+    pub fn between(old: &Cited, new: &Cited) -> Self {
+        let place = Link { title: new.location().to_string(), href: None };
+        let Some(diff) = diff_between(old, new) else {
+            return Self::bare(place, Some("The code was not kept, so the change is not shown.".to_owned()));
+        };
+        let mut lines = diff_lines(&new.file_path, &diff);
+        let omitted = lines.len().saturating_sub(Extent::BRIEF.max_lines);
+        lines.truncate(Extent::BRIEF.max_lines);
+        Self { lines, omitted, ..Self::bare(place, None) }
     }
 }
 

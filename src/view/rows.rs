@@ -190,6 +190,7 @@ impl Row {
         let author_kind = record.generated_by().map(|by| if is_human(by) { "people" } else { "agents" });
         self.detail(&[record.type_name(), &day(at), by, record.description().unwrap_or_default()])
             .facet("type", [record.type_name()])
+            .badge(record.is_blocking().then(|| Badge::plain("blocking")))
             .filter_badge("standing", state)
             .badge((record.standing() == Standing::Unsettled).then(|| Badge::plain(status.as_str())))
             .facet("status", [status.as_str()])

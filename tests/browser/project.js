@@ -140,6 +140,8 @@ export function makeProject(home) {
   fieldbook("add-field-note", { category: "anomaly", observation: "`fetch` returns nothing after its last attempt.", location: "src/net/client.py" });
   fieldbook("add-contradiction", { a: "F-1", b: "order", conflict_type: "They disagree on what bounds the cache." });
 
+  fieldbook("edit fact.hostile", { why: `Edited ${HOSTILE}` });
+
   edit("src/net/client.py", "session.get(url)", "session.get(url, stream=True)");
   return { root, fieldbook };
 }

@@ -8,11 +8,12 @@ use crate::base::Snapshot;
 use crate::code::AnchorDrift;
 use crate::format::log;
 use crate::knowledge::Knowledge;
+use crate::knowledge::history::ItemEvent;
 use crate::model::link::TypedLink;
 use crate::model::record::{BODY, FileState, KEY_ORDER, Record, Standing, Status, is_internal};
-use crate::model::{Item, Kind, Result, Step, Warning, time};
+use crate::model::{Item, Key, Kind, Result, Step, Warning, time};
 use crate::records::lookup;
-use crate::store::{RefKind, Store};
+use crate::store::RefKind;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -67,6 +68,12 @@ pub enum RecordEvent {
         changed: Option<Vec<String>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         note: Option<String>,
+        /// The record that took its place by this event, which may be a write of that record.
+        #[serde(rename = "supersededBy", skip_serializing_if = "Option::is_none")]
+        superseded_by: Option<String>,
+        /// The record that had taken its place until this event, which may be a rejection of that record.
+        #[serde(rename = "restoredFrom", skip_serializing_if = "Option::is_none")]
+        restored_from: Option<String>,
     },
     /// A line that another tool logged.
     Foreign(log::LogEntry),
@@ -79,7 +86,7 @@ pub fn show(base: &Snapshot, id: &str, most: Option<usize>) -> Result<ShownRecor
     let knowledge = Knowledge::new(base);
     let mut assessment = knowledge.assess(&record)?;
     knowledge.name_commits(&Item::Record(record.clone()), &mut assessment.warnings)?;
-    let mut history = history(store, id)?;
+    let mut history = history(&knowledge, id)?;
     let history_total = history.len();
     let incoming = store.refs_to(id, RefKind::Link)?;
     let (outgoing_links, incoming_links): (Vec<_>, Vec<_>) =
@@ -117,14 +124,18 @@ fn frontmatter(record: &Record) -> Map<String, Value> {
 }
 
 /// Oldest first: what another tool logged, then our events, each after those that it had seen.
-fn history(store: &Store, id: &str) -> Result<Vec<RecordEvent>> {
+fn history(knowledge: &Knowledge, id: &str) -> Result<Vec<RecordEvent>> {
+    let store = knowledge.base.store();
     let mut foreign = store.foreign_entries(id)?;
     foreign.sort_by_key(|entry| time::parse(&entry.at));
     let ours = store.history(Kind::Record, id)?;
-    Ok(foreign.into_iter().map(RecordEvent::Foreign).chain(ours.steps().iter().map(describe)).collect())
+    // Most records have only their write, which can neither supersede nor restore them.
+    let events = if ours.steps().len() > 1 { knowledge.events(&Key::record(id))? } else { Vec::new() };
+    let ours = ours.steps().iter().enumerate().map(|(index, step)| describe(step, events.get(index)));
+    Ok(foreign.into_iter().map(RecordEvent::Foreign).chain(ours).collect())
 }
 
-fn describe(step: &Step) -> RecordEvent {
+fn describe(step: &Step, event: Option<&ItemEvent>) -> RecordEvent {
     let keys = [&step.change.set, &step.change.stamp, &step.change.add].into_iter().flat_map(|f| f.keys());
     let named = keys.map(|key| if key == BODY { "body" } else { key }).filter(|key| !is_internal(key));
     RecordEvent::Own {
@@ -135,5 +146,7 @@ fn describe(step: &Step) -> RecordEvent {
         event: step.event_id.to_string(),
         changed: (!step.change.create).then(|| named.map(str::to_owned).collect()),
         note: step.note.clone(),
+        superseded_by: event.and_then(|event| Some(event.superseded_by.as_ref()?.id.clone())),
+        restored_from: event.and_then(|event| Some(event.restored_from.as_ref()?.id.clone())),
     }
 }

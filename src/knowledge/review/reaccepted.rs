@@ -7,7 +7,8 @@ use super::diff::Diff;
 use super::report::{Acceptance, AcceptedCode, ReacceptedItem};
 use super::revisions::Revision;
 use crate::base::Snapshot;
-use crate::code::{Cited, baselines_of, unified_diff};
+use crate::code::{Cited, baselines_of};
+use crate::knowledge::amendments::diff_between;
 use crate::model::anchor::Anchor;
 use crate::model::entities::Evidence;
 use crate::model::record::{BASELINES, Record, Stamp};
@@ -88,11 +89,7 @@ impl Diff<'_> {
 
     /// Text that is too long to keep, or may be secret, is compared as drift is.
     fn diff_of(&self, old: &Cited, new: &Cited) -> Option<String> {
-        let start = |cited: &Cited| cited.line_range.map_or(1, |lines| lines.start);
-        match old.text.as_deref().zip(new.text.as_deref()) {
-            Some((before, after)) => Some(unified_diff(before, start(old), after, start(new))),
-            None => self.after.judge(old).diff,
-        }
+        diff_between(old, new).or_else(|| self.after.judge(old).diff)
     }
 }
 

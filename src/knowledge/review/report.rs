@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::docs::StaleMention;
+use crate::model::Fields;
 use crate::model::Kind;
 use crate::model::check::CheckResult;
 use crate::model::cited::{Drift, LineRange, Location};
+use crate::model::record::BODY;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Review {
@@ -125,6 +127,15 @@ pub struct FieldChange {
     pub field: String,
     pub before: Value,
     pub after: Value,
+}
+
+impl FieldChange {
+    /// `None` if the stored field `name` is the same in both.
+    pub fn between(name: &str, before: &Fields, after: &Fields) -> Option<Self> {
+        let (before, after) = (before.value(name), after.value(name));
+        let field = if name == BODY { "body" } else { name }.to_owned();
+        (before != after).then(|| Self { field, before: before.clone(), after: after.clone() })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -9,7 +9,7 @@ use crate::code::baselines_of;
 use crate::knowledge::Knowledge;
 use crate::model::anchor::{ANCHOR_DETAILS, ANCHORS};
 use crate::model::entities::SurveyEntity;
-use crate::model::record::{BODY, FileState, NO_DECISION, Record, STAMPED_KEYS, STATUS, Standing};
+use crate::model::record::{FileState, NO_DECISION, Record, STAMPED_KEYS, STATUS, Standing};
 use crate::model::vocabulary::{ClaimState, ResolutionState};
 use crate::model::{Change, Event, Fields, Key, Kind, Operation, Result};
 
@@ -208,15 +208,9 @@ fn changed_fields(revision: &Revision, before: &Version, after: &Version) -> Vec
         _ => !is_retired_now && !set_by(field).is_empty(),
     };
     let names: BTreeSet<&String> = before.fields.keys().chain(after.fields.keys()).collect();
-    let changed = names
-        .into_iter()
-        .filter(|name| before.fields.value(name) != after.fields.value(name) && is_told(name));
-    let change = |name: &String| FieldChange {
-        field: if name == BODY { "body" } else { name }.to_owned(),
-        before: before.fields.value(name).clone(),
-        after: after.fields.value(name).clone(),
-    };
-    let mut changes: Vec<FieldChange> = changed.map(change).collect();
+    let told = names.into_iter().filter(|name| is_told(name));
+    let mut changes: Vec<FieldChange> =
+        told.filter_map(|name| FieldChange::between(name, &before.fields, &after.fields)).collect();
     changes.sort_by_key(|change| change.field == "body");
     changes
 }

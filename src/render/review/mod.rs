@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use page::{ReviewPage, Row};
+pub use wording::{field_lines, field_name};
 
 use super::Output;
 use super::terminal::Printer;

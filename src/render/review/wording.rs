@@ -112,16 +112,21 @@ pub fn field_name(change: &FieldChange) -> &str {
     }
 }
 
+/// A field's value in words.
+pub fn field_lines(field: &str, stored: &Value) -> Vec<String> {
+    match stored {
+        Value::Null => vec!["(none)".to_owned()],
+        _ if field == CHECKS => Checks::read(stored).describe(),
+        Value::String(text) => text.lines().map(str::to_owned).collect(),
+        Value::Array(items) => items.iter().map(value::line).collect(),
+        other => vec![value::line(other)],
+    }
+}
+
 /// The value before and after, as a diff without line numbers.
 pub fn field_diff(FieldChange { field, before, after }: &FieldChange) -> String {
     let text = |stored: &Value| {
-        let lines = match stored {
-            Value::Null => vec!["(none)".to_owned()],
-            _ if field == CHECKS => Checks::read(stored).describe(),
-            Value::String(text) => text.lines().map(str::to_owned).collect(),
-            Value::Array(items) => items.iter().map(value::line).collect(),
-            other => vec![value::line(other)],
-        };
+        let lines = field_lines(field, stored);
         lines.iter().flat_map(|line| textwrap::wrap(line, PROSE_COLUMNS)).collect::<Vec<_>>().join("\n")
     };
     let diff = unified_diff(&text(before), 1, &text(after), 1);

@@ -136,8 +136,22 @@ fn anchor(out: &mut Printer, AnchorDrift { anchor, drift, .. }: &AnchorDrift) {
 
 fn history_row(event: &RecordEvent) -> Vec<super::Span> {
     let (at, operation, by, detail) = match event {
-        RecordEvent::Own { at, by, on_behalf_of, operation, changed, note, .. } => {
-            let changed = changed.as_deref().unwrap_or_default().join(", ").replace("strauss_", "");
+        RecordEvent::Own {
+            at,
+            by,
+            on_behalf_of,
+            operation,
+            changed,
+            note,
+            superseded_by,
+            restored_from,
+            ..
+        } => {
+            let changed = match (superseded_by, restored_from) {
+                (Some(newer), _) => format!("superseded by {newer}"),
+                (_, Some(newer)) => format!("no longer superseded by {newer}"),
+                _ => changed.as_deref().unwrap_or_default().join(", ").replace("strauss_", ""),
+            };
             (
                 at,
                 operation,

@@ -29,7 +29,7 @@ pub fn of(content: &Content, item: &Item) -> Vec<CheckView> {
         CheckView {
             rule: capitalised(&rule),
             badges: Vec::from_iter(badge),
-            found: result.map(|result| result.reason),
+            found: result.map(|result| result.count.map_or(result.reason, |count| format!("Found: {count}"))),
         }
     };
     item.checks().describe().into_iter().map(view).collect()

@@ -7,7 +7,7 @@ use super::{Page, capitalised, counted};
 use crate::commands::command_line;
 use crate::format::log::LogEntry;
 use crate::knowledge::history::ItemEvent;
-use crate::model::{Key, Kind, Operation, Result, time};
+use crate::model::{Item, Key, Kind, Operation, Result, time};
 use crate::render::terminal::actor;
 use crate::view::content::Content;
 use crate::view::route::Collection;
@@ -27,7 +27,9 @@ pub struct LogRow {
     subject: Link,
     target: Option<Link>,
     supersedes: Vec<Link>,
-    /// Why a record was given its status.
+    /// What stands again, because the subject was rejected.
+    restores: Vec<Link>,
+    /// Why a record was given its status, or why an item was edited or reanchored.
     reason: Option<String>,
 }
 
@@ -47,6 +49,7 @@ pub fn page(content: &Content, number: usize) -> Result<Page> {
         "intro": format!("{}, newest first. Times are in UTC.", counted(log.len(), "event")),
         "days": rows.chunk_by(|a, b| a.at.get(..10) == b.at.get(..10)).collect::<Vec<_>>(),
         "command": (number == 1 && !log.is_empty()).then(|| agents_decisions(content)),
+        "review_command": command_line("review", &json!({"range": "<main>...HEAD", "fail_on": "weakened"})),
         "page": number,
         "pages": pages,
         "newer": (number > 1).then(|| href(number - 1)),
@@ -63,13 +66,14 @@ fn agents_decisions(content: &Content) -> String {
 
 pub fn log_row(content: &Content, entry: &LogEntry) -> Result<LogRow> {
     let subject = named(content, &entry.concept_id, Kind::Record);
-    let supersedes = match subject.kind {
-        Kind::Record => content.knowledge.superseded_at(&subject.id, &entry.at)?,
-        _ => Vec::new(),
+    let (supersedes, restores) = match content.item(&subject) {
+        Some(Item::Record(record)) => content.knowledge.superseded_and_restored(record, &entry.at)?,
+        _ => Default::default(),
     };
     let operation = Operation::from(entry.operation.as_str());
-    let events =
-        if operation.status_after().is_some() { content.knowledge.events(&subject)? } else { Vec::new() };
+    let has_reason =
+        operation.status_after().is_some() || matches!(operation, Operation::Edit | Operation::Reanchor);
+    let events = if has_reason { content.knowledge.events(&subject)? } else { Vec::new() };
     Ok(LogRow {
         reason: events
             .into_iter()
@@ -82,6 +86,7 @@ pub fn log_row(content: &Content, entry: &LogEntry) -> Result<LogRow> {
         subject: content.link(&subject),
         target: entry.target.as_ref().map(|target| content.link(&named(content, target, subject.kind))),
         supersedes: supersedes.iter().map(|older| content.link(older)).collect(),
+        restores: restores.iter().map(|older| content.link(older)).collect(),
     })
 }
 

@@ -1,5 +1,6 @@
 //! What each page shows. A page is a template's name and the data for it.
 
+mod amendments;
 mod attention;
 mod checks;
 mod dependencies;

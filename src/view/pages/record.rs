@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::notices::{self, Notice};
-use super::{Page, capitalised, checks, counted, dependencies, history, lists};
+use super::{Page, amendments, capitalised, checks, counted, dependencies, history, lists};
 use crate::code::AnchorDrift;
 use crate::model::paths::{PathPattern, fixed_part};
 use crate::model::record::{FileState, Record, RecordType, Stamp, Status};
@@ -55,6 +55,7 @@ pub fn page(content: &Content, item: &Item, record: &Record) -> Result<Page> {
         "impact": dependencies::impact(content, &record.id)?,
         "anchors": anchors.iter().map(|it| anchor(content, it)).collect::<Result<Vec<_>>>()?,
         "checks": checks::of(content, item),
+        "amendments": amendments::of(content, item)?,
         "how_to_verify": record.how_to_verify(),
         "verifications": record.verified().iter().map(Stamp::read).map(verification).collect::<Vec<_>>(),
         "facts": [

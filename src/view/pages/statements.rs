@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::notices::{self, Notice};
-use super::{Page, checks, history, short_commit};
+use super::{Page, amendments, checks, history, short_commit};
 use crate::code::DriftState;
 use crate::model::entities::{Challenge, Claim, Contradiction, Evidence, Finding, Provenance, Resolution};
 use crate::model::vocabulary::{EvidenceKind, Word};
@@ -145,6 +145,7 @@ impl<'a> Statement<'a> {
             "texts": texts.map(|(_, text)| text).collect::<Vec<_>>(),
             "evidence": self.evidence.iter().map(views).collect::<Result<Vec<_>>>()?,
             "checks": checks::of(content, item),
+            "amendments": amendments::of(content, item)?,
             "challenges": self.challenges.iter().map(challenge).collect::<Result<Vec<_>>>()?,
             "resolutions": self.resolutions.iter().map(resolution).collect::<Result<Vec<_>>>()?,
             "related": [

@@ -70,6 +70,8 @@ fn rejecting_a_replacement_puts_back_what_it_replaced_and_can_be_undone() {
     write(&repo, "risk.b", json!({"supersedes": ["risk.a"]}));
     assert_eq!(repo.json(&["status", "risk.b", "rejected"])["restoredIds"], json!(["risk.a"]));
     assert_eq!(repo.read(".fieldbook/risk.a.md"), before);
+    let history = repo.json(&["show", "risk.a"])["history"].take();
+    assert_eq!([&history[1]["supersededBy"], &history[2]["restoredFrom"]], ["risk.b", "risk.b"]);
     assert_valid(&repo);
     repo.json(&["status", "risk.b", "open"]);
     assert_eq!(statuses(&repo), json!(["superseded", "open"]));

@@ -71,6 +71,48 @@ fn drift_names_its_commit_and_its_command_accepts_the_change() {
     assert!(!site.text(page).contains("Drifted"));
 }
 
+#[test]
+fn a_record_shows_its_edits_and_the_changed_code_that_was_accepted_for_it() {
+    let repo = Repo::new();
+    let check = |max: usize| json!([{"paths": ["src/**"], "pattern": "unwrap", "max": max}]);
+    let rule = json!({
+        "slug": "sum", "title": "It always adds", "why": "Why.", "materiality": "blocking",
+        "anchors": [{"file": "src/lib.rs", "symbol": "add"}], "checks": check(0),
+    });
+    repo.pipe(&["write", "constraint"], rule).ok();
+    let citations = json!([{"file_path": "src/lib.rs", "symbol": "add"}]);
+    let claim = json!({"claim_id": "c", "statement": "A sum.", "epistemic_kind": "observation", "citations": citations});
+    let evidence = repo.pipe(&["add-claim"], claim).ok().json()["evidence_ids"][0].take();
+    let start = repo.commit_all("Record");
+    let (site, page) = (Site::serve(&repo), "/records/constraint.sum.html");
+    assert!(!site.text(page).contains("Changed since"));
+    assert!(site.text("/records.html").contains("blocking current"));
+
+    let edit = json!({"title": "It mostly adds", "checks": check(9)});
+    repo.pipe(&["edit", "constraint.sum", "--reason", "Too strict."], edit).ok();
+    repo.edit("src/lib.rs", "a + b", "a - b");
+    repo.json(&["reanchor", "constraint.sum", evidence.as_str().unwrap(), "--note", "Fine by me."]);
+    let (text, html) = (site.text(page), site.html(page));
+    assert!(text.contains("Changed since it was written 2 reaccepted"), "{text}");
+    assert!(text.contains("Old title It always adds New title It mostly adds"), "{text}");
+    assert!(text.contains("src/**: none New checks") && text.contains("src/**: at most 9"), "{text}");
+    assert!(html.contains("<mark>mostly</mark>") && html.contains("line removed"), "{html}");
+    let claim = site.html("/claims/c.html");
+    assert!(claim.contains("Fine by me.") && claim.contains("line removed"), "{claim}");
+    let history = site.text("/history.html");
+    assert!(history.contains("It mostly adds Too strict.") && history.contains("Fine by me."), "{history}");
+
+    assert!(
+        history.contains("fieldbook review --range '&lt;main&gt;...HEAD' --fail-on weakened"),
+        "{history}"
+    );
+    repo.commit_all("Weaken");
+    assert_eq!(
+        repo.run(&["review", "--range", &format!("{start}...HEAD"), "--fail-on", "weakened"]).status,
+        Some(1)
+    );
+}
+
 /// `decision.old`, and an agent's proposal to replace it.
 fn with_proposal() -> Repo {
     let repo = Repo::new().at_time("2026-03-01T10:00:00Z");
@@ -107,6 +149,9 @@ fn a_proposal_leads_the_overview_and_its_commands_accept_and_reject_it() {
         "It lost data.",
     ]);
     assert!(site.text(new).contains("Rejected. It lost data."));
+    let history = site.text("/history.html");
+    assert!(history.contains("Never lock puts back Lock it It lost data."), "{history}");
+    assert!(history.contains("Never lock supersedes Lock it A test."), "{history}");
     let restored = site.text(old);
     assert!(restored.contains("History No longer superseded by Never lock It lost data."), "{restored}");
     assert!(!restored.contains("Because") && !restored.contains("Mark as rejected"), "{restored}");
