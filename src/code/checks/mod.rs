@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
     pub fn validate(check: &Check) -> Result<()> {
         check.validate()?;
         check.paths.iter().chain(&check.except).try_for_each(|glob| PathPattern::new(glob).map(drop))?;
-        check.pattern.as_deref().map(LinePattern::new).transpose().map(drop)
+        check.pattern.as_deref().map_or(Ok(()), LinePattern::validate)
     }
 
     /// Refuses the checks of a write unless all of them hold.

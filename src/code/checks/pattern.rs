@@ -1,7 +1,9 @@
 //! A regular expression that is matched against single lines, in bounded time and memory.
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
+use memchr::memmem::Finder;
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
 
@@ -17,7 +19,11 @@ const MOST_POSITIONS: usize = 2000;
 const BLOCK_BYTES: usize = 32 << 10;
 
 pub struct LinePattern {
-    regex: Regex,
+    text: String,
+    /// Compiling costs more than searching a few edited files, so it waits for a block that has `required`.
+    regex: OnceLock<Option<Regex>>,
+    /// Bytes that every match has. There may be none.
+    required: Finder<'static>,
     longest_line: usize,
     /// Whether a block without a match has no line with one. `\A` and `\z` make that untrue.
     can_skip_blocks: bool,
@@ -28,16 +34,13 @@ pub struct LinePattern {
 pub enum Interrupted {
     OutOfTime,
     LineTooLong,
+    PatternTooLarge,
 }
 
 impl LinePattern {
     pub fn new(pattern: &str) -> Result<Self> {
-        let too_large = || {
-            let hint = "Use a shorter one, with `+` or `*` in place of large counts, or split the check.";
-            Error::new(Code::LimitExceeded, format!("the pattern `{pattern:.80}` is too large"), hint)
-        };
         if pattern.len() > MAX_PATTERN_BYTES {
-            return Err(too_large());
+            return Err(too_large(pattern));
         }
         let parsed = regex_syntax::ParserBuilder::new().multi_line(true).crlf(true).build().parse(pattern);
         let parsed = parsed.map_err(|error| not_a_pattern(pattern, &error))?;
@@ -45,15 +48,33 @@ impl LinePattern {
             let fact = format!("the pattern {pattern:?} has a line end, and each line is matched alone");
             return Err(Error::invalid(fact, "Match a single line; `^` and `$` stand for its ends."));
         }
-        let positions =
-            Some(positions(&parsed)).filter(|count| *count <= MOST_POSITIONS).ok_or_else(too_large)?;
-        let regex =
-            RegexBuilder::new(pattern).multi_line(true).crlf(true).size_limit(MAX_COMPILED_BYTES).build();
+        let positions = Some(positions(&parsed))
+            .filter(|count| *count <= MOST_POSITIONS)
+            .ok_or_else(|| too_large(pattern))?;
         Ok(Self {
-            regex: regex.map_err(|_| too_large())?,
+            text: pattern.to_owned(),
+            regex: OnceLock::new(),
+            required: Finder::new(required_bytes(&parsed)).into_owned(),
             longest_line: MOST_STEPS_IN_ONE_SEARCH / positions.max(1),
             can_skip_blocks: !parsed.properties().look_set().contains_anchor_haystack(),
         })
+    }
+
+    /// Refuses a pattern that some search could not use.
+    pub fn validate(pattern: &str) -> Result<()> {
+        Self::new(pattern)?.regex().map(drop).map_err(|_| too_large(pattern))
+    }
+
+    fn regex(&self) -> Result<&Regex, Interrupted> {
+        let compile = || {
+            RegexBuilder::new(&self.text)
+                .multi_line(true)
+                .crlf(true)
+                .size_limit(MAX_COMPILED_BYTES)
+                .build()
+                .ok()
+        };
+        self.regex.get_or_init(compile).as_ref().ok_or(Interrupted::PatternTooLarge)
     }
 
     pub fn count(&self, text: &str, deadline: Instant) -> Result<u32, Interrupted> {
@@ -92,9 +113,11 @@ impl LinePattern {
             if block.len() > self.longest_line {
                 return Err(Interrupted::LineTooLong);
             }
-            if !self.can_skip_blocks || self.regex.is_match(block) {
+            if self.required.find(block.as_bytes()).is_some()
+                && (!self.can_skip_blocks || self.regex()?.is_match(block))
+            {
                 for line in block.split_inclusive('\n') {
-                    if self.regex.is_match(line.trim_end_matches(['\n', '\r'])) {
+                    if self.regex()?.is_match(line.trim_end_matches(['\n', '\r'])) {
                         found(start);
                     }
                     start += line.len();
@@ -103,6 +126,23 @@ impl LinePattern {
             start = end;
         }
         Ok(())
+    }
+}
+
+pub fn too_large(pattern: &str) -> Error {
+    let hint = "Use a shorter one, with `+` or `*` in place of large counts, or split the check.";
+    Error::new(Code::LimitExceeded, format!("the pattern `{pattern:.80}` is too large"), hint)
+}
+
+/// The longest literal that no match can do without.
+fn required_bytes(hir: &Hir) -> &[u8] {
+    match hir.kind() {
+        HirKind::Literal(literal) => &literal.0,
+        HirKind::Capture(group) => required_bytes(&group.sub),
+        HirKind::Concat(parts) => {
+            parts.iter().map(required_bytes).max_by_key(|bytes| bytes.len()).unwrap_or_default()
+        }
+        _ => &[],
     }
 }
 
@@ -148,7 +188,9 @@ mod tests {
         let pieces = ["a", "b", "é", " ", "\n", "\r\n", "ab\n"];
         for size in [0, 1, 5, 60_000] {
             let text: String = (0..size).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            for pattern in ["^$", r"a\s+b", "[^a]b$", r"\Aab\z", "éé ", "^"] {
+            for pattern in
+                ["^$", r"a\s+b", "[^a]b$", r"\Aab\z", "éé ", "^", "(ab )?b", "(?i)AB", "(éa)|b", "(ab)+ (éé)"]
+            {
                 let plain = Regex::new(pattern).unwrap();
                 let expected = text.lines().filter(|line| plain.is_match(line)).count();
                 let count = LinePattern::new(pattern).unwrap().count(&text, deadline).ok();

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::counts::{Counts, CountsFile};
 use super::files::Files;
-use super::pattern::{Interrupted, LinePattern};
+use super::pattern::{Interrupted, LinePattern, too_large};
 use crate::code::workspace::Workspace;
 use crate::model::check::Check;
 use crate::model::cited::{LineRange, Location};
@@ -149,6 +149,9 @@ impl Counter {
                 match (count, self.slots[file]) {
                     (Ok(count), Some(slot)) => self.counts.insert(pattern, slot, count),
                     (Err(Interrupted::LineTooLong), _) => _ = failures.long_lines.insert((pattern, file)),
+                    (Err(Interrupted::PatternTooLarge), _) => {
+                        _ = failures.patterns.insert(pattern, too_large(pattern))
+                    }
                     _ => {}
                 }
             }
