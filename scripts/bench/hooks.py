@@ -15,7 +15,7 @@ READ = "A read, with items to give"
 
 def hook(binary: Path, clone: Path, event: dict[str, object]) -> bytes:
     """Through a shell, as `install` has a host run it."""
-    return run(clone, "sh", "-c", '"$0" hook claude || exit 0', binary, stdin=json.dumps(event))
+    return run(clone, "sh", "-c", '"$0" hook claude 2>>/dev/null; exit 0', binary, stdin=json.dumps(event))
 
 
 def sample(bench: Bench, results: Results, index: int) -> None:
