@@ -9,6 +9,7 @@ use crate::model::record::{FileState, Record, Standing};
 use crate::model::served::Assessment;
 use crate::model::{Item, Kind, Result, Warning, time};
 use crate::store::Relation;
+use crate::survey::import;
 
 impl Knowledge<'_> {
     pub fn warnings(&self, item: &Item) -> Result<Vec<Warning>> {
@@ -23,6 +24,7 @@ impl Knowledge<'_> {
         if matches!(item.kind(), Kind::Claim | Kind::Finding) && !citations.is_empty() {
             warnings.extend(self.contradicted(item.kind(), item.id())?);
         }
+        warnings.extend((item.is_live() && came_without_evidence(entity)).then_some(Warning::NoEvidence));
         match entity {
             SurveyEntity::Claim(claim) if item.is_live() => {
                 let claims = store.current_claims_with_key(claim.key())?;
@@ -127,6 +129,18 @@ impl Knowledge<'_> {
         }
         Ok(warnings)
     }
+}
+
+/// Only an import makes a statement that should have evidence and has none.
+fn came_without_evidence(entity: &SurveyEntity) -> bool {
+    let (evidence, recorded) = match entity {
+        SurveyEntity::Claim(claim) => (&claim.evidence_ids, &claim.recorded),
+        SurveyEntity::Finding(finding) => (&finding.evidence_ids, &finding.recorded),
+        SurveyEntity::Term(term) => (&term.evidence_ids, &term.recorded),
+        SurveyEntity::Disposition(verdict) => (&verdict.evidence_ids, &verdict.recorded),
+        _ => return false,
+    };
+    evidence.is_empty() && recorded.by.as_deref() == Some(import::AUTHOR)
 }
 
 fn drift_warnings(citations: &[Rc<JudgedCitation>]) -> impl Iterator<Item = Warning> {

@@ -17,6 +17,7 @@ mod source;
 mod subsystems;
 mod terms;
 
+pub use importer::AUTHOR;
 use importer::Importer;
 pub use report::{Remark, SurveyImported};
 pub use source::Source;
