@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::Progress;
 use super::documents::{self, Document};
-use super::judge::{Missing, Verdict, judge};
+use super::judge::{Verdict, judge};
+use super::missing::Missing;
 use super::names::Wanted;
 use super::paths::Readings;
 use super::report::{DocsReport, StaleMention, UncheckedDocs};

@@ -37,12 +37,8 @@ impl<'n> AtCommit<'n> {
         self.declarations(name).map(|(file, _)| file.clone())
     }
 
-    /// Whether some file declares the name in this way, or in a stronger one.
-    pub fn has(&self, name: &'n str, least: Declaration) -> bool {
-        self.declarations(name).any(|(_, how)| how >= least)
-    }
-
-    fn declarations(&self, name: &'n str) -> impl Iterator<Item = (&Rc<str>, Declaration)> {
+    /// Each file that declares the name, and how.
+    pub fn declarations(&self, name: &'n str) -> impl Iterator<Item = (&Rc<str>, Declaration)> {
         let from_name = self.declared.range((name, Rc::from(""))..);
         from_name.take_while(move |((other, _), _)| *other == name).map(|((_, file), how)| (file, *how))
     }

@@ -6,27 +6,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Progress;
 use super::blame::{Blame, Written};
-use super::declarations::Declaration;
-use super::documents::Document;
 use super::earlier_code::EarlierCode;
 use super::history::{Age, History};
+use super::missing::Missing;
 use super::names::{self, Wanted};
-use super::paths::Readings;
 use super::removed_names::{Declarers, RemovedNames};
 use super::report::Removal;
 use super::selection::extension;
 use super::tree::Tree;
-use crate::format::mentions::{Mention, Place};
+use crate::format::mentions::Place;
 use crate::git::TreeEntry;
 use crate::model::Result;
-
-/// A mention of a path or of names that the tree lacks.
-pub struct Missing<'d> {
-    pub document: &'d Document,
-    pub mention: &'d Mention,
-    pub path: Option<Readings>,
-    pub names: Vec<&'d str>,
-}
 
 pub(super) enum Verdict {
     /// It was not in the code when it was written either: an outside name, or an example.
@@ -62,29 +52,16 @@ pub fn judge(tree: &Tree, missing: &[Missing], progress: Progress) -> Result<Vec
 impl<'m, 'd> Case<'m, 'd> {
     fn new(missing: &'m Missing<'d>, tree: &Tree, history: &History, extensions: &HashSet<String>) -> Self {
         let paths = missing.path.as_ref().map(|path| path.among_removed(&history.removed, &tree.paths));
-        let is_file_name = extension(&missing.mention.text).is_some_and(|it| extensions.contains(it));
+        let mut paths = paths.unwrap_or_default();
+        let is_file_name =
+            extension(&missing.mention.text).is_some_and(|it| extensions.contains(it) || !paths.is_empty());
+        paths.retain(|path| missing.may_mean_path(path));
         let names = if is_file_name { &[] } else { &missing.names[..] };
-        Self { missing, paths: paths.unwrap_or_default(), names, age: None, verdict: Verdict::NeverThere }
-    }
-
-    fn line(&self) -> &'d str {
-        self.missing.document.lines.get(self.missing.mention.line - 1).map_or("", String::as_str)
+        Self { missing, paths, names, age: None, verdict: Verdict::NeverThere }
     }
 
     fn bare_name(&self) -> Option<&'m str> {
         self.missing.path.as_ref()?.bare_name()
-    }
-
-    /// The keys and strings of a code block are as often another tool's, or made up. A flag or a variable
-    /// of the environment is not.
-    fn least_declaration(&self, name: &str) -> Declaration {
-        let mention = self.missing.mention;
-        let is_setting = mention.text.starts_with("--") || !name.contains(|c: char| c.is_ascii_lowercase());
-        if mention.place == Place::CodeBlock && !is_setting {
-            Declaration::Definition
-        } else {
-            Declaration::Value
-        }
     }
 
     /// The path that it named at the commit.
@@ -112,7 +89,7 @@ fn date(tree: &Tree, history: &History, cases: &mut [Case], progress: Progress) 
     let documents: BTreeSet<&str> = open.iter().map(|case| &*case.missing.document.path).collect();
     let mut blame = Blame::new(tree, history, documents, progress)?;
     for cases in open.chunk_by_mut(|one, next| one.missing.document.path == next.missing.document.path) {
-        let lines: Vec<&str> = cases.iter().map(|case| case.line()).collect();
+        let lines: Vec<&str> = cases.iter().map(|case| case.missing.line()).collect();
         let written = blame.written(&cases[0].missing.document.path, &lines)?;
         for (case, written) in cases.iter_mut().zip(written) {
             (case.age, case.verdict) = match written {
@@ -162,7 +139,9 @@ fn judge_names(tree: &Tree, history: &History, cases: &mut [Case], progress: Pro
         let (Some(then), Some(name)) = (case.age.and_then(|age| code.get(&age)), case.names.last()) else {
             continue;
         };
-        if case.names.iter().all(|name| then.has(name, case.least_declaration(name))) {
+        if case.names.iter().all(|name| {
+            then.declarations(name).any(|(file, how)| case.missing.may_mean_name(name, file, how))
+        }) {
             declarers.entry(name).or_insert_with(|| then.files_declaring(name).collect());
             gone.push((case, *name));
         } else if then.is_incomplete() {

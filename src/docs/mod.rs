@@ -11,6 +11,7 @@ mod documents;
 mod earlier_code;
 mod history;
 mod judge;
+mod missing;
 mod names;
 mod path_index;
 mod paths;

@@ -21,6 +21,9 @@ const INSTRUCTION_FILES: [&str; 8] = [
 const INSTRUCTION_FOLDERS: [&str; 5] =
     [".agents/", ".claude/", ".cursor/", ".github/instructions/", ".serena/"];
 
+const NAMES_FOR_CONTRIBUTORS: [&str; 5] =
+    ["contributing", "development", "developing", "dev", "architecture"];
+
 /// A base has warnings of its own, and it quotes code that may be long gone.
 const BASE_FOLDERS: [&str; 2] = [".fieldbook", ".strauss"];
 const FOREIGN_FOLDERS: [&str; 7] =
@@ -29,7 +32,7 @@ const FOREIGN_FOLDERS: [&str; 7] =
 const SAMPLE_WORDS: [&str; 8] = ["test", "tests", "spec", "snap", "example", "examples", "demos", "docs"];
 
 /// A file, a folder or a heading with one of these in its name tells of the past.
-const WORDS_OF_HISTORY: [&str; 14] = [
+const WORDS_OF_HISTORY: [&str; 15] = [
     "changelog",
     "changelogs",
     "changeset",
@@ -41,12 +44,13 @@ const WORDS_OF_HISTORY: [&str; 14] = [
     "breaking changes",
     "migrating",
     "migration guide",
+    "migration log",
     "upgrading",
     "upgrade guide",
     "versioned docs",
 ];
 /// These do so only as the whole name, apart from versions.
-const NAMES_OF_HISTORY: [&str; 12] = [
+const NAMES_OF_HISTORY: [&str; 14] = [
     "changes",
     "history",
     "news",
@@ -59,7 +63,12 @@ const NAMES_OF_HISTORY: [&str; 12] = [
     "archive",
     "archived",
     "deprecated",
+    "completed",
+    "backlog",
 ];
+
+/// Kiro keeps the plan of each feature here, also after it is built.
+const KIRO_PLANS: &str = ".kiro/specs/";
 
 /// Files that hold names without being code, or that cost much to read and hold none.
 const NOT_CODE: [&str; 21] = [
@@ -90,6 +99,11 @@ pub fn is_markdown(path: &str) -> bool {
 pub fn is_instruction_file(path: &str) -> bool {
     is_among(file_name(path), &INSTRUCTION_FILES)
         || (is_markdown(path) && INSTRUCTION_FOLDERS.iter().any(|folder| path.contains(folder)))
+}
+
+/// Whether this document is for those who work on the project, and so speaks of no other.
+pub fn is_for_contributors(path: &str) -> bool {
+    is_instruction_file(path) || path.split('/').any(|part| is_among(stem(part), &NAMES_FOR_CONTRIBUTORS))
 }
 
 /// Whether this is one of the project's own documents.
@@ -135,7 +149,7 @@ pub fn may_declare(path: &str) -> bool {
     is_code(path) && !is_foreign(path) && !(is_data && path.split('/').any(holds_samples))
 }
 
-/// Whether a document is a changelog, release notes, a migration guide, a dated note or a dead ADR.
+/// Whether a document is a changelog, release notes, a migration guide, a plan, a dated note or a dead ADR.
 pub fn is_history(path: &str, bytes: &[u8]) -> bool {
     let is_dead_adr = || {
         adr::parse(stem(path), bytes).is_ok_and(|adr| {
@@ -149,7 +163,8 @@ pub fn is_history(path: &str, bytes: &[u8]) -> bool {
             || path.contains("decisions/")
     };
     !is_instruction_file(path)
-        && (stem(path).split('/').any(|part| tells_of_the_past(part) || is_dated(part))
+        && (stem(path).split('/').any(|part| tells_of_the_past(part) || is_dated(part) || is_a_plan(part))
+            || path.contains(KIRO_PLANS)
             || (may_be_adr() && is_dead_adr()))
 }
 
@@ -202,6 +217,11 @@ fn words(name: &str) -> String {
     words.fold(" ".to_owned(), |all, word| format!("{all}{} ", word.to_lowercase()))
 }
 
+/// A plan names the code that it is going to replace.
+fn is_a_plan(name: &str) -> bool {
+    [" plan ", " plans "].iter().any(|word| words(name).ends_with(word))
+}
+
 /// Whether the name holds a day or a quarter, as those of plans and reports do.
 fn is_dated(name: &str) -> bool {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -228,6 +248,9 @@ mod tests {
             "docs/plans/2025-03-04-cache.md",
             "tracks/audit_20250304/plan.md",
             "docs/2025-Q3-roadmap.md",
+            "specs/cache_plan.md",
+            "tasks/completed/12.md",
+            ".kiro/specs/cache/design.md",
             "blog/a.md",
         ];
         let manual =

@@ -206,12 +206,13 @@ fn a_file_of_the_readers_own_project_is_not_stale_when_the_project_drops_its_own
     for file in ["tool.toml", "old.toml", "examples/web/src/app.py"] {
         repo.put(file, "x = 1\n");
     }
-    repo.put("README.md", "Write `tool.toml` beside your `src/app.py`.\nWe build with `old.toml`.\n");
+    repo.put("AGENTS.md", "Users write `tool.toml` beside `src/app.py`.\nWe build with `old.toml`.\n");
+    repo.put("README.md", "Give it your `old.toml`.\n");
     repo.put("examples/README.md", "Run `src/app.py`.\n");
     repo.commit_all("Document");
     repo.git(&["rm", "-q", "tool.toml", "old.toml", "examples/web/src/app.py"]);
     repo.commit_all("Remove");
-    assert_eq!(stale(&repo), ["README.md:2 old.toml", "examples/README.md:1 src/app.py"]);
+    assert_eq!(stale(&repo), ["AGENTS.md:2 old.toml", "examples/README.md:1 src/app.py"]);
 }
 
 #[test]
@@ -249,4 +250,20 @@ fn a_key_in_a_code_block_is_taken_for_an_example() {
     repo.git(&["rm", "-rq", "tools"]);
     repo.commit_all("Remove");
     assert_eq!(stale(&repo), ["README.md:3 API_KEY", "README.md:3 run_all", "README.md:5 mcpServers"]);
+}
+
+#[test]
+fn a_manuals_sample_output_and_examples_are_not_stale_but_its_commands_are() {
+    let repo = Repo::new();
+    repo.put("tools/run.py", "\n");
+    repo.put("examples/a.py", "def show_all(): pass\n");
+    let block = "```\ntools/run.py\nsummarise run.py\npython tools/run.py\n└── run.py\nshow_all()\n```\n";
+    repo.put("README.md", block);
+    repo.put("examples/README.md", "See `show_all`.\n");
+    repo.put("docs/cache-plan.md", "Replace `tools/run.py`.\n");
+    repo.commit_all("Document");
+    repo.git(&["rm", "-q", "tools/run.py", "examples/a.py"]);
+    repo.commit_all("Remove");
+    let expected = ["README.md:4 tools/run.py", "README.md:5 run.py", "examples/README.md:1 show_all"];
+    assert_eq!(stale(&repo), expected);
 }

@@ -1,0 +1,51 @@
+//! A mention that the code lacks, and what in the earlier code it may have meant.
+//!
+//! A manual is full of examples, which are often taken from the project itself. Those stay good examples
+//! when the project changes.
+
+use super::declarations::Declaration;
+use super::documents::Document;
+use super::paths::Readings;
+use super::selection::{holds_examples, is_for_contributors, is_markdown};
+use crate::format::mentions::{Mention, Place};
+
+/// A mention of a path or of names that the tree lacks.
+pub struct Missing<'d> {
+    pub document: &'d Document,
+    pub mention: &'d Mention,
+    pub path: Option<Readings>,
+    pub names: Vec<&'d str>,
+}
+
+impl<'d> Missing<'d> {
+    pub fn line(&self) -> &'d str {
+        self.document.lines.get(self.mention.line - 1).map_or("", String::as_str)
+    }
+
+    /// Whether it may speak of this path of the project's, and not of the reader's own or of sample output.
+    pub fn may_mean_path(&self, path: &str) -> bool {
+        let (text, place) = (&*self.mention.text, self.mention.place);
+        let line = self.line().trim().trim_start_matches("$ ").trim_start_matches("- ");
+        let is_in_a_drawing = line.contains(['├', '└', '│']);
+        let is_run = text.starts_with("./") && line.starts_with(text);
+        if place == Place::Link || is_in_a_drawing || is_run || is_for_contributors(&self.document.path) {
+            return true;
+        }
+        let is_bare = !text.trim_start_matches("./").contains('/');
+        match place {
+            Place::CodeBlock => !is_bare && line != text,
+            // Many projects have a `setup.py` or an `.mcp.json` at their top.
+            _ => !is_bare || path.contains('/') || is_markdown(path),
+        }
+    }
+
+    /// Whether it may speak of the name as `file` declared it.
+    pub fn may_mean_name(&self, name: &str, file: &str, how: Declaration) -> bool {
+        let is_setting =
+            self.mention.text.starts_with("--") || !name.contains(|c: char| c.is_ascii_lowercase());
+        // The keys and strings of a code block are as often another tool's, or made up.
+        let is_sample = self.mention.place == Place::CodeBlock && !is_setting && how == Declaration::Value;
+        let is_beside = file.split('/').next() == self.document.path.split('/').next();
+        !is_sample && (is_beside || !file.split('/').any(holds_examples))
+    }
+}
