@@ -213,7 +213,7 @@ fn a_pinned_base_is_covered_and_named() {
     assert_eq!((&*marked(&found["items"])[0], &found["total"]), (sums, &json!(3)));
     assert!(marked(&found["items"]).contains(&theirs.to_owned()), "{found}");
     // What cites another repository's `src/lib.rs` is not about ours.
-    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), [sums, "fact.ours", near]);
+    assert_eq!(marked(&repo.json(&["why", "src/lib.rs"])["records"]), ["fact.ours", near, sums]);
     let brief = server.call("get_brief", json!({"task": "Tidy up", "paths": ["src/lib.rs"]}));
     assert_eq!(marked(&brief["records"]), [sums, "fact.ours", near]);
     assert_eq!(marked(&json!([server.call("kb_show", json!({"conceptId": "constraint.sums"}))])), [sums]);
