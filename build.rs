@@ -11,6 +11,11 @@ const CONTRACT: &str = "contracts/conspectus-vocabulary.json";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CONTRACT}");
+    // Windows gives a main thread an eighth of the stack that the limits on input were chosen for.
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        let flag = if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
+    }
     let contract: Value = serde_json::from_str(&fs::read_to_string(CONTRACT)?)?;
     let mut code = String::from("vocabulary! {\n");
     for (name, definition) in contract["enums"].as_object().ok_or("`enums` is not an object")? {

@@ -10,6 +10,7 @@ use super::names::{LOG, SEGMENTS};
 use super::request::Request;
 use crate::model::{Code, Error, IoContext, Result, fault};
 use crate::platform::links::no_follow;
+use crate::platform::replace::cut_back;
 use crate::platform::stamp::signature;
 use crate::platform::sync::{sync_file, sync_folder};
 use crate::store::Store;
@@ -86,7 +87,8 @@ pub fn append(base: &Folder, store: &Store, request: &Request, lines: &[Pending]
 }
 
 fn append_to_single(base: &Folder, lines: &[Pending], known: i64) -> io::Result<Appended> {
-    let mut file = no_follow().read(true).append(true).create(true).open(base.dir().join(LOG))?;
+    let path = base.dir().join(LOG);
+    let mut file = no_follow().read(true).append(true).create(true).open(&path)?;
     let before = file.metadata()?;
     let mut text = Vec::new();
     if ends_mid_line(&file, before.len())? {
@@ -103,7 +105,7 @@ fn append_to_single(base: &Folder, lines: &[Pending], known: i64) -> io::Result<
         sync_file(&file)?;
         if before.len() == 0 { sync_folder(base.dir()) } else { Ok(()) }
     })();
-    synced.inspect_err(|_| drop(file.set_len(before.len())))?;
+    synced.inspect_err(|_| drop(cut_back(&file, &path, before.len())))?;
 
     // If anyone else wrote to the file since it was taken in, a wrong signature has it read again.
     let is_all_known = |after: &fs::Metadata| {

@@ -8,7 +8,7 @@ use super::names::{LOCAL, LogLayout, STORAGE_MODE};
 use crate::git::Layout;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
-use crate::platform::paths::PortablePath;
+use crate::platform::paths::{FILE_MANAGERS_FILES, PortablePath};
 use crate::platform::permissions::is_world_writable;
 use crate::store;
 
@@ -182,9 +182,12 @@ fn base_in(folder: &Path) -> Option<PathBuf> {
 
 /// A branch without the base leaves `.local/` behind, and that alone is no base.
 fn holds_more_than_local(dir: &Path) -> bool {
+    let is_content = |entry: fs::DirEntry| {
+        entry.file_name() != LOCAL && FILE_MANAGERS_FILES.iter().all(|name| entry.file_name() != *name)
+    };
     // Listing a large base is slow, and nearly every base has this file.
     is_present(&dir.join(".gitattributes"))
-        || fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(|entry| entry.file_name() != LOCAL))
+        || fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(is_content))
 }
 
 fn is_present(path: &Path) -> bool {

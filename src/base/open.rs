@@ -171,6 +171,7 @@ impl Base {
     /// Ends the read transaction, so that it cannot hold up another process's checkpoint.
     pub fn end_call(&self) {
         self.store.end_snapshot();
+        self.workspace.git().into_iter().for_each(Git::end_call);
     }
 
     /// Between calls, scans the files if that is due. Says how long it is until the next scan.

@@ -69,7 +69,7 @@ fn answer(dialect: Dialect, mut options: Options) -> Result<Option<Value>> {
     let mut event = HookEvent::read(io::stdin().lock())
         .ok_or_else(|| Error::invalid("stdin holds no event of a host", "Give one JSON object."))?;
     event.installed_for = dialect;
-    options.directory = event.directory().cloned().unwrap_or(options.directory);
+    options.directory = event.directory().unwrap_or(options.directory);
     options.may_skip_scan = true;
     Fieldbook::bound(options, false, None)?.answer_hook(&event)
 }
@@ -94,7 +94,7 @@ pub fn start_up_block(
     }
     if event.dialect() == Dialect::Cursor {
         arguments.insert("event".into(), "sessionStart".into());
-        options.directory = event.directory().cloned().unwrap_or(options.directory);
+        options.directory = event.directory().unwrap_or(options.directory);
     }
     // The installed command has no flag for this, as a teammate's earlier release would refuse it.
     arguments.insert("ranked".into(), true.into());

@@ -15,6 +15,7 @@ use super::word_filter::WordFilter;
 use crate::git::BlobHasher;
 use crate::model::limits::MAX_SOURCE_BYTES;
 use crate::model::{Error, IoContext, Result};
+use crate::platform::paths::can_exist;
 use crate::platform::stamp::Stamp;
 
 /// A file that changed this recently can change again without a new timestamp.
@@ -128,6 +129,9 @@ impl Disk {
     }
 
     fn metadata(&self, path: &str) -> Result<Option<Metadata>> {
+        if !can_exist(path) {
+            return Ok(None);
+        }
         match self.root.join(path).symlink_metadata() {
             Ok(metadata) => Ok(Some(metadata).filter(Metadata::is_file)),
             Err(error)

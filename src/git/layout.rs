@@ -186,7 +186,10 @@ fn may_name_dot_local(mut index: impl Read) -> io::Result<bool> {
 fn normalise_remote(url: &str) -> String {
     let (authority, path) = match url.split_once("://") {
         Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
-        None => url.split_once(':').filter(|(host, _)| !host.contains('/')).unwrap_or(("", url)),
+        // One letter before the colon is a drive.
+        None => {
+            url.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains('/')).unwrap_or(("", url))
+        }
     };
     let host = authority.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or_default();
     let path = path.split(['?', '#']).next().unwrap_or_default().trim_matches('/');
@@ -221,5 +224,6 @@ mod tests {
             assert_eq!(normalise_remote(url), "example.com/team/app", "{url}");
         }
         assert_eq!(normalise_remote("file:///srv/app.git"), normalise_remote("/srv/app"));
+        assert_eq!(normalise_remote("file:///C:/srv/app.git"), normalise_remote("C:/srv/app"));
     }
 }

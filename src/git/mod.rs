@@ -34,6 +34,7 @@ pub use crate::platform::child::{Output, stop_all};
 
 use crate::model::{Code, Error, Result};
 use crate::platform::child::Process;
+use crate::platform::replace::OPEN_FILES_ARE_HELD;
 use objects::Dialogue;
 
 /// Variables with which an outer git, running us from a hook, would point ours at its own repository.
@@ -102,6 +103,15 @@ impl Git {
         *self.seen() = Seen::default();
         if let Some(Some(fetching)) = self.fetching.get() {
             fetching.begin_call();
+        }
+    }
+
+    /// Ends the kept processes where their open packs would stop the user's `git gc` and `git fetch`.
+    pub fn end_call(&self) {
+        if OPEN_FILES_ARE_HELD {
+            self.begin_call();
+            self.objects.lock().unwrap_or_else(PoisonError::into_inner).take();
+            self.fetching.get().into_iter().flatten().for_each(|fetching| fetching.end_call());
         }
     }
 

@@ -56,17 +56,22 @@ impl Git {
         is_first_parent_only: bool,
     ) -> Result<Vec<CommitWithParents>> {
         let (most, since) = (format!("--max-count={most}"), since.map(|commit| format!("^{commit}")));
-        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
-        let mut args = vec!["rev-list", "--date-order", "--parents", &most];
+        // On stdin, since a command line on Windows holds only a few hundred paths.
+        let paths: String = paths.iter().map(|path| literal(path) + "\n").collect();
+        let mut args = vec!["rev-list", "--date-order", "--parents", &most, "--stdin"];
         args.extend(is_first_parent_only.then_some("--first-parent"));
         args.extend(["--end-of-options", tip]);
-        args.extend(since.as_deref().into_iter().chain(["--"]).chain(paths.iter().map(String::as_str)));
+        args.extend(since.as_deref().into_iter().chain(["--"]));
+        let output = self.try_run(&args, format!("--\n{paths}").as_bytes())?;
+        if !output.succeeded() {
+            return Err(failure(&args, &output));
+        }
         let commit = |line: &str| {
             let mut ids = line.split(' ').map(str::to_owned);
             let parents = if is_first_parent_only { 1 } else { usize::MAX };
             Some(CommitWithParents { id: ids.next()?, parents: ids.take(parents).collect() })
         };
-        Ok(String::from_utf8_lossy(&self.run(&args)?).lines().filter_map(commit).collect())
+        Ok(String::from_utf8_lossy(&output.stdout).lines().filter_map(commit).collect())
     }
 
     /// The lowest id among the commits that have no parent.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::base::Snapshot;
+use crate::base::{Snapshot, resolve};
 use crate::model::cited::LineRange;
 use crate::model::entities::{Subsystem, Term};
 use crate::model::{Id, Kind, Result};
+use crate::platform::paths::native;
 use crate::survey::ledger;
 
 // One is made for each question, so boxing the large variants would only add work.
@@ -38,7 +39,11 @@ impl Place {
     /// A file comes before a subsystem of the same name, that before a folder, and a term last.
     pub fn find(base: &Snapshot, typed: &str) -> Result<Self> {
         let (store, typed) = (base.store(), typed.trim());
-        let inside = Path::new(typed).strip_prefix(base.workspace().root()).ok().and_then(Path::to_str);
+        // The root may be spelt through a link, as `/tmp` is on macOS, or in another letter case.
+        let absolute = Some(native(Path::new(typed))).filter(|path| path.is_absolute());
+        let absolute = absolute.map(|path| resolve(&path));
+        let inside =
+            absolute.as_ref().and_then(|path| path.strip_prefix(base.workspace().root()).ok()?.to_str());
         let name = inside.map_or(typed, |inside| if inside.is_empty() { "." } else { inside });
         let path = ledger::pattern(base, name);
         if let Some(path) = path.as_ref().ok().filter(|path| base.workspace().is_file(path)) {

@@ -116,6 +116,9 @@ impl Error {
         use io::ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
         let hint = match cause.kind() {
             StorageFull | QuotaExceeded => "Free some disk space, then run `fieldbook sync`.",
+            _ if crate::platform::replace::is_held(cause) => {
+                "Close any program that has it open, such as a Fieldbook server, and check its permissions."
+            }
             PermissionDenied | ReadOnlyFilesystem => "Check the permissions of that path.",
             _ => "Check that path and its disk, then try again.",
         };

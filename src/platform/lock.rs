@@ -76,7 +76,9 @@ impl SharedLock {
     }
 
     pub fn acquire(&self) {
-        self.is_held.set(self.file.as_ref().is_some_and(|file| file.lock_shared().is_ok()));
+        // Windows counts the times that one handle takes a lock.
+        let is_held = self.is_held.get() || self.file.as_ref().is_some_and(|file| file.lock_shared().is_ok());
+        self.is_held.set(is_held);
     }
 
     pub fn release(&self) {
@@ -94,5 +96,35 @@ impl SharedLock {
         let outcome = work();
         let _ = file.unlock();
         Some(outcome)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_has_one_holder_until_it_lets_go() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, fallback) = (folder.path(), &folder.path().join("lock"));
+        assert!(!FolderLock::is_held(folder, fallback) && !fallback.exists());
+        let held = FolderLock::take(folder, fallback, Duration::ZERO).unwrap();
+        assert!(FolderLock::is_held(folder, fallback));
+        let second = FolderLock::take(folder, fallback, Duration::from_millis(20));
+        assert_eq!(second.err().map(|error| error.kind()), Some(io::ErrorKind::TimedOut));
+        // Whatever stands for the folder cannot be taken from under its holder.
+        assert!(std::fs::remove_file(fallback).is_err());
+        drop(held);
+        assert!(FolderLock::take(folder, fallback, Duration::from_secs(120)).is_ok());
+    }
+
+    #[test]
+    fn one_release_frees_a_shared_lock_however_often_it_was_acquired() {
+        let folder = tempfile::tempdir().unwrap();
+        let [reader, writer] = [(); 2].map(|()| SharedLock::at(&folder.path().join("lock")));
+        (0..3).for_each(|_| reader.acquire());
+        assert_eq!(writer.exclusively(|| ()), None);
+        reader.release();
+        assert_eq!(writer.exclusively(|| ()), Some(()));
     }
 }

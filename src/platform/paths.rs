@@ -10,6 +10,9 @@ use super::links::RealPath;
 /// The names that Windows gives to devices, in any folder and with any extension.
 const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"];
 
+/// What Finder and Explorer leave in a folder that someone has looked at.
+pub const FILE_MANAGERS_FILES: [&str; 3] = [".DS_Store", "desktop.ini", "Thumbs.db"];
+
 pub trait PortablePath {
     /// With `/` between its parts. On macOS its accents are composed, as git composes them there. `None` if
     /// it is not Unicode.
@@ -40,18 +43,29 @@ pub fn portable(path: String) -> String {
     }
 }
 
-/// The path of this system that the path of a `file:` address names. On Windows, `/C:/a` is `C:/a`.
-pub fn of_address(path: &str) -> &Path {
-    let has_drive = matches!(path.as_bytes(), [b'/', drive, b':', ..] if drive.is_ascii_alphabetic());
-    Path::new(if cfg!(windows) && has_drive { &path[1..] } else { path })
+/// The path of this system that another program means. On Windows a `file:` address and Cursor spell `C:/a`
+/// as `/C:/a`, and Git Bash as `/c/a`.
+pub fn native(path: &Path) -> Cow<'_, Path> {
+    let with_drive = path.to_str().filter(|_| cfg!(windows)).and_then(with_drive);
+    with_drive.map_or(path.into(), |path| Cow::Owned(path.into()))
+}
+
+fn with_drive(path: &str) -> Option<String> {
+    let (drive, rest) = path.strip_prefix(['/', '\\'])?.split_at_checked(1)?;
+    let rest = rest.strip_prefix(':').unwrap_or(rest);
+    let is_drive = drive.bytes().all(|letter| letter.is_ascii_alphabetic()) && rest.starts_with(['/', '\\']);
+    is_drive.then(|| format!("{drive}:{rest}"))
 }
 
 /// The name that the disk has for `path`, which starts at `root` and has no link in it. Windows and macOS open
 /// a file by other spellings too, which git and a teammate's disk would not know.
 pub fn spelling_on_disk<'a>(root: &Path, path: &'a str) -> Cow<'a, str> {
     let real = || root.join(path).real_path().ok()?.strip_prefix(root).ok()?.to_portable();
-    let has_other_spellings = cfg!(any(windows, target_vendor = "apple"));
-    has_other_spellings.then(real).flatten().map_or(path.into(), Cow::Owned)
+    if cfg!(any(windows, target_vendor = "apple")) {
+        real().unwrap_or_else(|| portable(path.to_owned())).into()
+    } else {
+        path.into()
+    }
 }
 
 /// Whether a file can have this name on every system. Git for Windows refuses to check out any other.
@@ -62,6 +76,16 @@ pub fn is_portable_name(name: &str) -> bool {
         && !port.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']))
         && !name.ends_with(['.', ' '])
         && !name.contains(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c))
+}
+
+/// Whether a path starts at a root or a drive on any system, since a teammate's may have written it.
+pub fn is_full_path(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
+}
+
+/// Whether this system can have a file at a path from a project's root, such as a teammate has cited.
+pub fn can_exist(path: &str) -> bool {
+    !cfg!(windows) || path.split('/').all(is_portable_name)
 }
 
 /// Refuses a name with which Windows would open a device, or a hidden stream of another file.
@@ -75,6 +99,16 @@ pub(super) fn check_name(path: &Path) -> std::io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_drive_is_read_as_an_address_and_as_git_bash_spell_it() {
+        for (path, expected) in [("/C:/a/b", "C:/a/b"), ("/d/a", "d:/a"), (r"\c:\a", r"c:\a")] {
+            assert_eq!(with_drive(path).as_deref(), Some(expected));
+        }
+        for path in ["/src/a", "c/a", "C:/a", "//c/share", "/é/a", "/1/a", "/", "/c"] {
+            assert_eq!(with_drive(path), None, "{path}");
+        }
+    }
 
     #[test]
     fn a_device_is_no_portable_name_whatever_its_extension() {

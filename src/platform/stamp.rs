@@ -49,13 +49,15 @@ impl Stamp {
         }
     }
 
-    /// Windows gives no inode or ctime without opening the file, so the size and the mtime must do.
+    /// Windows gives no inode or ctime without opening the file. The time of its creation stands in, which
+    /// tells a copy that kept its mtime from the file that it replaced.
     #[cfg(windows)]
     pub fn of(about: &Metadata) -> Self {
-        let since_epoch = about.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
-        let since_epoch = since_epoch.unwrap_or_default();
-        let modified = [since_epoch.as_secs().cast_signed(), since_epoch.subsec_nanos().into()];
-        Self { len: about.len(), inode: 0, modified, changed: modified }
+        let [modified, created] = [about.modified(), about.created()].map(|time| {
+            let since_epoch = time.ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+            [since_epoch.as_secs().cast_signed(), since_epoch.subsec_nanos().into()]
+        });
+        Self { len: about.len(), inode: 0, modified, changed: modified.max(created) }
     }
 
     pub fn size(&self) -> u64 {
@@ -88,4 +90,27 @@ pub fn is_fresh(about: &Metadata) -> bool {
     let tick = Duration::from_millis(if Stamp::of(about).modified[1] == 0 { 2000 } else { clock_tick });
     let age = about.modified().map(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()));
     age.is_ok_and(|age| age < tick)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn an_identity_outlasts_a_change_and_a_move_but_not_a_replacement() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, other, moved] = ["file", "other", "moved"].map(|name| folder.path().join(name));
+        assert!(Identity::of(&file) == Identity::default());
+        assert!(Identity::of(folder.path()) != Identity::default());
+        fs::write(&file, "one").unwrap();
+        fs::write(&other, "one").unwrap();
+        let first = Identity::of(&file);
+        fs::write(&file, "more").unwrap();
+        fs::rename(&file, &moved).unwrap();
+        assert!(Identity::of(&moved) == first);
+        fs::rename(&other, &moved).unwrap();
+        assert!(Identity::of(&moved) != first);
+    }
 }

@@ -14,8 +14,8 @@ pub fn sync_file(file: &File) -> io::Result<()> {
 /// system that does not have `F_FULLFSYNC`, such as a network share.
 #[cfg(target_vendor = "apple")]
 pub fn sync_file(file: &File) -> io::Result<()> {
-    use rustix::io::Errno;
-    match rustix::fs::fcntl_fullfsync(file) {
+    use rustix::io::{Errno, retry_on_intr};
+    match retry_on_intr(|| rustix::fs::fcntl_fullfsync(file)) {
         Err(Errno::NOTSUP | Errno::OPNOTSUPP | Errno::NOTTY | Errno::INVAL) => Ok(rustix::fs::fsync(file)?),
         synced => Ok(synced?),
     }

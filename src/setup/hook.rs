@@ -39,8 +39,8 @@ fn wanted(host: Host) -> Vec<Wanted> {
     let hook = |event, matcher| Wanted { event, profile: None, matcher };
     let (before, after) = match host {
         Host::Claude => (
-            "Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__fieldbook__.*",
-            "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+            "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__fieldbook__.*",
+            "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
         ),
         Host::Codex => ("Bash|apply_patch", "Bash|apply_patch"),
         Host::VsCode => ("", ""),

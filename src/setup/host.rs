@@ -10,6 +10,7 @@ use super::plan::File;
 use super::{Machine, Mended, hook, instructions, server, skipped};
 use crate::model::{Code, Error, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::is_full_path;
 use crate::platform::user;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -241,11 +242,10 @@ impl<'a> Target<'a> {
 
     /// Why configuration may not go on naming our program as `command`, if it may not.
     pub fn objection(&self, command: &str) -> Option<String> {
-        let path = Path::new(command);
         match self.scope {
             _ if command == self.program() => None,
-            Scope::Project if path.is_absolute() => Some(format!("runs {command}, a path of one machine")),
-            Scope::User if path.is_absolute() && !path.is_file() => {
+            Scope::Project if is_full_path(command) => Some(format!("runs {command}, a path of one machine")),
+            Scope::User if is_full_path(command) && !Path::new(command).is_file() => {
                 Some(format!("runs {command}, which is gone"))
             }
             Scope::User if !self.is_check => Some(format!("runs {command}, not this program")),

@@ -9,7 +9,7 @@ use super::host::Target;
 use super::plan::File;
 use super::{Fault, Host, Machine, Mended, Scope};
 use crate::model::Result;
-use crate::platform::paths::PortablePath;
+use crate::platform::paths::is_full_path;
 
 /// The entry's name, which hosts put before each tool's name.
 const NAME: &str = "fieldbook";
@@ -72,7 +72,7 @@ fn bound<'a>(target: &Target, args: &[&'a str]) -> Vec<&'a str> {
 
 /// Why the server may not be tied to `path`, if it may not.
 fn misbinding(target: &Target, path: &str) -> Option<String> {
-    let is_fixed = path.starts_with(['/', '~']);
+    let is_fixed = is_full_path(path) || path.starts_with('~');
     let expands = !path.contains("${workspaceFolder}") || matches!(target.host, Host::VsCode | Host::Cursor);
     let why = match target.scope {
         _ if !expands => "a variable that this host does not expand",
@@ -159,14 +159,17 @@ pub fn strip(target: &Target, file: &File) -> Result<String> {
 /// repeat the one that we install.
 pub fn strip_local(machine: &Machine, file: &File) -> Result<Mended> {
     let mut config = Json::parse(file.text()).map_err(|defect| file.unreadable(defect))?;
-    let project = machine.project.to_portable_lossy();
-    let local = config.value()["projects"][&project]["mcpServers"].take();
-    let mut faults = Vec::new();
-    for (name, value) in local.as_object().into_iter().flatten() {
-        let is_second = |entry: Entry| name == NAME || entry.repeats(&[], &machine.project);
-        if Entry::read(machine, value).is_some_and(is_second) {
-            faults.push((Fault::Duplicate, format!("has a second entry for this project, `{name}`")));
-            config.remove(&["projects", &project, "mcpServers", name]);
+    let (projects, mut faults) = (config.value()["projects"].take(), Vec::new());
+    // On Windows the key comes with either slash, and with the drive in either case.
+    let here =
+        projects.as_object().into_iter().flatten().filter(|(key, _)| Path::new(key) == machine.project);
+    for (project, local) in here {
+        for (name, value) in local["mcpServers"].as_object().into_iter().flatten() {
+            let is_second = |entry: Entry| name == NAME || entry.repeats(&[], &machine.project);
+            if Entry::read(machine, value).is_some_and(is_second) {
+                faults.push((Fault::Duplicate, format!("has a second entry for this project, `{name}`")));
+                config.remove(&["projects", project, "mcpServers", name]);
+            }
         }
     }
     Ok(Mended { text: config.text(), faults })

@@ -20,7 +20,7 @@ struct Desk {
 impl Desk {
     fn new(files: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let root = dir.path().canonicalize().unwrap();
+        let root = dir.path().real_path().unwrap();
         let (project, home, program) = (root.join("p"), root.join("h"), root.join("it's here/fieldbook"));
         let desk = Self {
             machine: Machine { project, home: Some(home), program, ..Machine::default() },
@@ -84,7 +84,7 @@ fn every_host_and_scope_installs_once_is_healthy_and_leaves_no_trace() {
         desk.install(host, scope);
         let installed = desk.everything();
         let names_machine =
-            installed.values().flatten().any(|text| text.contains(desk.root.to_str().unwrap()));
+            installed.values().flatten().any(|text| text.contains(&desk.root.to_portable_lossy()));
         assert_eq!(names_machine, scope == Scope::User);
         desk.install(host, scope);
         assert_eq!(desk.everything(), installed);
@@ -201,13 +201,24 @@ fn mending_an_entry_keeps_the_options_that_a_user_added() {
         args = ['mcp', '--workspace=/other', '--tools', 'core']\ncwd = '/other'\ntool_timeout_sec = 5\n";
     desk.write("h/.codex/config.toml", entry);
     assert_eq!(desk.mend(), [Fault::Stale, Fault::WronglyBound, Fault::WronglyBound]);
-    let mended = desk.read("h/.codex/config.toml").replace(desk.root.to_str().unwrap(), "");
+    let mended = desk.read("h/.codex/config.toml").replace(&desk.root.to_portable_lossy(), "");
     insta::assert_snapshot!(mended, @r#"
     [mcp_servers.fieldbook]
     command = "/it's here/fieldbook" # mine
     args = ["mcp", "--tools", "core"]
     tool_timeout_sec = 5
     "#);
+}
+
+#[test]
+fn a_path_of_a_teammates_system_is_one_machines_on_any_other() {
+    for folder in ["/home/ann", "C:/Users/ann"] {
+        let desk = Desk::new(&[]);
+        desk.install(Host::Claude, Scope::Project);
+        let entry = json!({"command": format!("{folder}/fieldbook"), "args": ["mcp"], "cwd": folder});
+        desk.write("p/.mcp.json", &json!({"mcpServers": {"fieldbook": entry}}).to_string());
+        assert_eq!(desk.mend(), [Fault::Stale, Fault::WronglyBound], "{folder}");
+    }
 }
 
 #[test]

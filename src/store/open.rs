@@ -145,9 +145,10 @@ fn configure(conn: &Connection) -> rusqlite::Result<()> {
     // Otherwise a statement that could use a partial index is planned again for every bound value.
     conn.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Statement journals stay in memory; each FTS5 or guarded insert would otherwise touch a file.
+    // Without `fullfsync`, a sync on macOS stops at the drive's cache.
     conn.execute_batch(
         "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -6000; PRAGMA synchronous = FULL;
-         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216; PRAGMA checkpoint_fullfsync = ON",
+         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216; PRAGMA fullfsync = ON",
     )
 }
 
@@ -191,6 +192,7 @@ mod tests {
 
     /// SQLite's `unix-dotfile` has no shared memory, as some network and container mounts have none.
     #[test]
+    #[cfg(unix)]
     fn a_store_works_where_there_can_be_no_wal() {
         for was_in_wal_mode in [false, true] {
             let folder = tempfile::tempdir().unwrap();

@@ -11,6 +11,7 @@ use super::{SEARCH_SCRIPT, Site, search};
 use crate::base::{self, Snapshot};
 use crate::knowledge::Knowledge;
 use crate::model::{Error, IoContext, Result};
+use crate::platform::paths::can_exist;
 
 /// Marks a folder as a site of ours, and lists what the next export may remove.
 pub const MANIFEST: &str = ".fieldbook-site";
@@ -80,8 +81,10 @@ fn clear(base: &Snapshot, dir: &Path) -> Result<()> {
         return refuse(&format!("has a link named `{link}`"));
     }
     let is_ours = |href: &&str| match href.split_once('/') {
-        Some((folder, name)) => folders().any(|ours| ours == folder) && !name.contains('/'),
-        None => href.ends_with(".html"),
+        Some((folder, name)) => {
+            folders().any(|ours| ours == folder) && !name.contains('/') && can_exist(name)
+        }
+        None => href.ends_with(".html") && can_exist(href),
     };
     earlier.lines().filter(is_ours).try_for_each(|href| remove(&dir.join(href)))
 }

@@ -1,6 +1,7 @@
 //! The site's addresses. The server and the static files use the same ones, so every link is relative.
 
 use crate::model::{Kind, ids};
+use crate::platform::paths::is_portable_name;
 
 /// A page's name leaves room for its digest and `.html` within what file systems allow.
 const MAX_NAME_BYTES: usize = 120;
@@ -48,7 +49,8 @@ impl Collection {
 /// A name for any id that is safe in a path and a URL, and stays distinct on a disk that ignores case.
 pub fn name(id: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"._-".contains(&byte);
-    if (1..=MAX_NAME_BYTES).contains(&id.len()) && !id.starts_with('.') && id.bytes().all(is_plain) {
+    let is_short = (1..=MAX_NAME_BYTES).contains(&id.len());
+    if is_short && !id.starts_with('.') && id.bytes().all(is_plain) && is_portable_name(id) {
         return id.to_owned();
     }
     let slug: String = ids::slugify(id).chars().take(MAX_NAME_BYTES).collect();
@@ -67,13 +69,15 @@ mod tests {
     #[test]
     fn any_id_makes_a_plain_and_distinct_name() {
         assert_eq!(name("decision.use-sqlite"), "decision.use-sqlite");
-        let ids = ["F-1", "f-1", "../x", "a/b", "a b", "", "..", "数据", "a?b#c", &"long".repeat(300)];
+        let ids =
+            ["F-1", "f-1", "../x", "a/b", "a b", "", "..", "数据", "a?b#c", "aux.c", &"long".repeat(300)];
         let names: std::collections::BTreeSet<String> =
             ids.iter().map(|id| name(id).to_lowercase()).collect();
         assert_eq!(names.len(), ids.len());
         for name in names {
             assert!(name.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-~".contains(&b)), "{name}");
             assert!(name.len() < 200 && !name.starts_with('.'), "{name}");
+            assert!(is_portable_name(&format!("{name}.html")), "{name}");
         }
     }
 }

@@ -4,7 +4,6 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 use super::{Project, lines, symbol};
-use crate::model::Code;
 
 const TEXT: &str = "/// Opens it.
 fn open(path: &Path) {
@@ -99,7 +98,11 @@ fn paths_outside_the_code_are_refused() {
         "notes/a.md",
     ];
     for path in refused {
-        assert_eq!(project.cite(path, json!({})).unwrap_err().code(), Code::PathRefused, "{path}");
+        assert_eq!(
+            project.cite(path, json!({})).unwrap_err().code(),
+            crate::model::Code::PathRefused,
+            "{path}"
+        );
     }
     assert_eq!(project.cite("./alias//a.rs", json!({})).unwrap().file_path, "src/a.rs");
     assert!(project.cite("a.rs", json!({})).unwrap_err().hint().starts_with("Did you mean src/a.rs?"));

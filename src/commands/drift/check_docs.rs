@@ -6,6 +6,7 @@ use crate::commands::{Command, Context, Group, Paging, Spec};
 use crate::docs::{self, DocsReport};
 use crate::git::Git;
 use crate::model::{Code, Error, Result};
+use crate::platform::paths::PortablePath;
 use crate::render::Output;
 use crate::render::terminal::{self, Printer};
 
@@ -68,7 +69,7 @@ fn from_root(cx: &Context, git: &Git, typed: &str) -> Result<String> {
             "Name one of its own documents.",
         )
     })?;
-    Ok(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    Ok(inside.to_portable_lossy())
 }
 
 impl Output for CheckedDocs {

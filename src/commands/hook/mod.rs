@@ -14,6 +14,7 @@ use crate::format::hook::{Dialect, HookEvent, Moment};
 use crate::knowledge::Knowledge;
 use crate::knowledge::for_file::{FileItem, JudgedItem};
 use crate::model::{Result, ids};
+use crate::platform::paths::native;
 use crate::render::hook as text;
 use session::Session;
 
@@ -116,7 +117,7 @@ fn in_session<T>(
 fn project_paths(cx: &Context, base: &Snapshot, paths: &[PathBuf]) -> Vec<String> {
     let (workspace, mut seen) = (base.workspace(), BTreeSet::new());
     let inside = |path: &PathBuf| {
-        let path = base::resolve(&cx.options().directory.join(path));
+        let path = base::resolve(&cx.options().directory.join(native(path)));
         workspace.contain(path.strip_prefix(workspace.root()).ok()?.to_str()?).ok()
     };
     let paths = paths.iter().filter_map(inside).filter(|path| !workspace.is_folder(path));

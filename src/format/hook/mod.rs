@@ -12,6 +12,8 @@ use serde_json::{Map, Value, json};
 
 pub use tools::FileAccess;
 
+use crate::platform::paths::native;
+
 /// The forms of reply. The editors also run the hooks of Claude Code, so an event tells which is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
@@ -101,8 +103,9 @@ impl HookEvent {
     }
 
     /// Where the agent is working.
-    pub fn directory(&self) -> Option<&PathBuf> {
-        self.cwd.iter().chain(self.workspace_roots.iter().flatten()).find(|dir| dir.is_absolute())
+    pub fn directory(&self) -> Option<PathBuf> {
+        let named = self.cwd.iter().chain(self.workspace_roots.iter().flatten());
+        named.map(|dir| native(dir).into_owned()).find(|dir| dir.is_absolute())
     }
 
     /// Whether a session starts because its context was compacted.

@@ -45,14 +45,24 @@ pub fn commands(script: &str) -> Vec<SimpleCommand> {
     splitter.commands
 }
 
+/// A backslash before a name separates the parts of a Windows path, since no shell needs one there.
+fn starts_a_name(rest: &Chars) -> bool {
+    rest.as_str().starts_with(|next: char| next.is_alphanumeric() || matches!(next, '.' | '_'))
+}
+
 impl Splitter {
     fn take(&mut self, next: char, rest: &mut Chars) {
         match next {
+            '\\' if !self.word.is_empty() && starts_a_name(rest) => self.word.push('/'),
             '\\' => self.word.extend(rest.next().filter(|escaped| *escaped != '\n')),
             '\'' => self.word.extend(rest.take_while(|inner| *inner != '\'')),
             '"' => {
                 while let Some(inner) = rest.next().filter(|inner| *inner != '"') {
-                    self.word.extend(if inner == '\\' { rest.next() } else { Some(inner) });
+                    self.word.extend(match inner {
+                        '\\' if starts_a_name(rest) => Some('/'),
+                        '\\' => rest.next(),
+                        _ => Some(inner),
+                    });
                 }
             }
             '#' if self.word.is_empty() => {

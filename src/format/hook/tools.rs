@@ -25,11 +25,14 @@ const EDIT_TOOLS: [&str; 14] = [
     "replacestringinfile",
     "multireplacestringinfile",
 ];
-const SHELL_TOOLS: [&str; 4] = ["bash", "shell", "execcommand", "runinterminal"];
+const SHELL_TOOLS: [&str; 5] = ["bash", "powershell", "shell", "execcommand", "runinterminal"];
 
 /// The programs that show a file to the model.
 const READERS: [&str; 14] =
     ["cat", "sed", "head", "tail", "nl", "awk", "grep", "rg", "less", "more", "bat", "tac", "cut", "diff"];
+
+/// PowerShell's, which it takes in any letter case.
+const POWERSHELL_READERS: [&str; 5] = ["get-content", "gc", "type", "select-string", "sls"];
 
 /// The lines of a patch that name a file.
 const PATCH_HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
@@ -111,16 +114,21 @@ impl FileAccess {
         let operands = arguments.iter().filter(|word| !word.starts_with('-'));
         let is_in_place =
             |word: &String| word.starts_with("-i") || word == "-Ei" || word.starts_with("--in-place");
-        match (program.rsplit('/').next().unwrap_or(program), arguments) {
-            ("cd", [target]) => directory.push(target),
+        let program = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
+        let is_reader = |program| READERS.contains(&program) || POWERSHELL_READERS.contains(&program);
+        match (program.trim_end_matches(".exe"), arguments) {
+            ("cd" | "set-location", [target]) => directory.push(target),
             ("sh" | "bash" | "zsh", [flags, script, ..])
                 if flags.starts_with('-') && flags.ends_with('c') =>
             {
                 self.add_script(script, &mut directory.clone());
             }
+            ("powershell" | "pwsh", [.., flag, script]) if flag.eq_ignore_ascii_case("-command") => {
+                self.add_script(script, &mut directory.clone());
+            }
             ("apply_patch", [patch]) => self.add_patch(patch, directory),
             (program, _)
-                if READERS.contains(&program) && !(program == "sed" && arguments.iter().any(is_in_place)) =>
+                if is_reader(program) && !(program == "sed" && arguments.iter().any(is_in_place)) =>
             {
                 self.reads.extend(operands.map(|word| directory.join(word)));
             }
@@ -138,12 +146,13 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::platform::paths::PortablePath;
 
     /// What is read, then what may be changed.
     fn access(tool: &str, input: Value) -> String {
         let FileAccess { reads, edits } = FileAccess::of(tool, &input.to_string());
         let list = |paths: Vec<PathBuf>| {
-            paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(",")
+            paths.iter().map(|path| path.to_portable_lossy()).collect::<Vec<_>>().join(",")
         };
         format!("{}|{}", list(reads), list(edits))
     }
@@ -159,6 +168,8 @@ mod tests {
             ("multi_replace_string_in_file", json!({"replacements": [{"filePath": "a"}]}), "|a"),
             ("apply_patch", json!({"command": patch}), "|a b.rs,c.rs"),
             ("shell", json!({"command": ["bash", "-lc", "cat a"], "workdir": "src"}), "src/a|"),
+            ("PowerShell", json!({"command": r"Get-Content -Raw src\a.rs"}), "src/a.rs|"),
+            ("shell", json!({"command": [r"C:\bin\pwsh.exe", "-Command", "gc a"]}), "a|"),
             ("Grep", json!({"path": "a.rs"}), "|"),
             ("Read", json!({"file_path": 7}), "|"),
         ] {
@@ -175,6 +186,7 @@ mod tests {
             ("echo \"cat a.rs\" >>Makefile # cat b.rs", "|cat a.rs,Makefile"),
             ("cat > new.rs <<'EOF'\ncat it's.rs\nEOF\ncat b\\ c.rs", "b c.rs|new.rs"),
             ("cd src && apply_patch <<EOF\n*** Add File: a.rs\n+x\nEOF", "|src/a.rs"),
+            (r#"\cat "src\a b.rs" src\.c\_d.rs"#, "src/a b.rs,src/.c/_d.rs|"),
             ("wc -l < a.rs", "a.rs|"),
             ("cat 'unclosed", "unclosed|"),
             ("cargo test", "|"),

@@ -10,7 +10,7 @@ use crate::format::sarif::{Region, Run, Unit};
 use crate::model::cited::LineRange;
 use crate::model::{Code, Error, IoContext, Result};
 use crate::platform::links::RealPath;
-use crate::platform::paths::{PortablePath, of_address};
+use crate::platform::paths::{PortablePath, native};
 
 /// The folder that was the project's root in one run.
 pub struct Root<'a> {
@@ -61,8 +61,8 @@ impl<'a> Root<'a> {
 
     /// The path from the workspace's root of an absolute one that lies in it.
     fn inside(&self, path: &str) -> Option<String> {
-        let path = of_address(path);
-        let real = path.real_path().unwrap_or(path.into());
+        let path = native(Path::new(path));
+        let real = path.real_path().unwrap_or(path.into_owned());
         real.strip_prefix(self.workspace.root()).ok()?.to_portable()
     }
 

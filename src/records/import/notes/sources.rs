@@ -8,6 +8,7 @@ use crate::code::Workspace;
 use crate::docs::selection::{file_name, is_document, is_markdown};
 use crate::model::{Code, Error, Result};
 use crate::platform::links::RealPath;
+use crate::platform::paths::PortablePath;
 
 const CURSOR_RULES: &str = ".cursor/rules/";
 const RULE_FOLDERS: [&str; 3] = [CURSOR_RULES, ".claude/rules/", ".github/instructions/"];
@@ -116,16 +117,12 @@ fn sources(workspace: &Workspace, paths: impl Iterator<Item = PathBuf>) -> Resul
     paths.dedup();
     let source = |path: &PathBuf| {
         let name = match path.strip_prefix(workspace.root()) {
-            Ok(inside) => with_slashes(inside),
-            Err(_) => format!("private:{}", with_slashes(&telling_end(path, &paths))),
+            Ok(inside) => inside.to_portable_lossy(),
+            Err(_) => format!("private:{}", telling_end(path, &paths).to_portable_lossy()),
         };
         Source { is_private: shared.binary_search(&name).is_err(), name, path: path.clone() }
     };
     Ok(paths.iter().map(source).collect())
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// A file's name with its folder, and with as many more as it takes to tell it from the others.
