@@ -51,7 +51,8 @@ fn a_writer_waits_for_one_that_has_not_yet_confirmed_its_write() {
         eventually("it pauses", || {
             fs::read_to_string(&trace).is_ok_and(|trace| trace.contains("write:confirm"))
         });
-        let is_locked = fs::File::open(repo.path(".fieldbook")).unwrap().try_lock().is_err();
+        let lock = if cfg!(windows) { ".fieldbook/.local/writer.lock" } else { ".fieldbook" };
+        let is_locked = fs::File::open(repo.path(lock)).unwrap().try_lock().is_err();
         scope.spawn(|| repo.write_fact("y"));
         fs::remove_file(&gate).unwrap();
         is_locked
@@ -108,6 +109,7 @@ fn eight_first_writes_make_one_base() {
 }
 
 #[test]
+#[cfg(unix)] // Windows deletes no database that is open.
 fn git_clean_under_a_running_server_loses_nothing() {
     for layout in ["single", "segments"] {
         let repo = started(layout);
@@ -122,6 +124,7 @@ fn git_clean_under_a_running_server_loses_nothing() {
 }
 
 #[test]
+#[cfg(unix)] // Windows deletes no database that is open.
 fn a_running_server_follows_a_database_that_is_replaced() {
     let other = Repo::new();
     other.write_fact("foreign");

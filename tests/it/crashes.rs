@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::frozen;
 use crate::polling;
 use crate::support::audit::{LOG, ask, column, damage, fact, files_under, finding};
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, has_git};
 
 const NOW: &str = "2026-03-04T05:06:07Z";
 
@@ -56,7 +56,7 @@ impl Scenario {
                 let (repo, run) = self.run_on_a_copy("FIELDBOOK_TEST_FAULT", &fault);
                 let now = state(&repo);
                 match (action, run.status) {
-                    ("kill", None) => {
+                    ("kill", _) if run.was_killed() => {
                         assert!(now == before || now == after, "{fault}: half applied: {now:?}")
                     }
                     ("fail", Some(0)) => assert_eq!(now, after, "{fault}: acknowledged and lost"),
@@ -95,12 +95,13 @@ fn state(repo: &Repo) -> Vec<String> {
 /// Syncs, and gives what git sees, the text of the records and the names of the local files.
 fn settle(repo: &Repo) -> Vec<String> {
     ask(&repo.library(), "sync", json!({}));
-    let status = repo.status();
+    let status = if has_git() { repo.status() } else { String::new() };
     let status = status.lines().filter(|line| !line.contains(".fieldbook/log/")).map(str::to_owned);
     let records = repo.base_files().into_iter().filter(|(name, _)| name.starts_with("fact."));
     let local = files_under(&repo.path(".fieldbook/.local"), "saved").into_keys();
-    // These come and go: SQLite's own files, and git's answers, which the next write asks for again.
-    let local = local.filter(|name| !["-wal", "-shm", ".json"].iter().any(|end| name.ends_with(end)));
+    // These come and go: SQLite's own files, the lock files of Windows, and git's answers, which the next write asks for again.
+    let local =
+        local.filter(|name| !["-wal", "-shm", ".lock", ".json"].iter().any(|end| name.ends_with(end)));
     status.chain(records.map(|(_, text)| String::from_utf8(text).unwrap())).chain(local).collect()
 }
 

@@ -11,7 +11,9 @@ use crate::support::{BINARY, Repo, Run};
 /// Runs `fieldbook` where no file can grow past `blocks` of 512 bytes. A write that would is cut short.
 fn with_room_for(blocks: usize, repo: &Repo, words: &[&str], input: &str) -> Run {
     let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
-    repo.finish(repo.command("sh").args(["-c", &script, "sh", BINARY]).args(words), input.as_bytes())
+    // The `sh` of macOS counts blocks of twice that size.
+    let shell = if cfg!(target_vendor = "apple") { "dash" } else { "sh" };
+    repo.finish(repo.command(shell).args(["-c", &script, "sh", BINARY]).args(words), input.as_bytes())
 }
 
 #[test]

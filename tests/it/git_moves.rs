@@ -290,9 +290,9 @@ fn a_checkout_at_any_point_of_a_write_loses_nothing_that_is_acknowledged() {
 #[test]
 fn a_hook_of_git_commit_may_write() {
     let repo = started("single");
-    let script = format!("#!/bin/sh\n{BINARY} status fact.first rejected && git add .fieldbook\n");
+    let script = format!("#!/bin/sh\n'{BINARY}' status fact.first rejected && git add .fieldbook\n");
     repo.put(".git/hooks/pre-commit", script);
-    repo.finish(repo.command("chmod").args(["+x", ".git/hooks/pre-commit"]), b"").ok();
+    crate::support::make_executable(repo.path(".git/hooks/pre-commit"));
     repo.put("src/lib.rs", "");
     repo.git(&["commit", "-qam", "Change"]);
     assert!(repo.git(&["show", &format!("HEAD:{LOG}")]).contains("status:rejected"));

@@ -4,7 +4,7 @@ mod neighbours;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -21,8 +21,7 @@ const TOML_WITH_SERVERS: &str =
 
 /// A repository where `fieldbook` is on the path, as it is once installed.
 fn repo() -> Repo {
-    let folder = Path::new(BINARY).parent().unwrap().display();
-    Repo::new().with_env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
+    Repo::new().with_fieldbook_on_path()
 }
 
 /// Every file, link and folder of the project and the home folder.
@@ -141,7 +140,7 @@ fn the_user_scope_follows_the_hosts_variables_and_leaves_the_project_alone() {
             "~/codex/AGENTS.md"
         ]
     );
-    assert!(repo.read("../home/codex/config.toml").contains(BINARY));
+    assert!(repo.read("../home/codex/config.toml").contains(&BINARY.replace('\\', "/")));
     assert_eq!(repo.status(), "");
     assert!(repo.at(repo.home()).run(&["install", "codex"]).refused("invalid_input").contains("--user"));
 }

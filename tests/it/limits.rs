@@ -11,9 +11,12 @@ use crate::support::{BINARY, Repo, Run, Server};
 
 const MIB: usize = 1 << 20;
 
-/// `fieldbook` with 192 MiB of data and 10 s of CPU time. Past either it is killed.
+/// `fieldbook` with 192 MiB of data and 10 s of CPU time. Past either it is killed. Only Linux has both caps.
 fn capped(repo: &Repo, shell: &str) -> Command {
-    let mut command = repo.command("sh");
+    if !cfg!(target_os = "linux") {
+        return repo.command(BINARY);
+    }
+    let mut command = repo.command("/bin/sh");
     command.args(["-c", &format!("ulimit -d 196608; ulimit -t 10; {shell} \"$@\""), "sh", BINARY]);
     command
 }
@@ -40,7 +43,9 @@ fn inflate(repo: &Repo, path: &str) {
 #[test]
 fn a_request_that_is_too_large_or_too_deep() {
     let repo = Repo::new();
-    let endless = repo.finish(capped(&repo, "yes |").args(["write", "fact"]), b"");
+    // Where a shell stands before it, the input never ends.
+    let mut endless = capped(&repo, "/usr/bin/yes |");
+    let endless = repo.finish(endless.args(["write", "fact"]), &b"y\n".repeat(3 * MIB));
     assert!(endless.refused("limit_exceeded").contains("4 MiB"));
     for levels in [65, MIB] {
         let said = run_capped(&repo, &["write", "fact"], nested(levels)).refused("limit_exceeded");

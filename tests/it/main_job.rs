@@ -168,9 +168,7 @@ fn a_value_may_start_with_a_hyphen_and_stdin_may_be_slow() {
 
 #[test]
 fn the_first_five_minutes_run_as_printed() {
-    let repo = Repo::new();
-    let folder = std::path::Path::new(BINARY).parent().unwrap();
-    let repo = repo.with_env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    let repo = Repo::new().with_fieldbook_on_path();
     let page = include_str!("../../docs/first-five-minutes.md");
     let blocks = page.split("```sh\n").skip(1);
     let blocks: Vec<&str> = blocks.map(|block| block.split("```").next().unwrap()).collect();

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::Repo;
 use crate::support::audit::{LOG, files_under};
+use crate::support::{Repo, Server};
 
 const CODE: &str = "pub fn add(a: u32, b: u32) -> u32 {\n    a + b\n}\n";
 
@@ -28,6 +28,7 @@ fn drift(repo: &Repo, id: &str) -> Value {
 #[test]
 fn a_server_writes_finds_and_sees_what_others_change() {
     let repo = project();
+    repo.run(&["init"]).ok();
     let mut server = repo.server();
     server.call("kb_write", json!({"type": "fact", "input": anchored("sums", "src/sums/lib.rs")}));
     repo.write_fact("outside");
@@ -37,8 +38,13 @@ fn a_server_writes_finds_and_sees_what_others_change() {
     assert_eq!(why["records"][0]["conceptId"], "fact.sums");
 
     // The file is replaced while this test has it open, as an editor may.
-    let _open = fs::File::open(repo.path(".fieldbook/fact.sums.md")).unwrap();
+    let open = fs::File::open(repo.path(".fieldbook/fact.sums.md")).unwrap();
     server.call("kb_verify", json!({"conceptId": "fact.sums", "note": "Read it."}));
+    drop(open);
+    // Only NTFS does that on Windows. Elsewhere there, and under Wine, the next sync completes the write.
+    if cfg!(windows) {
+        server.call("sync", json!({}));
+    }
     assert!(repo.read(".fieldbook/fact.sums.md").contains("Read it."));
     assert!(server.close().success());
     repo.assert_sound();
@@ -78,7 +84,7 @@ fn a_write_that_is_killed_or_fails_anywhere_is_whole_or_absent() {
             let is_served = repo.record_ids().contains(&format!("fact.{slug}"));
             assert_eq!(is_served, repo.read(LOG).contains(&format!("fact.{slug}\"")), "{fault}");
             if action == "kill" {
-                assert_ne!(run.status, Some(0), "{fault}");
+                assert!(run.was_killed(), "{fault}: {run}");
             } else {
                 assert_eq!(is_served, run.status == Some(0), "{fault}: {run}");
             }
@@ -115,6 +121,7 @@ fn the_log_has_one_spelling_of_a_path() {
     // Only a disk that ignores letter case has the file under this name.
     if repo.path("SRC/Sums/LIB.rs").exists() {
         repo.run(&["add-evidence", "--file-path", "SRC/Sums/LIB.rs", "--symbol", "add"]).ok();
+        repo.pipe(&["write", "fact"], anchored("upper", "SRC/Sums/LIB.rs")).ok();
     }
     let address = format!(
         "file:///{}/src/sums/lib.rs",
@@ -173,4 +180,116 @@ fn a_users_set_up_names_the_program_with_forward_slashes() {
     assert!(!settings.contains(r"\\"), "{settings}");
     repo.run(&["install", "claude", "--user"]).ok();
     assert_eq!(fs::read_to_string(repo.home().join(".claude/settings.json")).unwrap(), settings);
+}
+
+#[test]
+fn a_hook_finds_a_file_however_its_host_spells_the_path() {
+    let repo = project();
+    repo.pipe(&["write", "fact"], anchored("sums", "src/sums/lib.rs")).ok();
+    let dir = repo.dir.to_str().unwrap();
+    let mut roots = vec![dir.to_owned()];
+    if cfg!(windows) {
+        let (drive, rest) = (dir[..1].to_lowercase(), dir[2..].replace('\\', "/"));
+        roots.extend([format!("{drive}:{rest}"), format!("/{drive}:{rest}"), format!("/{drive}{rest}")]);
+    }
+    for root in roots {
+        for (tool, input) in [
+            ("Read", json!({"file_path": format!("{root}/src/sums/lib.rs")})),
+            ("Bash", json!({"command": format!("cat '{root}/src/sums/lib.rs'")})),
+            ("PowerShell", json!({"command": r"Get-Content .\src\sums\lib.rs"})),
+        ] {
+            let event = json!({
+                "hook_event_name": "PostToolUse",
+                "workspace_roots": [root],
+                "tool_name": tool,
+                "tool_input": input,
+            });
+            // PowerShell puts a byte order mark first.
+            let run = repo.at(repo.home()).pipe(&["hook"], format!("\u{feff}{event}\r\n")).ok();
+            assert!(run.stdout.contains("fact.sums"), "{event}: {run}");
+        }
+    }
+}
+
+#[test]
+fn a_server_is_bound_by_the_address_that_an_editor_gives() {
+    let repo = project();
+    repo.write_fact("here");
+    // VS Code writes the drive in lower case, and escapes its colon.
+    let mut path = repo.dir.to_str().unwrap().replace('\\', "/");
+    if cfg!(windows) {
+        path = format!("/{}%3A{}", path[..1].to_lowercase(), &path[2..]);
+    }
+    let mut server = Server::start(&repo.at(repo.home()), &[]).initialised_with(json!({"roots": {}}));
+    let call = server.send_call("kb_list", json!({}));
+    let question = server.read_message().unwrap();
+    let roots = json!({"roots": [{"uri": format!("file://{path}")}]});
+    server.send_line(json!({"jsonrpc": "2.0", "id": question["id"], "result": roots}));
+    assert_eq!(server.outcome(call).unwrap()[0]["conceptId"], "fact.here");
+}
+
+#[test]
+fn a_teammates_file_that_cannot_exist_here_is_only_missing() {
+    let repo = project();
+    for (number, name) in ["aux.rs", "nul", "con", "a:b.rs"].iter().enumerate() {
+        repo.pipe(&["write", "fact"], anchored(&format!("odd-{number}"), &format!("src/{name}"))).ok();
+        assert_eq!(drift(&repo, &format!("fact.odd-{number}")), "gone", "{name}");
+    }
+    repo.run(&["view", "--out", "site"]).ok();
+}
+
+#[test]
+fn a_site_removes_nothing_outside_its_folder() {
+    let repo = project();
+    repo.write_fact("a");
+    repo.put("kept.html", "");
+    repo.put("site/.fieldbook-site", "..\\kept.html\nassets/..\\..\\kept.html\n");
+    repo.run(&["view", "--out", "site"]).ok();
+    assert!(repo.path("kept.html").exists());
+}
+
+#[test]
+fn a_name_with_decomposed_accents_is_logged_as_git_lists_it() {
+    let (repo, decomposed) = (project(), "src/cafe\u{301}.rs");
+    repo.put(decomposed, CODE);
+    repo.pipe(&["write", "fact"], anchored("accents", decomposed)).ok();
+    let logged = if cfg!(target_vendor = "apple") { "src/caf\u{e9}.rs" } else { decomposed };
+    assert_eq!(repo.json(&["show", "fact.accents"])["anchors"][0]["file"], logged);
+    assert_eq!(repo.json(&["why", decomposed])["records"][0]["conceptId"], "fact.accents");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_another_program_holds_is_written_later() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    let repo = project();
+    repo.write_fact("a");
+    let held = fs::File::options().read(true).share_mode(SHARE_READ).open(repo.path(".fieldbook/fact.a.md"));
+    let run = repo.run(&["status", "fact.a", "rejected"]).ok();
+    assert!(run.stderr.contains("safe in the log"), "{run}");
+    assert_eq!(repo.json(&["show", "fact.a"])["status"], "rejected");
+    drop(held.unwrap());
+    repo.run(&["sync"]).ok();
+    assert!(repo.read(".fieldbook/fact.a.md").contains("rejected"));
+    repo.assert_sound();
+}
+
+#[test]
+fn what_a_file_manager_leaves_behind_is_no_base() {
+    let repo = project();
+    repo.write_fact("outer");
+    repo.put("src/.fieldbook/.DS_Store", "");
+    assert_eq!(repo.at("src").record_ids(), ["fact.outer"]);
+}
+
+#[test]
+fn an_absolute_path_is_understood_by_any_way_that_leads_to_the_file() {
+    let repo = project();
+    repo.pipe(&["write", "fact"], anchored("sums", "src/sums/lib.rs")).ok();
+    let ways = ["home/../project/src/sums/lib.rs", "PROJECT/src/sums/lib.rs"].map(|way| repo.outside(way));
+    for way in ways.iter().filter(|way| way.exists()) {
+        let why = repo.at("src").json(&["why", &format!("{}:add", way.display())]);
+        assert_eq!(why["records"][0]["conceptId"], "fact.sums", "{why}");
+    }
 }

@@ -1,9 +1,6 @@
-use std::fs;
-
 use serde_json::json;
 
 use super::{EVICT, SIZE, claim, drifts, each, edit, project};
-use crate::support::Repo;
 
 #[test]
 fn evidence_survives_a_squash_and_a_shallow_clone() {
@@ -136,8 +133,9 @@ fn a_running_server_sees_an_edit_of_the_same_size_at_once() {
 }
 
 #[test]
+#[cfg(unix)] // A shell script stands in for git.
 fn no_git_is_started_for_each_citation() {
-    let repo = Repo::new();
+    let repo = crate::support::Repo::new();
     let function = |n: usize| format!("fn handler_{n}() {{\n    respond_with_status({n});\n}}\n");
     let mut server = repo.server();
     for n in 0..24 {
@@ -160,7 +158,7 @@ fn no_git_is_started_for_each_citation() {
     let found = drifts(&repo.with_env("PATH", format!("{}:{path}", repo.outside("bin").display())));
 
     assert_eq!(found.iter().filter(|drift| drift.starts_with("moved handlers/")).count(), 24);
-    let calls = fs::read_to_string(log).unwrap();
+    let calls = std::fs::read_to_string(log).unwrap();
     assert!((1..=10).contains(&calls.lines().count()), "{calls}");
 }
 

@@ -5,18 +5,15 @@ mod hosts;
 mod reads;
 mod shells;
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Repo};
+use crate::support::Repo;
 
 const CACHE: &str = "pub fn evict(size: u32) -> u32 {\n    size - 1\n}\n\npub fn insert(size: u32) -> u32 {\n    size + 1\n}\n";
 
 /// A project with `src/cache.rs`, where `fieldbook` is on the path and `hosts` are set up.
 fn project(hosts: &[&str]) -> Repo {
-    let folder = Path::new(BINARY).parent().unwrap().display();
-    let repo = Repo::new().with_env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+    let repo = Repo::new().with_fieldbook_on_path();
     repo.put("src/cache.rs", CACHE);
     hosts.iter().for_each(|host| drop(repo.json(&["install", host])));
     repo.commit_all("Add a cache");

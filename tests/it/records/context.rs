@@ -114,7 +114,7 @@ fn instructions_keep_the_block_between_their_markers() {
     assert_eq!([sync("docs/NEW.md"), sync("docs/NEW.md")], ["created", "unchanged"]);
 
     repo.put("AGENTS.md", "# Mine\r\n");
-    std::os::unix::fs::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
+    crate::support::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
     assert_eq!(sync("CLAUDE.md"), "appended");
     write(&repo, "fact.later", json!({}));
     assert_eq!(sync("CLAUDE.md"), "replaced");
@@ -138,7 +138,7 @@ fn instructions_with_a_stray_marker_or_behind_a_link_to_elsewhere_are_refused() 
     let repo = base();
     repo.put("AGENTS.md", "<!-- fieldbook:begin -->\nMine.\n");
     assert!(repo.run(&["sync-instructions", "AGENTS.md"]).refused("unreadable").contains("line 1"));
-    std::os::unix::fs::symlink(repo.home().join(".gitconfig"), repo.path("CLAUDE.md")).unwrap();
+    crate::support::symlink(repo.home().join(".gitconfig"), repo.path("CLAUDE.md")).unwrap();
     repo.run(&["sync-instructions", "CLAUDE.md"]).refused("untrusted");
 }
 
@@ -147,7 +147,7 @@ fn a_base_that_cannot_be_opened_is_not_taken_for_an_absent_one() {
     let repo = base();
     repo.json(&["sync-instructions", "AGENTS.md"]);
     std::fs::remove_file(repo.path(".fieldbook/log.jsonl")).unwrap();
-    std::os::unix::fs::symlink("../AGENTS.md", repo.path(".fieldbook/log.jsonl")).unwrap();
+    crate::support::symlink("../AGENTS.md", repo.path(".fieldbook/log.jsonl")).unwrap();
     repo.run(&["sync-instructions", "AGENTS.md"]).refused("untrusted");
 
     repo.put("kb/fact.other.md", "---\ntype: fact\n---\n");

@@ -24,7 +24,11 @@ static GIT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     std::env::split_paths(&path).map(git).find(|git| git.is_file())
 });
 
-/// `scripts/check-windows` counts a test that stops with these words as one that could not run.
+/// Without git, projects are plain folders. `scripts/check-windows` relies on that to find the tests that need none.
+pub fn has_git() -> bool {
+    GIT.is_some()
+}
+
 fn git_program() -> &'static Path {
     GIT.as_deref().expect("this test needs git")
 }
@@ -34,15 +38,19 @@ fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap().to_str().unwrap().trim_start_matches(r"\\?\").into()
 }
 
+#[cfg(unix)]
+pub use std::os::unix::fs::symlink;
+
+/// Wine reports success and makes none. `scripts/check-windows` counts a test that stops so as skipped.
+#[cfg(windows)]
 pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, link);
-    #[cfg(windows)]
-    if link.as_ref().with_file_name("").join(&target).is_dir() {
-        std::os::windows::fs::symlink_dir(target, link)
-    } else {
-        std::os::windows::fs::symlink_file(target, link)
-    }
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    // A link whose target has forward slashes leads nowhere.
+    let (target, link) = (target.as_ref().components().collect::<PathBuf>(), link.as_ref());
+    let is_folder = link.with_file_name("").join(&target).is_dir();
+    if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }?;
+    assert!(link.is_symlink(), "this system makes no symbolic links");
+    Ok(())
 }
 
 pub fn make_executable(path: impl AsRef<Path>) {
@@ -78,7 +86,9 @@ impl Repo {
     /// A repository with one commit, which holds `src/lib.rs`.
     pub fn new() -> Self {
         let repo = Self::without_git();
-        repo.git(&["init", "-q"]);
+        if has_git() {
+            repo.git(&["init", "-q"]);
+        }
         repo.put("src/lib.rs", "pub fn add(a: u32, b: u32) -> u32 {\n    a + b\n}\n");
         repo.commit_all("Start");
         repo
@@ -102,6 +112,18 @@ impl Repo {
         let mut repo = self.clone();
         repo.env.push((name.into(), value.as_ref().to_str().unwrap().into()));
         repo
+    }
+
+    /// The same repository, where programs are looked for in `folder` first.
+    pub fn with_programs_in(&self, folder: &Path) -> Self {
+        let path = std::env::var_os("PATH").unwrap();
+        let folders = [folder.to_owned()].into_iter().chain(std::env::split_paths(&path));
+        self.with_env("PATH", std::env::join_paths(folders).unwrap())
+    }
+
+    /// The same repository with `fieldbook` on the path, as it is once installed.
+    pub fn with_fieldbook_on_path(&self) -> Self {
+        self.with_programs_in(Path::new(BINARY).parent().unwrap())
     }
 
     /// The same repository with the clock stopped at `time`.
@@ -140,8 +162,11 @@ impl Repo {
         let copy = std::env::var_os("FIELDBOOK_SOAK_BINARY").filter(|_| program.as_ref() == BINARY);
         let mut command = Command::new(copy.as_deref().unwrap_or(program.as_ref()));
         command.current_dir(&self.dir).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        for name in ["SYSTEMROOT", "TEMP"].into_iter().filter(|_| cfg!(windows)) {
-            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        if cfg!(windows) {
+            for name in ["SYSTEMROOT", "TEMP", "COMSPEC", "PATHEXT"] {
+                command.envs(std::env::var_os(name).map(|value| (name, value)));
+            }
+            command.env("USERPROFILE", self.home()).env("APPDATA", self.home().join("AppData/Roaming"));
         }
         command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1").envs(self.env.iter().cloned());
         command
@@ -160,6 +185,9 @@ impl Repo {
     /// Commits everything with plain git, and gives the commit's id.
     #[track_caller]
     pub fn commit_all(&self, message: &str) -> String {
+        if !has_git() {
+            return String::new();
+        }
         self.git(&["add", "-A"]);
         self.git(&["commit", "-q", "--allow-empty", "-m", message]);
         self.git(&["rev-parse", "HEAD"])
@@ -206,7 +234,9 @@ impl Repo {
 
     /// Starts `fieldbook mcp` here, and initialises it.
     pub fn server(&self) -> Server {
-        Server::start(self, &[]).initialised()
+        // Unasked, a server takes no plain folder for a project.
+        let named = ["--workspace", self.dir.to_str().unwrap()];
+        Server::start(self, if has_git() { &[] } else { &named }).initialised()
     }
 
     /// Runs a command to its end.
@@ -220,7 +250,7 @@ impl Repo {
             child.wait_with_output().unwrap()
         });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let sandbox = self.outside("").to_str().unwrap().trim_end_matches('/').to_owned();
+        let sandbox = self.outside("").to_str().unwrap().trim_end_matches(std::path::is_separator).to_owned();
         Run {
             status: output.status.code(),
             stdout: text(&output.stdout),
@@ -240,6 +270,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether a fault point killed it. Windows has no signals, and there it exits as a shell would report one.
+    pub fn was_killed(&self) -> bool {
+        self.status == cfg!(windows).then_some(137)
+    }
+
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.status, Some(0), "{self}");

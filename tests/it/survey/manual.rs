@@ -1,11 +1,8 @@
 //! The manual's calls and reports, run as they are printed.
 
-use std::path::Path;
-
 use insta::assert_snapshot;
 
 use super::*;
-use crate::support::BINARY;
 
 const SURVEY: &str = include_str!("../../../docs/survey.md");
 const SQL: &str = include_str!("../../../docs/sql.md");
@@ -20,11 +17,8 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 #[test]
 fn the_surveys_walkthrough_works() {
-    let repo = Survey::new().repo;
-    let path =
-        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let run =
-        |script: &str| repo.finish(repo.command("sh").env("PATH", &path).args(["-ec", script]), b"").ok();
+    let repo = Survey::new().repo.with_fieldbook_on_path();
+    let run = |script: &str| repo.finish(repo.command("sh").args(["-ec", script]), b"").ok();
     let [first, overview, afresh] = blocks(SURVEY, "sh")[..] else { panic!("the page has other examples") };
     run(overview);
     run(first);
