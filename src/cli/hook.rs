@@ -1,6 +1,7 @@
 //! `fieldbook hook`, and `context` where a host runs it as a hook.
 
 use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -50,19 +51,30 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
         Some("cursor") => Dialect::Cursor,
         _ => Dialect::Claude,
     };
-    match within(DEADLINE, move || answer(dialect, options)) {
-        Some(Ok(None)) => {}
-        Some(Ok(Some(reply))) => drop(output::print(&reply.to_string())),
-        Some(Err(error)) => output::diagnostic("note", &format!("{error}. {}", error.hint())),
-        None => {
-            git::stop_all();
-            output::diagnostic(
-                "note",
-                "The hook did not finish in time. `fieldbook doctor` checks the base.",
-            );
+    let (done, is_done) = mpsc::channel::<()>();
+    // The work stays on the main thread: glibc grows another thread's heap with a system call for each page.
+    let watcher = std::thread::Builder::new().spawn(move || {
+        if is_done.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout) {
+            give_up();
         }
+    });
+    let outcome = catch_unwind(AssertUnwindSafe(|| answer(dialect, options)));
+    drop(done);
+    // Once the watcher has ended, it cannot cut a reply short.
+    let _ = watcher.map(|watcher| watcher.join());
+    match outcome {
+        Ok(Ok(Some(reply))) => drop(output::print(&reply.to_string())),
+        Ok(Err(error)) => output::diagnostic("note", &format!("{error}. {}", error.hint())),
+        // A panic has printed its own message.
+        Ok(Ok(None)) | Err(_) => {}
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn give_up() -> ! {
+    git::stop_all();
+    output::diagnostic("note", "The hook did not finish in time. `fieldbook doctor` checks the base.");
+    std::process::exit(0)
 }
 
 fn answer(dialect: Dialect, mut options: Options) -> Result<Option<Value>> {
