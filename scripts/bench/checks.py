@@ -66,5 +66,8 @@ def measure(binary: Path, files: int = FILES) -> str:
                     source.write("use forbidden0::all;\n" if turn == 0 else "// More\n")
             sample("five files edited", 1)
     status = results.median("`git status`")
-    rows = [[what, number(results.median(what)), f"{results.median(what) / status:.1f}"] for what in results.samples]
+    rows = [
+        [what, number(results.median(what)), f"{results.median(what) / status:.1f}"]
+        for what in results.samples
+    ]
     return table([f"{CHECKS} checks over {files:,} files", "Median (ms)", "÷ `git status`"], rows)
