@@ -297,7 +297,7 @@ fn linked_under_the_old_names_it_is_that_program() {
     }
     let mut server = Server::spawn(&mut repo.command(mcp)).initialised();
     let listed = server.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone();
-    assert_eq!(names(&listed).iter().filter(|name| name.starts_with("kb_")).count(), 26);
+    assert_eq!(names(&listed).iter().filter(|name| name.starts_with("kb_")).count(), 27);
     server.write_fact("a");
     assert!(repo.path(".strauss/kb/fact.a.md").exists());
     assert_eq!(repo.finish(repo.command(cli).arg("list"), b"").ok().json()[0]["conceptId"], "fact.a");

@@ -29,6 +29,9 @@ fn fits(value: &Value, schema: &Value, contract: &Value) -> bool {
             "items" => value.as_array().into_iter().flatten().all(|item| fit(item, rule)),
             "minItems" => value.as_array().is_none_or(|items| Some(items.len() as u64) >= rule.as_u64()),
             "maxItems" => value.as_array().is_none_or(|items| Some(items.len() as u64) <= rule.as_u64()),
+            "uniqueItems" => value.as_array().is_none_or(|items| {
+                items.iter().map(Value::to_string).collect::<BTreeSet<_>>().len() == items.len()
+            }),
             "minimum" => value.as_f64().is_none_or(|number| Some(number) >= rule.as_f64()),
             "allOf" => listed.all(|option| fit(value, option)),
             "anyOf" => listed.any(|option| fit(value, option)),

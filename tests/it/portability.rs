@@ -39,13 +39,13 @@ fn a_server_writes_finds_and_sees_what_others_change() {
 
     // The file is replaced while this test has it open, as an editor may.
     let open = fs::File::open(repo.path(".fieldbook/fact.sums.md")).unwrap();
-    server.call("kb_verify", json!({"conceptId": "fact.sums", "note": "Read it."}));
+    server.call("kb_status", json!({"conceptId": "fact.sums", "status": "rejected"}));
     drop(open);
     // Only NTFS does that on Windows. Elsewhere there, and under Wine, the next sync completes the write.
     if cfg!(windows) {
         server.call("sync", json!({}));
     }
-    assert!(repo.read(".fieldbook/fact.sums.md").contains("Read it."));
+    assert!(repo.read(".fieldbook/fact.sums.md").contains("rejected"));
     assert!(server.close().success());
     repo.assert_sound();
 }
