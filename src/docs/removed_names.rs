@@ -14,6 +14,9 @@ use crate::model::Result;
 /// For each name, the files that declare it at some commit.
 pub type Declarers<'n> = BTreeMap<&'n str, Vec<Rc<str>>>;
 
+/// A name's last removal so far, and the files that had it before that.
+type LastRemoval = (Age, Vec<Rc<str>>);
+
 pub struct RemovedNames<'a, 'n> {
     pub tree: &'a Tree<'a>,
     pub history: &'a History,
@@ -31,8 +34,7 @@ impl<'n> RemovedNames<'_, 'n> {
 
     /// Follows each name from these files, through those that it moves to, until none has it.
     pub fn removals(&mut self, mut open: Declarers<'n>) -> Result<BTreeMap<&'n str, Removal>> {
-        // For each name its last removal so far, and the files that had it before that.
-        let mut last: BTreeMap<&'n str, Option<(Age, Vec<Rc<str>>)>> =
+        let mut last: BTreeMap<&'n str, Option<LastRemoval>> =
             open.keys().map(|name| (*name, None)).collect();
         while !open.is_empty() {
             let mut later = Vec::new();

@@ -19,14 +19,14 @@ const WORKSPACE_FLAG: &str = "--workspace";
 const WORKSPACE_VARIABLE: &str = "FIELDBOOK_WORKSPACE";
 
 /// An entry that starts our server.
-struct Entry<'a> {
+struct ServerEntry<'a> {
     command: &'a str,
     /// The arguments other than the workspace.
     args: Vec<&'a str>,
     workspace: Option<&'a str>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ServerEntry<'a> {
     fn read(machine: &Machine, entry: &'a Value) -> Option<Self> {
         let command = entry["command"].as_str().filter(|command| machine.is_our_program(command))?;
         let mut given = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
@@ -102,7 +102,7 @@ pub fn mend(target: &Target, file: &File) -> Result<Mended> {
             edits.push((vec![NAME], entry));
         }
         Some(value) => {
-            let entry = Entry::read(target.machine, value).ok_or_else(|| {
+            let entry = ServerEntry::read(target.machine, value).ok_or_else(|| {
                 file.conflict(format!("has a server named `{NAME}` that runs something else"))
             })?;
             let mut fault = |fault, why: String, keys: &[&'static str], value| {
@@ -130,8 +130,8 @@ pub fn mend(target: &Target, file: &File) -> Result<Mended> {
         }
     }
     for (name, value) in all.as_object().into_iter().flatten().filter(|(name, _)| *name != NAME) {
-        let repeats = |entry: Entry| entry.repeats(&main, &target.machine.project);
-        if target.is_check && Entry::read(target.machine, value).is_some_and(repeats) {
+        let repeats = |entry: ServerEntry| entry.repeats(&main, &target.machine.project);
+        if target.is_check && ServerEntry::read(target.machine, value).is_some_and(repeats) {
             faults.push((Fault::Duplicate, format!("starts the same server under the name `{name}`")));
             edits.push((vec![name], Value::Null));
         }
@@ -148,7 +148,7 @@ pub fn mend(target: &Target, file: &File) -> Result<Mended> {
 
 pub fn strip(target: &Target, file: &File) -> Result<String> {
     let (mut config, servers) = parse(target, file)?;
-    if Entry::read(target.machine, &config.value()[servers][NAME]).is_none() {
+    if ServerEntry::read(target.machine, &config.value()[servers][NAME]).is_none() {
         return Ok(file.text().to_owned());
     }
     config.remove(&[servers, NAME]);
@@ -165,8 +165,8 @@ pub fn strip_local(machine: &Machine, file: &File) -> Result<Mended> {
         projects.as_object().into_iter().flatten().filter(|(key, _)| Path::new(key) == machine.project);
     for (project, local) in here {
         for (name, value) in local["mcpServers"].as_object().into_iter().flatten() {
-            let is_second = |entry: Entry| name == NAME || entry.repeats(&[], &machine.project);
-            if Entry::read(machine, value).is_some_and(is_second) {
+            let is_second = |entry: ServerEntry| name == NAME || entry.repeats(&[], &machine.project);
+            if ServerEntry::read(machine, value).is_some_and(is_second) {
                 faults.push((Fault::Duplicate, format!("has a second entry for this project, `{name}`")));
                 config.remove(&["projects", project, "mcpServers", name]);
             }

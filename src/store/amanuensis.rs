@@ -136,7 +136,7 @@ impl Tables<'_> {
 
 fn parse<T: Table>(row: &Row) -> Result<T, String> {
     let mut columns = Map::new();
-    for (index, name) in row.as_ref().column_names().into_iter().enumerate() {
+    for (index, name) in row.as_ref().column_names().enumerate() {
         let text = match row.get_ref(index).map_err(|cause| cause.to_string())? {
             ValueRef::Null => continue,
             ValueRef::Integer(number) => number.to_string(),

@@ -53,7 +53,7 @@ impl Output for Shown {
 /// Marks an item that has only some of the words, and one from a pinned base.
 pub(super) fn origin(is_partial: bool, base: Option<&str>) -> impl Iterator<Item = Span> {
     let partial = is_partial.then(|| dim("partial match"));
-    partial.into_iter().chain(base.map(|base| inline(DIM, &format!("from {base}"))))
+    partial.into_iter().chain(base.map(|base| inline(DIM, format!("from {base}"))))
 }
 
 /// The items that a write may repeat, each with the command that settles it.

@@ -29,11 +29,12 @@ impl Diff<'_> {
         };
         let tracked: BTreeSet<&str> = paths.iter().filter_map(|path| base_around(path)).collect();
         let elsewhere: Vec<&str> = tracked.iter().copied().filter(|folder| *folder != here).collect();
+        let is_chosen = is_made && base.location().is_named;
         let (problem, remedy) = if !is_made && tracked.contains(&*here) {
             let remedy =
                 format!("Check it out; in a sparse checkout, with `git sparse-checkout add {here}`.");
             (format!("git has the base {here}, and this checkout does not"), remedy)
-        } else if !elsewhere.is_empty() && !(is_made && base.location().is_named) {
+        } else if !elsewhere.is_empty() && !is_chosen {
             let problem = format!("there is no knowledge in {here}, but a base at {}", offenders(&elsewhere));
             (problem, "Run the review in the folder that holds the base, or name it with `--bundle`.".into())
         } else if !is_made && store.log_health()?.malformed == 0 {
