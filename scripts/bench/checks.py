@@ -57,6 +57,8 @@ def measure(binary: Path, files: int = FILES) -> str:
             sample("no count kept", 0)
         for _ in range(SAMPLES):
             sample("nothing changed", 0)
+            with results.timed("`list`, which evaluates no check"):
+                run(directory, binary, "list")
             with results.timed("`review`, nothing changed"):
                 answer = run(directory, binary, "review")
             expect(json.loads(answer)["violated"] == [], "review")

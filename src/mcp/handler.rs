@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 
 use super::client::Client;
 use super::roots::Roots;
-use super::tools::ToolSet;
+use super::tools::ToolList;
 use super::worker::{Call, Worker};
 use crate::setup::guide;
 
@@ -21,7 +21,7 @@ type Answer<T> = Result<T, ErrorData>;
 
 pub struct Server {
     pub worker: Worker,
-    pub tools: ToolSet,
+    pub tools: ToolList,
     /// Held while the client is asked, so that calls still reach the worker in the order of their arrival.
     pub roots: Mutex<Roots>,
 }
@@ -34,7 +34,7 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
-        let tools = self.tools.tools().map_err(|cause| ErrorData::internal_error(cause.to_string(), None))?;
+        let tools = self.tools.get().map_err(|cause| ErrorData::internal_error(cause, None))?;
         Ok(ListToolsResult::with_all_items(tools))
     }
 

@@ -42,7 +42,7 @@ pub struct Launch {
 
 /// Serves until stdin has closed and every request has been answered.
 pub fn serve(launch: Launch) -> Result<()> {
-    let (tools, pending) = (launch.tools, pending::Pending::new());
+    let (tools, pending) = (tools::ToolList::prepare(launch.tools), pending::Pending::new());
     let (worker, stopped) = worker::start(launch, pending.clone()).map_err(Error::internal)?;
     let stdio = transport::Stdio::start(pending.clone()).map_err(Error::internal)?;
     let runtime =

@@ -3,6 +3,8 @@
 //! Deriving the schemas takes more instructions than all the rest of the server's start, so they are
 //! generated ahead.
 
+use std::sync::{Arc, OnceLock};
+
 use rmcp::model::Tool;
 
 use super::gateway;
@@ -42,6 +44,28 @@ impl ToolSet {
         };
         let gateway = (self == ToolSet::Compact).then(gateway::tools).into_iter().flatten();
         DESCRIPTIONS.lines().filter(is_listed).map(serde_json::from_str).chain(gateway.map(Ok)).collect()
+    }
+}
+
+/// The tools of one set, parsed once.
+#[derive(Clone)]
+pub struct ToolList {
+    set: ToolSet,
+    parsed: Arc<OnceLock<Result<Vec<Tool>, String>>>,
+}
+
+impl ToolList {
+    /// Parses them during the handshake, since every host asks for them next.
+    pub fn prepare(set: ToolSet) -> Self {
+        let list = Self { set, parsed: Arc::default() };
+        let ahead = list.clone();
+        // Without the thread, the first request for the list parses it.
+        let _ = std::thread::Builder::new().spawn(move || drop(ahead.get()));
+        list
+    }
+
+    pub fn get(&self) -> Result<Vec<Tool>, String> {
+        self.parsed.get_or_init(|| self.set.tools().map_err(|cause| cause.to_string())).clone()
     }
 }
 
