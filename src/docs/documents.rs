@@ -1,12 +1,12 @@
 //! Reads a tree's documents for their mentions.
 
 use super::Progress;
+use super::past::{is_history, is_past_section, is_record_of_work};
 use super::path_index::with_folders;
 use super::report::{DocsReport, UncheckedDocs};
-use super::selection::{
-    calls_it_gone, is_document, is_history, is_instruction_file, is_markdown, tells_of_the_past,
-};
+use super::selection::{is_document, is_instruction_file, is_markdown};
 use super::tree::{Content, Tree};
+use super::wording::calls_it_gone;
 use crate::format::mentions::{self, Mention};
 use crate::git::FileVersion;
 use crate::model::limits::MAX_SOURCE_BYTES;
@@ -42,7 +42,9 @@ pub fn read(
 
     let report_progress = |done, total| progress("Reading the documents", done, total);
     let files: Vec<_> = files.iter().collect();
-    let parsed = tree.read_all(&files, report_progress, |_: &mut (), file, content| parse(file, content))?;
+    let parsed = tree.read_all(&files, report_progress, |_: &mut (), file, content| {
+        parse(file, content, paths.contains(&file.path))
+    })?;
     let mut documents = Vec::new();
     for (file, parsed) in files.iter().zip(parsed) {
         match parsed {
@@ -58,8 +60,9 @@ pub fn read(
     Ok(documents)
 }
 
-/// `None` for a document that is history. The error says why it cannot be read, and what to do.
-fn parse(file: &FileVersion, content: Content) -> Result<Option<Document>, String> {
+/// `None` for history, and for a record of work unless it `is_named`. The error says why the document cannot
+/// be read, and what to do.
+fn parse(file: &FileVersion, content: Content, is_named: bool) -> Result<Option<Document>, String> {
     let bytes = match content {
         Content::Bytes(bytes) if is_history(&file.path, &bytes) => return Ok(None),
         Content::Bytes(bytes) => bytes,
@@ -73,7 +76,10 @@ fn parse(file: &FileVersion, content: Content) -> Result<Option<Document>, Strin
     let text = encoding::decode(&bytes)
         .map_err(|fault| format!("line {} is not UTF-8. Save the file as UTF-8.", fault.line))?;
     let lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let mut mentions = mentions::find(&text, tells_of_the_past);
+    if !is_named && is_record_of_work(&file.path, &lines) {
+        return Ok(None);
+    }
+    let mut mentions = mentions::find(&text, is_past_section(&file.path));
     mentions.retain(|one| !lines.get(one.line - 1).is_some_and(|line| calls_it_gone(line, &one.text)));
     Ok(Some(Document { path: file.path.clone(), lines, mentions }))
 }

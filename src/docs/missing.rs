@@ -45,7 +45,15 @@ impl<'d> Missing<'d> {
             self.mention.text.starts_with("--") || !name.contains(|c: char| c.is_ascii_lowercase());
         // The keys and strings of a code block are as often another tool's, or made up.
         let is_sample = self.mention.place == Place::CodeBlock && !is_setting && how == Declaration::Value;
+        let is_outside = how == Declaration::Value && seems_another_services(name);
         let is_beside = file.split('/').next() == self.document.path.split('/').next();
-        !is_sample && (is_beside || !file.split('/').any(holds_examples))
+        !is_sample && !is_outside && (is_beside || !file.split('/').any(holds_examples))
     }
+}
+
+/// A credential such as `GROQ_API_KEY`, or a product such as `gpt-5-nano`. Those go on working when the code
+/// leaves them to a library.
+fn seems_another_services(name: &str) -> bool {
+    let has_version = name.split('-').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
+    has_version || name.ends_with("_API_KEY")
 }

@@ -13,6 +13,7 @@ mod history;
 mod judge;
 mod missing;
 mod names;
+mod past;
 mod path_index;
 mod paths;
 mod removed_names;
@@ -20,9 +21,11 @@ mod report;
 mod resolve;
 pub mod selection;
 mod tree;
+mod wording;
 
 pub use check::check;
 pub use diff::made_stale;
+pub use past::is_history;
 pub use report::{DocsReport, StaleMention, UncheckedDocs};
 pub use resolve::{Named, Resolver};
 

@@ -1,11 +1,11 @@
-//! Which names the code has: those that are a whole word of a code file, or of any file's path.
+//! Which names the code has: those that are a whole word of a code file, or of a file's path.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use foldhash::fast::RandomState;
 
 use super::Progress;
-use super::selection::{holds_samples, is_code, is_in_base};
+use super::selection::{holds_samples, is_code, is_in_base, is_instruction_file, is_markdown};
 use super::tree::{Content, Tree};
 use crate::model::Result;
 
@@ -49,7 +49,9 @@ impl<'n> Wanted<'n> {
             Content::Bytes(bytes) => self.found_in(&bytes),
             Content::TooLarge | Content::Missing => HashSet::default(),
         })?;
-        let in_paths = files.iter().map(|file| self.found_in(file.path.as_bytes()));
+        // A skill is known by its file's name. A page that is named after a function does not prove that it exists.
+        let named = files.iter().filter(|file| !is_markdown(&file.path) || is_instruction_file(&file.path));
+        let in_paths = named.map(|file| self.found_in(file.path.as_bytes()));
         Ok(in_code.into_iter().chain(in_paths).flatten().collect())
     }
 }
@@ -77,14 +79,16 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some()
 }
 
-/// A flag such as `--dry-run` may be declared as `dry_run` or `dryRun`.
+/// A flag such as `--dry-run` may be declared as `dry_run` or `dryRun`, and a word such as `LOW` as `low`.
 fn spellings(name: &str) -> BTreeSet<String> {
     let capitalised = |part: &str| {
         part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)).collect::<String>()
     };
     let mut parts = name.split('-');
     let camel: String = parts.next().map(str::to_owned).into_iter().chain(parts.map(capitalised)).collect();
-    BTreeSet::from([name.to_owned(), name.replace('-', "_"), camel])
+    let is_word_in_capitals = name.bytes().all(|byte| byte.is_ascii_uppercase());
+    let small = is_word_in_capitals.then(|| name.to_lowercase());
+    [name.to_owned(), name.replace('-', "_"), camel].into_iter().chain(small).collect()
 }
 
 /// Whether each byte is a letter, a digit, `_` or `-`. Every byte of the code is looked up here.

@@ -11,7 +11,7 @@ pub struct DocsReport {
     pub stale: Vec<StaleMention>,
     /// How many documents were read.
     pub documents: usize,
-    /// How many were passed over as history.
+    /// How many were passed over as history, or as records of one piece of work.
     pub passed_over: usize,
     /// What the check cannot know. Any entry fails it.
     pub unchecked: Vec<UncheckedDocs>,

@@ -1,11 +1,6 @@
-//! Which files are documents, which of those tell of the past, and which are code.
+//! Which files are documents, and which are code.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::format::adr;
-use crate::model::record::Status;
+use super::wording::tells_of_the_past;
 
 const MARKDOWN: [&str; 4] = ["md", "mdx", "mdc", "markdown"];
 const INSTRUCTION_FILES: [&str; 8] = [
@@ -26,49 +21,18 @@ const NAMES_FOR_CONTRIBUTORS: [&str; 5] =
 
 /// A base has warnings of its own, and it quotes code that may be long gone.
 const BASE_FOLDERS: [&str; 2] = [".fieldbook", ".strauss"];
-const FOREIGN_FOLDERS: [&str; 7] =
-    ["node_modules", "vendor", "third_party", "fixtures", "__fixtures__", "testdata", "test-data"];
+const FOREIGN_FOLDERS: [&str; 8] = [
+    "node_modules",
+    "vendor",
+    "third_party",
+    "third-party",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "test-data",
+];
 
 const SAMPLE_WORDS: [&str; 8] = ["test", "tests", "spec", "snap", "example", "examples", "demos", "docs"];
-
-/// A file, a folder or a heading with one of these in its name tells of the past.
-const WORDS_OF_HISTORY: [&str; 15] = [
-    "changelog",
-    "changelogs",
-    "changeset",
-    "changesets",
-    "release notes",
-    "releasenotes",
-    "whats new",
-    "what s new",
-    "breaking changes",
-    "migrating",
-    "migration guide",
-    "migration log",
-    "upgrading",
-    "upgrade guide",
-    "versioned docs",
-];
-/// These do so only as the whole name, apart from versions.
-const NAMES_OF_HISTORY: [&str; 14] = [
-    "changes",
-    "history",
-    "news",
-    "releases",
-    "migration",
-    "migrate",
-    "upgrade",
-    "blog",
-    "posts",
-    "archive",
-    "archived",
-    "deprecated",
-    "completed",
-    "backlog",
-];
-
-/// Kiro keeps the plan of each feature here, also after it is built.
-const KIRO_PLANS: &str = ".kiro/specs/";
 
 /// Files that hold names without being code, or that cost much to read and hold none.
 const NOT_CODE: [&str; 21] = [
@@ -149,113 +113,6 @@ pub fn may_declare(path: &str) -> bool {
     is_code(path) && !is_foreign(path) && !(is_data && path.split('/').any(holds_samples))
 }
 
-/// Whether a document is a changelog, release notes, a migration guide, a plan, a dated note or a dead ADR.
-pub fn is_history(path: &str, bytes: &[u8]) -> bool {
-    let is_dead_adr = || {
-        adr::parse(stem(path), bytes).is_ok_and(|adr| {
-            matches!(adr.statement.status, Some(Status::Superseded | Status::Rejected))
-                || !adr.statement.superseded_by.is_empty()
-        })
-    };
-    let may_be_adr = || {
-        adr::is_listed(&file_name(path).to_lowercase())
-            || words(path).contains(" adr")
-            || path.contains("decisions/")
-    };
-    !is_instruction_file(path)
-        && (stem(path).split('/').any(|part| tells_of_the_past(part) || is_dated(part) || is_a_plan(part))
-            || path.contains(KIRO_PLANS)
-            || (may_be_adr() && is_dead_adr()))
-}
-
-/// Whether the name of a file, a folder or a section says that it is about earlier versions.
-pub fn tells_of_the_past(name: &str) -> bool {
-    let words = words(name);
-    let is_about_versions = ["migration", "migrate", "upgrade", "release"]
-        .iter()
-        .any(|word| words.contains(&format!(" {word} ")) && name.contains(|c: char| c.is_ascii_digit()));
-    is_about_versions
-        || WORDS_OF_HISTORY.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
-        || NAMES_OF_HISTORY.contains(&words.trim())
-}
-
-/// Whether the line itself says that what it mentions is gone, or is to go.
-pub fn calls_it_gone(line: &str, mention: &str) -> bool {
-    const BEFORE: [&str; 7] = [
-        " formerly ",
-        " previously ",
-        " supersedes ",
-        " replaces ",
-        " removed ",
-        " deleted ",
-        " renamed from ",
-    ];
-    const AFTER: [&str; 3] = [" removed ", " deleted ", " renamed "];
-    const NEAR: usize = 3;
-    static ANY: LazyLock<Regex> = LazyLock::new(|| {
-        let words: Vec<&str> = BEFORE.iter().chain(&AFTER).map(|word| word.trim()).collect();
-        Regex::new(&format!("(?i-u){}", words.join("|"))).expect("the words are plain")
-    });
-    let Some((before, after)) =
-        Some(line).filter(|line| ANY.is_match(line)).and_then(|line| line.split_once(mention))
-    else {
-        return false;
-    };
-    let before: Vec<&str> = before.split_whitespace().collect();
-    let before = words(&before[before.len().saturating_sub(NEAR)..].join(" "));
-    let after = words(&after.split_whitespace().take(NEAR + 1).collect::<Vec<_>>().join(" "));
-    BEFORE.iter().any(|word| before.contains(word)) || AFTER.iter().any(|word| after.contains(word))
-}
-
-fn stem(path: &str) -> &str {
+pub fn stem(path: &str) -> &str {
     extension(path).map_or(path, |extension| &path[..path.len() - extension.len() - 1])
-}
-
-/// The words of a name in lower case, with a space on both sides of each.
-fn words(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !["", "v"].contains(word));
-    words.fold(" ".to_owned(), |all, word| format!("{all}{} ", word.to_lowercase()))
-}
-
-/// A plan names the code that it is going to replace.
-fn is_a_plan(name: &str) -> bool {
-    [" plan ", " plans "].iter().any(|word| words(name).ends_with(word))
-}
-
-/// Whether the name holds a day or a quarter, as those of plans and reports do.
-fn is_dated(name: &str) -> bool {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        let date = "(^|[^0-9])20[0-9]{2}([-_]?(0[1-9]|1[0-2])[-_]?[0-3][0-9]|[-_]?[qQ][1-4])($|[^0-9])";
-        Regex::new(date).expect("the pattern is valid")
-    });
-    name.contains("20") && DATE.is_match(name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn history_is_told_from_the_manual_by_its_name() {
-        let history = [
-            "CHANGELOG.md",
-            "pkg/HISTORY.md",
-            "docs/release-notes/1.md",
-            "docs/migration.md",
-            "UPGRADING.md",
-            "docs/migration-v1-to-v2.md",
-            ".changeset/a.md",
-            "docs/plans/2025-03-04-cache.md",
-            "tracks/audit_20250304/plan.md",
-            "docs/2025-Q3-roadmap.md",
-            "specs/cache_plan.md",
-            "tasks/completed/12.md",
-            ".kiro/specs/cache/design.md",
-            "blog/a.md",
-        ];
-        let manual =
-            ["README.md", "RELEASE.md", "docs/migrations.md", "docs/chat-history.md", "blog/AGENTS.md"];
-        assert_eq!(history.iter().find(|path| !is_history(path, b"# A")), None);
-        assert_eq!(manual.iter().find(|path| is_history(path, b"# A")), None);
-    }
 }

@@ -178,6 +178,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn mention(line: usize, word: &str, place: Place) -> Option<Mention> {
+    // Most words are plain prose, which the rules below would take much longer to turn down.
+    if place == Place::Prose && !word.bytes().any(|byte| matches!(byte, b'_' | b'.' | b'/')) {
+        return None;
+    }
     if word.contains("://") || word.starts_with(['~', '#']) || word.contains(['@', '$', '%', '?', '&']) {
         return None;
     }

@@ -142,6 +142,31 @@ fn history_and_exempted_text_are_passed_over() {
 }
 
 #[test]
+fn outside_names_and_warnings_raise_no_alarm_and_a_page_keeps_no_name_alive() {
+    let repo = Repo::new();
+    repo.put("app.py", "LOW = 1\nKEY = env('ACME_API_KEY')\nMODEL = 'acme-5-nano'\ndef old_loop(): pass\n");
+    repo.put("README.md", "`LOW`, `ACME_API_KEY`, `acme-5-nano`.\n\nAwait it instead of `old_loop`.\n");
+    repo.put("docs/old_loop.md", "Call `old_loop`.\n");
+    repo.commit_all("Document");
+    repo.put("app.py", "low = 1\n");
+    repo.commit_all("Leave it to a library");
+    assert_eq!(stale(&repo), ["docs/old_loop.md:1 old_loop"]);
+}
+
+#[test]
+fn a_record_of_work_is_checked_only_when_named_and_an_adr_from_its_decision_on() {
+    let repo = Repo::new();
+    repo.put("docs/cache.md", "# The cache\n\n**Status**: Implemented\n\nIt is in `src/lib.rs`.\n");
+    repo.put("docs/adr/0001-a.md", "# A\n\n## Context\n\n`src/lib.rs`\n\n## Decision\n\n`src/lib.rs`\n");
+    repo.commit_all("Document");
+    repo.git(&["rm", "-q", "src/lib.rs"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["docs/adr/0001-a.md:9 src/lib.rs"]);
+    assert_eq!(report(&repo, &["docs"]).0["passed_over"], 1);
+    assert_eq!(report(&repo, &["docs/cache.md"]).0["stale"][0]["line"], 5);
+}
+
+#[test]
 fn a_file_that_is_now_built_or_left_out_of_the_checkout_is_not_gone() {
     let repo = project();
     repo.put(".gitignore", "/src/config.rs\n");

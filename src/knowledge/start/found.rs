@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::Snapshot;
-use crate::docs::selection::{is_document, is_history, is_instruction_file};
+use crate::docs::is_history;
+use crate::docs::selection::{is_document, is_instruction_file};
 use crate::model::{Kind, Result, ids};
 use crate::records::import::notes::sources;
 

@@ -15,7 +15,8 @@ pub fn report(out: &mut Printer, report: &DocsReport, stale: usize) {
     };
     out.paragraph([plain(format!("Checked {mentions} in {documents}. ")), verdict]);
     if report.passed_over > 0 {
-        out.paragraph([dim(format!("Passed over {} as history.", counted(report.passed_over, "document")))]);
+        let documents = counted(report.passed_over, "document");
+        out.paragraph([dim(format!("Passed over {documents} of history or of finished work."))]);
     }
     if stale > 0 {
         out.paragraph([
