@@ -38,7 +38,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(location: Location, settings: &Settings) -> Self {
-        Self { location, git: settings.git, trust: TrustCheck::new(settings.may_skip_scan) }
+        Self { location, git: settings.git, trust: TrustCheck::new(settings.is_hook) }
     }
 
     pub fn location(&self) -> &Location {

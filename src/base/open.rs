@@ -1,6 +1,6 @@
 //! Opening a base, and keeping its store up to date with its files.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -101,10 +101,11 @@ impl Base {
     pub(super) fn git_user(&self) -> Option<&str> {
         let find = || {
             let git = self.workspace.git()?;
-            let ask = || git.setting("user.name");
+            let answer = LazyCell::new(|| git.setting("user.name"));
+            let ask = || (*answer).clone();
             let known = cached(self.folder.location(), "user.json", String::new(), || git.rule_files(), ask);
             // A name may since have been set in a file that did not exist, and so is not watched.
-            known.ok()?.or_else(|| ask().ok()?)
+            known.ok().flatten().or_else(|| ask().ok()?)
         };
         self.git_user.get_or_init(find).as_deref()
     }
@@ -140,13 +141,14 @@ impl Base {
         self.workspace.begin_call();
         self.store.begin_snapshot()?;
         let is_filled = || Ok::<_, Error>(self.store.files_digest()?.is_some());
-        if !(request.settings.may_skip_scan && self.is_on_disk() && is_filled()?) {
+        if !(request.settings.is_hook && self.is_on_disk() && is_filled()?) {
             return self.scan_and_take_in(request);
         }
         // A folder's signature changes when a file in it is added, removed or replaced.
         let signs = || Ok(vec![self.dir().to_owned(), self.dir().join(LOG), self.dir().join(SEGMENTS)]);
         let key = self.store.generation().to_owned();
-        cached(self.folder.location(), "scanned.json", key, signs, || self.scan_and_take_in(request))
+        cached(self.folder.location(), "scanned.json", key, signs, || self.scan_and_take_in(request))?;
+        self.store.cache_few_pages()
     }
 
     fn scan_and_take_in(&self, request: &Request) -> Result<()> {

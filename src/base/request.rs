@@ -23,8 +23,8 @@ pub struct Settings {
     /// `git commit` runs its hooks while it holds the index, and it changes no file meanwhile.
     pub is_inside_git_commit: bool,
     /// A hook runs for every file that an agent reads, so it scans the record files only if the folder or the
-    /// log has changed. It may then miss a record that was edited in place.
-    pub may_skip_scan: bool,
+    /// log has changed. It may then miss a record that was edited in place. Its reply has no place for notes.
+    pub is_hook: bool,
     pub progress: Option<Progress>,
 }
 

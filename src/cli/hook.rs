@@ -51,18 +51,9 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
         Some("cursor") => Dialect::Cursor,
         _ => Dialect::Claude,
     };
-    let (done, is_done) = mpsc::channel::<()>();
     // The work stays on the main thread: glibc grows another thread's heap with a system call for each page.
-    let watcher = std::thread::Builder::new().spawn(move || {
-        if is_done.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout) {
-            give_up();
-        }
-    });
-    let outcome = catch_unwind(AssertUnwindSafe(|| answer(dialect, options)));
-    drop(done);
-    // Once the watcher has ended, it cannot cut a reply short.
-    let _ = watcher.map(|watcher| watcher.join());
-    match outcome {
+    let _ = std::thread::Builder::new().spawn(give_up_at_deadline);
+    match catch_unwind(AssertUnwindSafe(|| answer(dialect, options))) {
         Ok(Ok(Some(reply))) => drop(output::print(&reply.to_string())),
         Ok(Err(error)) => output::diagnostic("note", &format!("{error}. {}", error.hint())),
         // A panic has printed its own message.
@@ -71,7 +62,10 @@ fn run(matches: &ArgMatches, options: Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn give_up() -> ! {
+fn give_up_at_deadline() {
+    std::thread::sleep(DEADLINE);
+    // A reply that is being printed is not cut short.
+    let _stdout = io::stdout().lock();
     git::stop_all();
     output::diagnostic("note", "The hook did not finish in time. `fieldbook doctor` checks the base.");
     std::process::exit(0)
@@ -82,7 +76,7 @@ fn answer(dialect: Dialect, mut options: Options) -> Result<Option<Value>> {
         .ok_or_else(|| Error::invalid("stdin holds no event of a host", "Give one JSON object."))?;
     event.installed_for = dialect;
     options.directory = event.directory().unwrap_or(options.directory);
-    options.may_skip_scan = true;
+    options.is_hook = true;
     Fieldbook::bound(options, false, None)?.answer_hook(&event)
 }
 

@@ -23,7 +23,8 @@ use serde_json::Value;
 use crate::commands::{self, Caller, Definition, Effect, Fieldbook, Form, Options};
 use crate::model::{Code, Error, Result};
 
-/// Runs the `fieldbook` command with the arguments and the environment of this process.
+/// Runs the `fieldbook` command with the arguments and the environment of this process, which should end
+/// when this returns.
 pub fn run_command_line() -> ExitCode {
     environment::install_fault_points();
     let words = words(std::env::args_os().collect());

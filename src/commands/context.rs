@@ -151,7 +151,9 @@ impl<'a> Context<'a> {
     pub fn base_at(&self, location: &Location) -> Result<Rc<Snapshot>> {
         let mut bases = self.bases.borrow_mut();
         let base = bases.read(location, &self.request)?;
-        bases.warn(location, base::warnings(&base)?, &self.request);
+        if !self.settings().is_hook {
+            bases.warn(location, base::warnings(&base)?, &self.request);
+        }
         Ok(Rc::new(Snapshot::new(base, self.request.clone())))
     }
 

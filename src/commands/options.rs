@@ -24,8 +24,8 @@ pub struct Options {
     /// Bases outside the project that a server may use.
     pub(crate) allowed_bundles: Vec<PathBuf>,
     pub(crate) is_inside_git_commit: bool,
-    /// See [`crate::base::Settings::may_skip_scan`].
-    pub(crate) may_skip_scan: bool,
+    /// See [`crate::base::Settings::is_hook`].
+    pub(crate) is_hook: bool,
     /// Where the first write makes a base, from the project's root.
     pub(crate) new_base: &'static str,
     /// What setting a host up needs besides the project and the home folder.
@@ -45,7 +45,7 @@ impl Options {
             user_root: None,
             allowed_bundles: Vec::new(),
             is_inside_git_commit: false,
-            may_skip_scan: false,
+            is_hook: false,
             new_base: crate::base::DEFAULT_FOLDER,
             machine: Default::default(),
         }

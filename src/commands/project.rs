@@ -24,7 +24,7 @@ impl Project {
             git: git::Settings { timeout: options.git_timeout },
             is_long_lived,
             is_inside_git_commit: options.is_inside_git_commit,
-            may_skip_scan: options.may_skip_scan,
+            is_hook: options.is_hook,
             progress,
         };
         Self { options, settings, binding: OnceCell::new() }

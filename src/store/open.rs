@@ -83,6 +83,11 @@ impl Store {
         })
     }
 
+    /// For a process that reads most pages once and then ends. Using a buffer again costs less than a new one.
+    pub fn cache_few_pages(&self) -> Result<()> {
+        Ok(self.conn.execute_batch("PRAGMA cache_size = 32")?)
+    }
+
     /// Whether the schema is still the one that was checked at the open.
     pub fn is_as_opened(&self) -> bool {
         let pragma = |sql| self.first(sql, [], |row| row.get::<_, i64>(0)).ok().flatten();
