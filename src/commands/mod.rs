@@ -29,7 +29,7 @@ mod shell;
 mod store;
 mod survey;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -190,7 +190,9 @@ pub enum Stdin {
 pub struct Definition {
     pub spec: Spec,
     schema: fn() -> Map<String, Value>,
-    output_schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Only the generator of `contracts/` needs it, and it would be a tenth of the program's own code.
+    #[cfg(test)]
+    output_schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
     run: fn(Value, &Context) -> Result<Reply>,
 }
 
@@ -199,7 +201,8 @@ impl Definition {
         Self {
             spec: C::SPEC,
             schema: schema::plain::<C>,
-            output_schema: SchemaGenerator::subschema_for::<C::Output>,
+            #[cfg(test)]
+            output_schema: schemars::SchemaGenerator::subschema_for::<C::Output>,
             run: |arguments, cx| Reply::new(arguments::read::<C>(arguments)?.run(cx)?),
         }
     }
@@ -207,12 +210,6 @@ impl Definition {
     /// The JSON Schema of its arguments, with those that every command takes.
     pub fn input_schema(&self) -> Map<String, Value> {
         schema::with_common_arguments((self.schema)(), self.spec.effect)
-    }
-
-    /// The JSON Schema of its output. The types that it refers to are added to `generator`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the generator of contracts/ reads it"))]
-    pub fn output_schema(&self, generator: &mut SchemaGenerator) -> Schema {
-        (self.output_schema)(generator)
     }
 
     /// Whether `--tools records` offers it.

@@ -43,7 +43,9 @@ fn generated_output_schemas() {
     });
     let mut generator = SchemaSettings::default().for_serialize().with_transform(open).into_generator();
     let outputs: Map<_, _> = table()
-        .map(|definition| (definition.spec.tool.to_owned(), definition.output_schema(&mut generator).into()))
+        .map(|definition| {
+            (definition.spec.tool.to_owned(), (definition.output_schema)(&mut generator).into())
+        })
         .collect();
     let schemas = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
