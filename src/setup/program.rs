@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::machine::PROGRAM_NAME;
 use super::{Action, Machine, Scope};
 use crate::model::{IoContext, Result};
 use crate::platform::links::RealPath;
@@ -74,7 +75,8 @@ pub(super) fn obstacle(machine: &Machine, scope: Scope, copy: Option<&ProgramCop
     };
     let first = machine.lasting_path().find_map(|folder| match copy {
         Some(copy) if is_in(copy, folder) => Some(copy.from.clone()),
-        _ => Some(Machine::program_in(folder)).filter(|path| path.is_file()),
+        // On Windows, npm's launchers include a script without an extension, for Git Bash.
+        _ => [Machine::program_in(folder), folder.join(PROGRAM_NAME)].into_iter().find(|path| path.is_file()),
     });
     match (first, copy) {
         (None, None) => Some("`fieldbook` is not on your PATH, where the host will look for it.".to_owned()),

@@ -276,7 +276,7 @@ fn a_program_from_a_package_runner_is_copied_to_where_it_lasts() {
         desk.install(Host::Claude, Scope::Project);
         assert_eq!(desk.read(&program("h/.local/bin")), "second");
 
-        desk.write(&program("npm/bin"), "#!launcher");
+        desk.write("npm/bin/fieldbook", "#!launcher");
         desk.machine.search_path.insert(1, desk.root.join("npm/bin"));
         assert!(notes(&desk).contains("is a launcher"));
     }
