@@ -52,8 +52,10 @@ impl SessionFile {
 
     /// Says whether the file now holds `state`.
     pub fn write(self, state: &impl Serialize) -> bool {
+        // Ext4 sends a file that was emptied and written again to the disk at once, and the hook would wait.
         let write = |text: &[u8]| {
-            no_follow().write(true).create(true).truncate(true).open(&self.path)?.write_all(text)
+            let mut file = no_follow().write(true).create(true).truncate(false).open(&self.path)?;
+            file.write_all(text).and_then(|()| file.set_len(text.len() as u64))
         };
         serde_json::to_vec(state).is_ok_and(|text| text == self.text || write(&text).is_ok())
     }
