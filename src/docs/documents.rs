@@ -1,12 +1,12 @@
 //! Reads a tree's documents for their mentions.
 
 use super::Progress;
-use super::past::{is_history, is_past_section, is_record_of_work};
+use super::past::{is_for_an_earlier_version, is_history, is_past_section, is_record_of_work};
 use super::path_index::with_folders;
 use super::report::{DocsReport, UncheckedDocs};
 use super::selection::{is_document, is_instruction_file, is_markdown};
 use super::tree::{Content, Tree};
-use super::wording::calls_it_gone;
+use super::wording::{calls_it_gone, links_to_its_commit};
 use crate::format::mentions::{self, Mention};
 use crate::git::FileVersion;
 use crate::model::limits::MAX_SOURCE_BYTES;
@@ -38,6 +38,9 @@ pub fn read(
     let paths = if paths.is_empty() { &all } else { paths };
     let mut files: Vec<_> =
         tree.files().filter(|file| paths.iter().any(|path| is_wanted(&file.path, path))).collect();
+    let wanted = files.len();
+    files.retain(|file| !is_for_an_earlier_version(&file.path, &tree.paths));
+    report.passed_over += wanted - files.len();
     files.sort_by_key(|file| (!is_instruction_file(&file.path), file.path.matches('/').count()));
 
     let report_progress = |done, total| progress("Reading the documents", done, total);
@@ -80,6 +83,9 @@ fn parse(file: &FileVersion, content: Content, is_named: bool) -> Result<Option<
         return Ok(None);
     }
     let mut mentions = mentions::find(&text, is_past_section(&file.path));
-    mentions.retain(|one| !lines.get(one.line - 1).is_some_and(|line| calls_it_gone(line, &one.text)));
+    mentions.retain(|one| {
+        let line = lines.get(one.line - 1).map_or("", String::as_str);
+        !calls_it_gone(line, &one.text) && !links_to_its_commit(line, &one.text)
+    });
     Ok(Some(Document { path: file.path.clone(), lines, mentions }))
 }

@@ -6,7 +6,7 @@
 use super::declarations::Declaration;
 use super::documents::Document;
 use super::paths::Readings;
-use super::selection::{holds_examples, is_for_contributors, is_markdown};
+use super::selection::{holds_examples, holds_samples, is_for_contributors, is_markdown};
 use crate::format::mentions::{Mention, Place};
 
 /// A mention of a path or of names that the tree lacks.
@@ -46,8 +46,15 @@ impl<'d> Missing<'d> {
         // The keys and strings of a code block are as often another tool's, or made up.
         let is_sample = self.mention.place == Place::CodeBlock && !is_setting && how == Declaration::Value;
         let is_outside = how == Declaration::Value && seems_another_services(name);
+        !is_sample && !is_outside && !self.may_borrow_from(file)
+    }
+
+    /// Whether the document would take a name from `file` as an example only. A manual's code blocks share
+    /// their made-up names with the tests.
+    fn may_borrow_from(&self, file: &str) -> bool {
         let is_beside = file.split('/').next() == self.document.path.split('/').next();
-        !is_sample && !is_outside && (is_beside || !file.split('/').any(holds_examples))
+        let is_snippet = self.mention.place == Place::CodeBlock && !is_for_contributors(&self.document.path);
+        !is_beside && file.split('/').any(if is_snippet { holds_samples } else { holds_examples })
     }
 }
 

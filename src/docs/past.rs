@@ -1,5 +1,6 @@
 //! Which documents and sections speak of another time than the present, and so need no correction.
 
+use super::path_index::{PathIndex, with_folders};
 use super::selection::{file_name, is_instruction_file, stem};
 use super::wording;
 use crate::format::adr;
@@ -25,6 +26,15 @@ pub fn is_history(path: &str, bytes: &[u8]) -> bool {
     }
     parts.any(|part| wording::tells_of_the_past(part) || wording::is_dated_or_a_plan(part))
         || ((is_adr(path) || adr::is_listed(&file_name(path).to_lowercase())) && is_dead_adr())
+}
+
+/// Whether a document is in a folder such as `docs/v2`, beside which there is a `docs/v3`.
+pub fn is_for_an_earlier_version(path: &str, paths: &PathIndex) -> bool {
+    with_folders(path).any(|folder| {
+        let (name, version) = (file_name(folder), file_name(folder).strip_prefix('v'));
+        let next = version.and_then(|version| version.parse::<u32>().ok()?.checked_add(1));
+        next.is_some_and(|next| paths.contains(&format!("{}v{next}", &folder[..folder.len() - name.len()])))
+    })
 }
 
 /// Whether a document seems to record one piece of work, as a spec, a report or a list of tasks does. It was
@@ -112,6 +122,7 @@ mod tests {
             ("docs/CACHE_AUDIT.md", "# A"),
             ("docs/pr162-cache.md", "# A"),
             ("docs/a.md", "# Phase 2: the cache"),
+            ("docs/a.md", "# KEP-12: A cache"),
             ("docs/a.md", "# A\n\n**Status**: ✅ Implemented"),
             ("docs/a.md", "---\ntitle: A\n---\n\n**Review date:** 4 March 2025"),
             ("docs/a.md", "> Note: this page is outdated."),
@@ -119,6 +130,7 @@ mod tests {
         ];
         let manual = [
             ("docs/SUMMARY.md", "# Summary"),
+            ("docs/step-1.md", "# Step 1"),
             ("docs/deep-research.md", "# A\n\nLast updated: 2025-03-04\nStatus: stable"),
             ("docs/a.md", "---\ndate: 2025-03-04\n---\n# Reports"),
             ("docs/adr/0001-a.md", "Date: 2025-03-04"),

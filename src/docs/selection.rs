@@ -107,10 +107,12 @@ pub fn is_code(path: &str) -> bool {
     is_code_by_name && !(is_plain_text && tells_of_the_past(stem(name))) && !is_in_base(path)
 }
 
-/// Whether this file may declare one of the project's own names. Data among tests and examples does not.
+/// Whether this file may declare one of the project's own names. Data among tests and examples does not, and
+/// a variable that only an `.env` file has is read by a library.
 pub fn may_declare(path: &str) -> bool {
     let is_data = extension(path).is_some_and(|extension| is_among(extension, &DATA));
-    is_code(path) && !is_foreign(path) && !(is_data && path.split('/').any(holds_samples))
+    let is_sample = file_name(path).starts_with(".env") || (is_data && path.split('/').any(holds_samples));
+    is_code(path) && !is_foreign(path) && !is_sample
 }
 
 pub fn stem(path: &str) -> &str {

@@ -23,8 +23,9 @@ const WORDS_OF_HISTORY: [&str; 15] = [
     "versioned docs",
 ];
 /// These do so only as the whole name, apart from versions.
-const NAMES_OF_HISTORY: [&str; 14] = [
+const NAMES_OF_HISTORY: [&str; 15] = [
     "changes",
+    "updates",
     "history",
     "news",
     "releases",
@@ -56,9 +57,10 @@ const WORDS_OF_WORK: [&str; 12] = [
     "design document",
 ];
 /// These do so only as the last of several words: `cache-proposal`, but not the `SUMMARY` of a book.
-const ENDINGS_OF_WORK: [&str; 9] =
-    ["summary", "report", "analysis", "audit", "findings", "proposal", "fixes", "progress", "complete"];
-const FOLDERS_OF_WORK: [&str; 16] = [
+const ENDINGS_OF_WORK: [&str; 10] = [
+    "summary", "report", "analysis", "audit", "findings", "proposal", "plan", "fixes", "progress", "complete",
+];
+const FOLDERS_OF_WORK: [&str; 18] = [
     "spec",
     "specs",
     "specification",
@@ -75,6 +77,8 @@ const FOLDERS_OF_WORK: [&str; 16] = [
     "notes",
     "ai notes",
     "thoughts",
+    "chats",
+    "transcripts",
 ];
 
 /// The sections of an ADR that tell how things were before it, or how they might have been.
@@ -100,7 +104,10 @@ pub fn is_dated_or_a_plan(name: &str) -> bool {
 /// Whether a file's name or a title is that of a report, a proposal, or one numbered phase or issue.
 pub fn names_a_piece_of_work(name: &str) -> bool {
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)(^|[^a-z])(phase|sprint|issue|pr)[-_ #]*[0-9]").expect("the pattern is valid")
+        let part = r"(?i:(^|[^a-z])(phase|sprint|issue|pr)[-_ #]*[0-9])";
+        // Enhancement and improvement proposals: `KEP-12`, or `PEP XXXX` before it has a number.
+        let proposal = r"^[A-Z]{0,2}[EI]P[- ][0-9X]";
+        Regex::new(&format!("(?-u){part}|{proposal}")).expect("the patterns are valid")
     });
     let words = words(name);
     has_any(&words, &WORDS_OF_WORK)
@@ -156,6 +163,14 @@ pub fn calls_it_gone(line: &str, mention: &str) -> bool {
     let before = words(&before[before.len().saturating_sub(NEAR)..].join(" "));
     let after = words(&after.split_whitespace().take(NEAR + 1).collect::<Vec<_>>().join(" "));
     BEFORE.iter().any(|word| before.contains(word)) || AFTER.iter().any(|word| after.contains(word))
+}
+
+/// Whether the line links to the path that it mentions at a fixed commit, where it stays.
+pub fn links_to_its_commit(line: &str, mention: &str) -> bool {
+    let is_commit =
+        |revision: &str| revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let mut links = line.split("/blob/").skip(1).filter_map(|rest| rest.split_once('/'));
+    links.any(|(revision, path)| is_commit(revision) && path.starts_with(mention))
 }
 
 /// The words of a name in lower case, with a space on both sides of each.

@@ -167,6 +167,33 @@ fn a_record_of_work_is_checked_only_when_named_and_an_adr_from_its_decision_on()
 }
 
 #[test]
+fn the_manual_of_an_earlier_version_and_a_link_to_a_commit_stay_true() {
+    let repo = Repo::new();
+    repo.put("docs/v1/a.md", "See `src/lib.rs`.\n");
+    let link = |revision: &str| format!("[src/lib.rs](https://example.com/a/b/blob/{revision}/src/lib.rs)\n");
+    repo.put("docs/v2/a.md", link("4c3edc5f01") + &link("main"));
+    repo.commit_all("Document");
+    repo.git(&["rm", "-q", "src/lib.rs"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["docs/v2/a.md:2 src/lib.rs"]);
+    assert_eq!(report(&repo, &[]).0["passed_over"], 1);
+}
+
+#[test]
+fn a_snippet_may_share_its_names_with_a_test_and_a_variable_may_be_a_librarys() {
+    let repo = Repo::new();
+    repo.put("tests/test_a.py", "def make_user(): pass\n");
+    repo.put(".env.example", "QUEUE_WORKERS=5\n");
+    let text = "Set `QUEUE_WORKERS`.\n\n```\nmake_user()\n```\n";
+    repo.put("README.md", text);
+    repo.put("CONTRIBUTING.md", text);
+    repo.commit_all("Document");
+    repo.git(&["rm", "-q", "tests/test_a.py", ".env.example"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["CONTRIBUTING.md:4 make_user"]);
+}
+
+#[test]
 fn a_file_that_is_now_built_or_left_out_of_the_checkout_is_not_gone() {
     let repo = project();
     repo.put(".gitignore", "/src/config.rs\n");
