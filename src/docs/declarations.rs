@@ -63,7 +63,8 @@ const VALUES: [&str; 7] = [
 /// Comments and imports.
 const NO_DECLARATIONS: [&str; 2] = [r"^\s*(//|/\*|\*\s|#\s|--\s)", r"^\s*(import|from|use)\s"];
 /// Statements that look like a function's head.
-const NO_DEFINITIONS: [&str; 1] = [r"^\s*(return|await|new|if|else|while|for|switch|match|with)\s"];
+const NO_DEFINITIONS: [&str; 1] =
+    [r"^\s*(async\s+)?(return|await|new|if|else|while|for|switch|match|with)\s"];
 
 static SHAPES: LazyLock<[RegexSet; 4]> = LazyLock::new(|| {
     let shapes: [&[&str]; 4] = [&DEFINITIONS, &VALUES, &NO_DECLARATIONS, &NO_DEFINITIONS];

@@ -6,7 +6,9 @@
 use super::declarations::Declaration;
 use super::documents::Document;
 use super::paths::Readings;
-use super::selection::{holds_examples, holds_samples, is_for_contributors, is_markdown};
+use super::selection::{
+    holds_examples, holds_samples, is_for_contributors, is_in_a_tools_folder, is_markdown,
+};
 use crate::format::mentions::{Mention, Place};
 
 /// A mention of a path or of names that the tree lacks.
@@ -33,6 +35,7 @@ impl<'d> Missing<'d> {
         }
         let is_bare = !text.trim_start_matches("./").contains('/');
         match place {
+            _ if is_in_a_tools_folder(path) || (is_bare && line.contains("your project")) => false,
             Place::CodeBlock => !is_bare && line != text,
             // Many projects have a `setup.py` or an `.mcp.json` at their top.
             _ => !is_bare || path.contains('/') || is_markdown(path),
@@ -49,12 +52,13 @@ impl<'d> Missing<'d> {
         !is_sample && !is_outside && !self.may_borrow_from(file)
     }
 
-    /// Whether the document would take a name from `file` as an example only. A manual's code blocks share
-    /// their made-up names with the tests.
+    /// Whether the document may share a name with `file` by chance, or as an example. A manual shares its
+    /// made-up names with the tests, and a shell snippet its variables with a workflow.
     fn may_borrow_from(&self, file: &str) -> bool {
         let is_beside = file.split('/').next() == self.document.path.split('/').next();
-        let is_snippet = self.mention.place == Place::CodeBlock && !is_for_contributors(&self.document.path);
-        !is_beside && file.split('/').any(if is_snippet { holds_samples } else { holds_examples })
+        let is_script = self.mention.place == Place::CodeBlock && file.starts_with(".github/");
+        let is_sample = if is_for_contributors(&self.document.path) { holds_examples } else { holds_samples };
+        !is_beside && (is_script || file.split('/').any(is_sample))
     }
 }
 

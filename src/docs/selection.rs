@@ -16,8 +16,11 @@ const INSTRUCTION_FILES: [&str; 8] = [
 const INSTRUCTION_FOLDERS: [&str; 5] =
     [".agents/", ".claude/", ".cursor/", ".github/instructions/", ".serena/"];
 
-const NAMES_FOR_CONTRIBUTORS: [&str; 5] =
-    ["contributing", "development", "developing", "dev", "architecture"];
+const NAMES_FOR_CONTRIBUTORS: [&str; 6] =
+    ["contributing", "development", "developing", "dev", "architecture", "testing"];
+
+/// Any project may have these, for its editors and agents.
+const TOOLS_FOLDERS: [&str; 3] = [".claude", ".vscode", ".cursor"];
 
 /// A base has warnings of its own, and it quotes code that may be long gone.
 const BASE_FOLDERS: [&str; 2] = [".fieldbook", ".strauss"];
@@ -32,7 +35,8 @@ const FOREIGN_FOLDERS: [&str; 8] = [
     "test-data",
 ];
 
-const SAMPLE_WORDS: [&str; 8] = ["test", "tests", "spec", "snap", "example", "examples", "demos", "docs"];
+const SAMPLE_WORDS: [&str; 9] =
+    ["test", "tests", "spec", "snap", "evals", "example", "examples", "demos", "docs"];
 
 /// Files that hold names without being code, or that cost much to read and hold none.
 const NOT_CODE: [&str; 21] = [
@@ -84,10 +88,14 @@ pub fn is_foreign(path: &str) -> bool {
     path.split('/').any(|part| is_among(part, &FOREIGN_FOLDERS))
 }
 
+pub fn is_in_a_tools_folder(path: &str) -> bool {
+    path.split('/').next().is_some_and(|top| TOOLS_FOLDERS.contains(&top))
+}
+
 /// Whether a file or a folder of this name holds tests, examples or the settings of other tools.
 pub fn holds_samples(name: &str) -> bool {
     is_foreign(name)
-        || [".claude", ".vscode", ".cursor"].contains(&name)
+        || TOOLS_FOLDERS.contains(&name)
         || name.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, &SAMPLE_WORDS))
 }
 

@@ -42,7 +42,8 @@ const NAMES_OF_HISTORY: [&str; 15] = [
 ];
 
 /// A file or a title with one of these in it belongs to one piece of work.
-const WORDS_OF_WORK: [&str; 12] = [
+const WORDS_OF_WORK: [&str; 13] = [
+    "roadmap",
     "rfc",
     "prd",
     "postmortem",
@@ -60,7 +61,7 @@ const WORDS_OF_WORK: [&str; 12] = [
 const ENDINGS_OF_WORK: [&str; 10] = [
     "summary", "report", "analysis", "audit", "findings", "proposal", "plan", "fixes", "progress", "complete",
 ];
-const FOLDERS_OF_WORK: [&str; 18] = [
+const FOLDERS_OF_WORK: [&str; 19] = [
     "spec",
     "specs",
     "specification",
@@ -77,6 +78,7 @@ const FOLDERS_OF_WORK: [&str; 18] = [
     "notes",
     "ai notes",
     "thoughts",
+    "ideas",
     "chats",
     "transcripts",
 ];

@@ -180,17 +180,27 @@ fn the_manual_of_an_earlier_version_and_a_link_to_a_commit_stay_true() {
 }
 
 #[test]
-fn a_snippet_may_share_its_names_with_a_test_and_a_variable_may_be_a_librarys() {
+fn a_manual_may_share_its_names_with_a_test_a_workflow_a_library_or_the_readers_project() {
     let repo = Repo::new();
     repo.put("tests/test_a.py", "def make_user(): pass\n");
     repo.put(".env.example", "QUEUE_WORKERS=5\n");
-    let text = "Set `QUEUE_WORKERS`.\n\n```\nmake_user()\n```\n";
+    repo.put(".github/workflows/a.yml", "run: |\n  LAST_TAG=v1\n");
+    repo.put(".claude/settings.json", "{}\n");
+    repo.put("app/rules.json", "{}\n");
+    repo.put("app/main.py", "async with open_client(a) as b:\n");
+    let text = "Set `QUEUE_WORKERS`, and call `open_client`.\n\n```\nmake_user($LAST_TAG)\n```\n\n\
+                Put `.claude/settings.json` and `rules.json` in your project.\n";
     repo.put("README.md", text);
     repo.put("CONTRIBUTING.md", text);
     repo.commit_all("Document");
-    repo.git(&["rm", "-q", "tests/test_a.py", ".env.example"]);
+    repo.git(&["rm", "-rq", "tests", ".env.example", ".github", ".claude", "app"]);
     repo.commit_all("Remove");
-    assert_eq!(stale(&repo), ["CONTRIBUTING.md:4 make_user"]);
+    let expected = [
+        "CONTRIBUTING.md:4 make_user",
+        "CONTRIBUTING.md:7 .claude/settings.json",
+        "CONTRIBUTING.md:7 rules.json",
+    ];
+    assert_eq!(stale(&repo), expected);
 }
 
 #[test]
