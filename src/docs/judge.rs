@@ -12,9 +12,9 @@ use super::missing::Missing;
 use super::names::{self, Wanted};
 use super::removed_names::{Declarers, RemovedNames};
 use super::report::Removal;
-use super::selection::extension;
+use super::selection::{extension, is_data};
 use super::tree::Tree;
-use crate::format::mentions::Place;
+use crate::format::mentions::{Mention, Place};
 use crate::git::TreeEntry;
 use crate::model::Result;
 
@@ -60,8 +60,11 @@ impl<'m, 'd> Case<'m, 'd> {
         Self { missing, paths, names, age: None, verdict: Verdict::NeverThere }
     }
 
-    fn bare_name(&self) -> Option<&'m str> {
-        self.missing.path.as_ref()?.bare_name()
+    /// A bare file name or the path of some data, which the code may read or write in its users' projects.
+    fn users_file(&self) -> Option<&'m str> {
+        let Mention { text, place, .. } = self.missing.mention;
+        let data = Some(text.as_str()).filter(|text| is_data(text) && *place != Place::Link);
+        self.missing.path.as_ref()?.bare_name().or(data)
     }
 
     /// The path that it named at the commit.
@@ -114,10 +117,9 @@ fn judge_paths(tree: &Tree, history: &History, cases: &mut [Case], progress: Pro
         }
     }
     let ignored = tree.ignored_among(gone.iter().map(|(_, path)| path.as_str()))?;
-    // The code itself may read or write a file of that name, in the projects of its users.
     let quoted =
-        names::quoted_in(tree, gone.iter().filter_map(|(case, _)| case.bare_name()).collect(), progress)?;
-    gone.retain(|(case, _)| !case.bare_name().is_some_and(|name| quoted.contains(name)));
+        names::quoted_in(tree, gone.iter().filter_map(|(case, _)| case.users_file()).collect(), progress)?;
+    gone.retain(|(case, _)| !case.users_file().is_some_and(|name| quoted.contains(name)));
     for (case, path) in gone {
         // What is now built, or made by each user, is still there for a reader. A link to it leads nowhere.
         if case.missing.mention.place == Place::Link || !ignored.contains(&path) {

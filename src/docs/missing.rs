@@ -3,7 +3,7 @@
 //! A manual is full of examples, which are often taken from the project itself. Those stay good examples
 //! when the project changes.
 
-use super::declarations::Declaration;
+use super::declarations::{Declaration, declaration};
 use super::documents::Document;
 use super::paths::Readings;
 use super::selection::{
@@ -49,7 +49,18 @@ impl<'d> Missing<'d> {
         // The keys and strings of a code block are as often another tool's, or made up.
         let is_sample = self.mention.place == Place::CodeBlock && !is_setting && how == Declaration::Value;
         let is_outside = how == Declaration::Value && seems_another_services(name);
-        !is_sample && !is_outside && !self.may_borrow_from(file)
+        !is_sample && !is_outside && !self.may_borrow_from(file) && !self.is_a_snippets_own(name)
+    }
+
+    /// Whether it stands in a code block of a manual whose code blocks define the name themselves.
+    fn is_a_snippets_own(&self, name: &str) -> bool {
+        let Document { path, lines, mentions } = self.document;
+        let is_in_block = |one: &&Mention| one.place == Place::CodeBlock && one.text == name;
+        let defines = |line: &String| declaration(line, name) == Some(Declaration::Definition);
+        self.mention.place == Place::CodeBlock
+            && !is_for_contributors(path)
+            && name.contains(|c: char| c.is_ascii_lowercase())
+            && mentions.iter().filter(is_in_block).filter_map(|one| lines.get(one.line - 1)).any(defines)
     }
 
     /// Whether the document may share a name with `file` by chance, or as an example. A manual shares its
@@ -62,9 +73,12 @@ impl<'d> Missing<'d> {
     }
 }
 
-/// A credential such as `GROQ_API_KEY`, or a product such as `gpt-5-nano`. Those go on working when the code
-/// leaves them to a library.
+/// A credential such as `GROQ_API_KEY`, a variable such as `GIT_DIR`, or a product such as `gpt-5-nano`. Those
+/// go on working when the code leaves them to a library.
 fn seems_another_services(name: &str) -> bool {
+    const TOOLS: [&str; 9] = ["AWS", "CARGO", "DOCKER", "GIT", "NODE", "NPM", "OTEL", "RUST", "XDG"];
     let has_version = name.split('-').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
-    has_version || name.ends_with("_API_KEY")
+    has_version
+        || name.ends_with("_API_KEY")
+        || name.split_once('_').is_some_and(|(tool, _)| TOOLS.contains(&tool))
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use foldhash::fast::RandomState;
 
 use super::Progress;
-use super::selection::{holds_samples, is_code, is_in_base, is_instruction_file, is_markdown};
+use super::selection::{holds_samples, is_code, is_data, is_in_base, is_instruction_file, is_markdown};
 use super::tree::{Content, Tree};
 use crate::model::Result;
 
@@ -56,9 +56,10 @@ impl<'n> Wanted<'n> {
     }
 }
 
-/// Those of these files' names that end a string in the code, outside its tests and examples.
+/// Those of these files' names that end a string in the code, outside its data, tests and examples.
 pub fn quoted_in<'n>(tree: &Tree, names: BTreeSet<&'n str>, progress: Progress) -> Result<HashSet<&'n str>> {
-    let is_wanted = |path: &str| !names.is_empty() && is_code(path) && !path.split('/').any(holds_samples);
+    let is_program = |path: &str| is_code(path) && !is_data(path) && !path.split('/').any(holds_samples);
+    let is_wanted = |path: &str| !names.is_empty() && is_program(path);
     let files: Vec<_> = tree.files().filter(|file| is_wanted(&file.path)).collect();
     let is_quoted = |bytes: &[u8], name: &str| {
         memchr::memmem::find_iter(bytes, name).any(|at| {

@@ -43,7 +43,7 @@ const NOT_CODE: [&str; 21] = [
     "rst", "adoc", "lock", "sum", "jsonl", "map", "svg", "png", "jpg", "jpeg", "gif", "ico", "webp", "mp4",
     "pdf", "woff", "woff2", "ttf", "zip", "gz", "wasm",
 ];
-const DATA: [&str; 7] = ["json", "yaml", "yml", "xml", "csv", "html", "snap"];
+const DATA: [&str; 8] = ["txt", "json", "yaml", "yml", "xml", "csv", "html", "snap"];
 const LOCK_FILES: [&str; 2] = ["package-lock.json", "pnpm-lock.yaml"];
 
 pub fn file_name(path: &str) -> &str {
@@ -115,11 +115,15 @@ pub fn is_code(path: &str) -> bool {
     is_code_by_name && !(is_plain_text && tells_of_the_past(stem(name))) && !is_in_base(path)
 }
 
+pub fn is_data(path: &str) -> bool {
+    extension(path).is_some_and(|extension| is_among(extension, &DATA))
+}
+
 /// Whether this file may declare one of the project's own names. Data among tests and examples does not, and
 /// a variable that only an `.env` file has is read by a library.
 pub fn may_declare(path: &str) -> bool {
-    let is_data = extension(path).is_some_and(|extension| is_among(extension, &DATA));
-    let is_sample = file_name(path).starts_with(".env") || (is_data && path.split('/').any(holds_samples));
+    let is_sample =
+        file_name(path).starts_with(".env") || (is_data(path) && path.split('/').any(holds_samples));
     is_code(path) && !is_foreign(path) && !is_sample
 }
 

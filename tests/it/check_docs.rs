@@ -204,6 +204,24 @@ fn a_manual_may_share_its_names_with_a_test_a_workflow_a_library_or_the_readers_
 }
 
 #[test]
+fn a_snippets_own_function_and_the_data_that_the_code_still_names_are_examples() {
+    let repo = Repo::new();
+    repo.put("app.py", "def on_event(): pass\ndef run_all(): env['GIT_ASKPASS']\n");
+    repo.put("tasks/open.json", "{}\n");
+    repo.put("tasks/done.json", "{}\n");
+    let block = "```\ndef on_event(): pass\nrun_all(on_event)\n```\n";
+    repo.put(
+        "README.md",
+        format!("{block}Set `GIT_ASKPASS`. See `tasks/open.json` and `tasks/done.json`.\n"),
+    );
+    repo.commit_all("Document");
+    repo.put("app.py", "TASKS = 'tasks/open.json'\n");
+    repo.git(&["rm", "-rq", "tasks"]);
+    repo.commit_all("Remove");
+    assert_eq!(stale(&repo), ["README.md:3 run_all", "README.md:5 tasks/done.json"]);
+}
+
+#[test]
 fn a_file_that_is_now_built_or_left_out_of_the_checkout_is_not_gone() {
     let repo = project();
     repo.put(".gitignore", "/src/config.rs\n");
