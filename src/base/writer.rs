@@ -24,7 +24,7 @@ use super::snapshot::Snapshot;
 use super::tx::Tx;
 use crate::git::Layout;
 use crate::model::{Code, Error, IoContext, Result, fault};
-use crate::store::Lock;
+use crate::store::{Lock, Transaction};
 
 /// Stands in for git's folder as the commit lock, where a folder cannot be locked.
 const COMMIT_LOCK: &str = "fieldbook-commit.lock";
@@ -119,15 +119,21 @@ impl Writer {
             (transaction, tx) = (base.store.begin()?, Tx::new(&snapshot));
             outcome = rules(&tx)?;
         }
-        let lines = tx.take_lines();
+        self.make_durable(&tx, transaction)?;
+        Ok(outcome)
+    }
+
+    /// Appends the events of `tx`, if it has any, then replaces their files and commits.
+    fn make_durable(&self, tx: &Tx, transaction: Transaction) -> Result<()> {
+        let (Self { base, request, .. }, lines) = (self, tx.take_lines());
         if lines.is_empty() {
-            return Ok(outcome);
+            return Ok(());
         }
         let appended = append(&base.folder, &base.store, request, &lines)?;
 
         let logs = appended.signatures.iter().map(|(name, _)| name.clone()).collect();
         let mut written = Written { logs, files: Vec::new(), has_changed_a_file: false };
-        let files = self.rewrite_files(&tx, &appended.signatures, &mut written);
+        let files = self.rewrite_files(tx, &appended.signatures, &mut written);
         let reached = fault::point("write:commit").context("commit", &self.location().database());
         if let Err(error) = reached.and_then(|()| transaction.commit()).and(files) {
             base.forget_scan();
@@ -137,7 +143,7 @@ impl Writer {
         }
         confirm(&base.folder, request, &appended)?;
         note_what_git_leaves_out(&base.folder, request, &written);
-        Ok(outcome)
+        Ok(())
     }
 
     pub(super) fn record_files(&self) -> RecordFiles<'_> {

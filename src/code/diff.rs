@@ -1,9 +1,9 @@
 //! The diff that is shown with changed code.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::TextDiff;
+use similar::{Algorithm, capture_diff_slices_deadline, group_diff_ops};
 
 /// A diff is served beside the knowledge that it puts in doubt, and must not crowd that out.
 const MAX_BYTES: usize = 2000;
@@ -21,9 +21,10 @@ pub fn removal(old: &str, old_start: usize) -> String {
 }
 
 fn hunks(old: &[&str], old_start: usize, new: &[&str], new_start: usize) -> String {
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(old, new);
+    let deadline = Instant::now() + Duration::from_millis(200);
+    let steps = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
     let (mut shown, mut left_out) = (String::new(), 0);
-    for hunk in diff.grouped_ops(2) {
+    for hunk in group_diff_ops(steps, 2) {
         let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
         if shown.len() < MAX_BYTES {
             let (old, new) = (
@@ -39,7 +40,7 @@ fn hunks(old: &[&str], old_start: usize, new: &[&str], new_start: usize) -> Stri
                 new.len()
             );
         }
-        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
+        for change in hunk.iter().flat_map(|step| step.iter_changes(old, new)) {
             let line: &str = change.value();
             let (kept, cut) = line.split_at(line.floor_char_boundary(MAX_LINE_BYTES));
             if shown.len() < MAX_BYTES {

@@ -5,6 +5,9 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, capture_diff_slices, group_diff_ops};
+
 use super::host::{Part, Target};
 use super::program::ProgramCopy;
 use super::receipt::Receipt;
@@ -96,8 +99,15 @@ impl Step {
 
     /// The changed lines alone: those around them may hold another server's secrets.
     pub fn diff(&self) -> String {
-        let diff = similar::TextDiff::from_lines(self.file.text(), self.after.as_deref().unwrap_or_default());
-        diff.unified_diff().context_radius(0).missing_newline_hint(false).to_string()
+        let old: Vec<&str> = self.file.text().lines().collect();
+        let new: Vec<&str> = self.after.as_deref().unwrap_or_default().lines().collect();
+        let mut shown = String::new();
+        for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), 0) {
+            shown += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+            let changes = hunk.iter().flat_map(|step| step.iter_changes(&old, &new));
+            shown.extend(changes.map(|change| format!("{}{}\n", change.tag(), change.value())));
+        }
+        shown
     }
 
     fn check(&self) -> Result<()> {

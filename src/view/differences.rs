@@ -1,9 +1,9 @@
 //! What sets one text apart from another, for the sides of a contest.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use similar::{DiffTag, TextDiff};
+use similar::{Algorithm, DiffOp, DiffTag, DiffableStr, capture_diff_slices_deadline};
 
 /// How many characters of shared text are kept on each side of a difference.
 const CONTEXT: usize = 60;
@@ -18,16 +18,17 @@ pub struct Span {
 
 /// `text` with the words that `other` lacks marked, and long stretches that they share cut short.
 pub fn spans(text: &str, other: &str) -> Vec<Span> {
-    let diff = TextDiff::configure().timeout(TIME_LIMIT).diff_words(other, text);
-    let last = diff.ops().len().saturating_sub(1);
-    let span = |(index, step): (usize, &similar::DiffOp)| {
-        let words: String = step.new_range().filter_map(|word| diff.new_slice(word)).collect();
+    let (old, new) = (other.tokenize_words(), text.tokenize_words());
+    let steps = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + TIME_LIMIT));
+    let last = steps.len().saturating_sub(1);
+    let span = |(index, step): (usize, &DiffOp)| {
+        let words = new[step.new_range()].concat();
         match step.tag() {
             DiffTag::Equal => Span { text: abridged(&words, index > 0, index < last), differs: false },
             _ => Span { text: words, differs: true },
         }
     };
-    diff.ops().iter().enumerate().map(span).filter(|span| !span.text.is_empty()).collect()
+    steps.iter().enumerate().map(span).filter(|span| !span.text.is_empty()).collect()
 }
 
 /// Keeps the ends of `text` that touch a difference, or its start if neither does.
