@@ -5,6 +5,7 @@
 
 use super::declarations::{Declaration, declaration};
 use super::documents::Document;
+use super::drawing;
 use super::paths::Readings;
 use super::selection::{
     holds_examples, holds_samples, is_for_contributors, is_in_a_tools_folder, is_markdown,
@@ -28,14 +29,20 @@ impl<'d> Missing<'d> {
     pub fn may_mean_path(&self, path: &str) -> bool {
         let (text, place) = (&*self.mention.text, self.mention.place);
         let line = self.line().trim().trim_start_matches("$ ").trim_start_matches("- ");
-        let is_in_a_drawing = line.contains(['├', '└', '│']);
+        if drawing::is_drawn(line) {
+            let drawn_in =
+                drawing::folder_of(text, self.document.lines.get(..self.mention.line).unwrap_or_default());
+            return drawn_in.is_none_or(|folder| path.split('/').any(|part| part == folder));
+        }
         let is_run = text.starts_with("./") && line.starts_with(text);
-        if place == Place::Link || is_in_a_drawing || is_run || is_for_contributors(&self.document.path) {
+        if place == Place::Link || is_run || is_for_contributors(&self.document.path) {
             return true;
         }
         let is_bare = !text.trim_start_matches("./").contains('/');
+        let is_a_sites_page = text.starts_with('/') && !text.trim_matches('/').contains(['/', '.']);
         match place {
-            _ if is_in_a_tools_folder(path) || (is_bare && line.contains("your project")) => false,
+            _ if is_a_sites_page || is_in_a_tools_folder(path) => false,
+            _ if is_bare && line.contains("your project") => false,
             Place::CodeBlock => !is_bare && line != text,
             // Many projects have a `setup.py` or an `.mcp.json` at their top.
             _ => !is_bare || path.contains('/') || is_markdown(path),

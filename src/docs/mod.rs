@@ -8,6 +8,7 @@ mod check;
 mod declarations;
 mod diff;
 mod documents;
+mod drawing;
 mod earlier_code;
 mod history;
 mod judge;

@@ -222,6 +222,31 @@ fn a_snippets_own_function_and_the_data_that_the_code_still_names_are_examples()
 }
 
 #[test]
+fn a_file_that_is_drawn_in_another_folder_is_another_file_and_a_sites_page_is_no_folder() {
+    let repo = Repo::new();
+    repo.put("deploy/cdn/outputs.tf", "\n");
+    repo.put("book/a.txt", "\n");
+    let drawing = [
+        "├── yours/   # The reader's own",
+        "│   └── outputs.tf",
+        "├── deploy",
+        "│   ├── other/",
+        "│   └── outputs.tf",
+        "└── What is run",
+        "    └── outputs.tf",
+    ];
+    repo.put("README.md", format!("```\n{}\n```\nOpen `/book/`, or `/book/a.txt`.\n", drawing.join("\n")));
+    repo.commit_all("Document");
+    repo.git(&["rm", "-rq", "deploy/cdn", "book"]);
+    repo.put("deploy/main.tf", "module {}\n");
+    repo.commit_all("Remove");
+    assert_eq!(
+        stale(&repo),
+        ["README.md:6 outputs.tf", "README.md:8 outputs.tf", "README.md:10 /book/a.txt"]
+    );
+}
+
+#[test]
 fn a_file_that_is_now_built_or_left_out_of_the_checkout_is_not_gone() {
     let repo = project();
     repo.put(".gitignore", "/src/config.rs\n");
