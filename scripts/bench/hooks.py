@@ -13,9 +13,13 @@ NODE = "`node -e 0`"
 READ = "A read, with items to give"
 
 
+def as_a_host(clone: Path, *command: str | Path, stdin: str = "") -> bytes:
+    """Through a shell, as `install` has a host run a hook."""
+    return run(clone, "sh", "-c", '"$0" "$@" 2>>/dev/null; exit 0', *command, stdin=stdin)
+
+
 def hook(binary: Path, clone: Path, event: dict[str, object]) -> bytes:
-    """Through a shell, as `install` has a host run it."""
-    return run(clone, "sh", "-c", '"$0" hook claude 2>>/dev/null; exit 0', binary, stdin=json.dumps(event))
+    return as_a_host(clone, binary, "hook", "claude", stdin=json.dumps(event))
 
 
 def sample(bench: Bench, results: Results, index: int) -> None:
@@ -33,6 +37,9 @@ def sample(bench: Bench, results: Results, index: int) -> None:
     expect(
         not timed("A read, with nothing to say", "PostToolUse", "Read", bench.clone / "notes.txt"), "silence"
     )
+    with results.timed("Floor: `fieldbook --version`"):
+        version = as_a_host(bench.clone, bench.binary, "--version")
+    expect(version.startswith(b"fieldbook"), "a version")
     timed("Before an edit", "PreToolUse", "Edit")
     path.write_text(original.replace("v0 + v1", "v0 - v1"))
     expect(

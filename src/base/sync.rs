@@ -34,7 +34,11 @@ pub struct Synced {
 /// Turns working copies into events, takes missing baselines, checkpoints, and exports. The lock is free
 /// again afterwards.
 pub fn sync(writer: &Writer) -> Result<(Synced, Checkpointed)> {
-    let Base { folder, store, .. } = &*writer.base;
+    let Base { folder, store, watch, .. } = &*writer.base;
+    // What follows may be committed, so an edit that is newer than the last scan must not be missed.
+    if watch.borrow().is_polling() {
+        writer.base.forget_scan();
+    }
     let _lock = writer.lock()?;
     let adopted = writer.write_locked(|tx| {
         let mut working = store.unclean_files()?;

@@ -106,8 +106,7 @@ fn a_second_run_brings_in_only_what_changed_in_the_source() {
 #[test]
 fn private_notes_are_shown_and_imported_only_when_named() {
     let repo = Repo::new();
-    let project =
-        repo.dir.canonicalize().unwrap().to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let project = repo.dir.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let memory = repo.home().join(".claude/projects").join(project).join("memory");
     repo.at(&memory).put("MEMORY.md", "# Index\n\n- [Taste](taste.md) - what I like\n");
     repo.at(&memory).put("taste.md", "---\nname: Short names\ntype: feedback\n---\nKeep `add` as it is.\n");

@@ -43,3 +43,15 @@ fn a_write_keeps_an_edit_that_no_look_has_found_yet() {
         (&json!("edited"), &json!("rejected"), &json!(false))
     );
 }
+
+#[test]
+fn a_sync_takes_in_an_edit_and_a_removal_that_no_look_has_found_yet() {
+    let (repo, mut server) = polling_server();
+    server.write_fact("b");
+    server.call("sync", json!({}));
+    repo.put(FILE, repo.read(FILE).replace("title: a", "title: edited"));
+    fs::remove_file(repo.path(".fieldbook/fact.b.md")).unwrap();
+    assert_eq!(server.call("sync", json!({}))["adopted"], 1);
+    assert!(repo.read(".fieldbook/log.jsonl").contains("edited"));
+    assert!(repo.path(".fieldbook/fact.b.md").exists());
+}

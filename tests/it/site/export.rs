@@ -13,7 +13,11 @@ fn stored_text_stays_text_on_every_page() {
     const HOSTILE: &str =
         "=1|\"'><script>x</script><blink onload=x> ](x) [a](javascript:x) \u{1b}[31m {{ 7*7 }}";
     let repo = Repo::new().as_actor(HOSTILE);
-    let file = "src/\"><blink>/<blink>.js";
+    // Windows allows no quotation mark or angle bracket in a file's name.
+    let (file, record) = match cfg!(windows) {
+        true => ("src/'&/&lt;.js", ".fieldbook/' &lt;.md"),
+        false => ("src/\"><blink>/<blink>.js", ".fieldbook/\"><blink>.md"),
+    };
     repo.put(file, "// </pre><blink>\n");
     repo.commit_all("Add a file");
     let sources = json!([{"id": "s", "resource": "javascript:x", "title": HOSTILE}]);
@@ -23,7 +27,7 @@ fn stored_text_stays_text_on_every_page() {
     });
     repo.pipe(&["write", "fact"], input).ok();
     repo.put(
-        ".fieldbook/\"><blink>.md",
+        record,
         "---\ntype: <blink>\ntitle: <blink>\nstale_after: <blink>\n---\n<blink>\n\n[a](fact.a.md)\n",
     );
     add_finding(&repo, "f", HOSTILE);
@@ -80,7 +84,7 @@ fn an_export_replaces_only_its_own_files() {
     repo.put(".fieldbook/fact.gone.md", "---\ntype: fact\n---\n");
     assert_eq!(
         repo.json(&["view", "--out", "site"])["index"],
-        repo.path("site/index.html").to_str().unwrap()
+        repo.path("site").join("index.html").to_str().unwrap()
     );
     let files = repo.read("site/files.html");
     assert!(repo.path("site/records/fact.gone.html").exists());

@@ -113,7 +113,10 @@ impl Round {
         std::thread::sleep(self.pace.mul_f64(self.random.f64()));
         child.kill().unwrap();
         let output = child.wait_with_output().unwrap();
-        assert!(matches!(output.status.code(), None | Some(0)), "{output:?}");
+        // On Windows a killed program exits with 1, as a refusal does. But a refusal says why.
+        let has_refused = String::from_utf8_lossy(&output.stderr).contains("error");
+        let is_ended = output.status.code() == cfg!(windows).then_some(1) && !has_refused;
+        assert!(output.status.success() || is_ended, "{output:?}");
         let was_killed = output.stdout.is_empty();
         self.acknowledged.extend(id.filter(|_| !was_killed));
         self.pace = self.pace.mul_f64(if was_killed { 1.1 } else { 0.7 });

@@ -123,7 +123,7 @@ impl Repo {
 
     /// The same repository with `fieldbook` on the path, as it is once installed.
     pub fn with_fieldbook_on_path(&self) -> Self {
-        self.with_programs_in(Path::new(BINARY).parent().unwrap())
+        self.with_programs_in(&real_path(Path::new(BINARY).parent().unwrap()))
     }
 
     /// The same repository with the clock stopped at `time`.
@@ -260,7 +260,7 @@ impl Repo {
     }
 }
 
-/// A finished command. It displays as a transcript, with the sandbox's path as `$SANDBOX`.
+/// A finished command. It displays as a transcript, with the sandbox's path as `$SANDBOX` and `/` after it.
 pub struct Run {
     /// `None` if a signal ended it.
     pub status: Option<i32>,
@@ -310,7 +310,12 @@ impl fmt::Display for Run {
                 self.status.map_or("by signal".into(), |status| status.to_string())
             );
         }
-        f.write_str(&text.replace(&self.sandbox, "$SANDBOX"))
+        let mut parts = text.split(&self.sandbox);
+        f.write_str(parts.next().unwrap())?;
+        parts.try_for_each(|part| {
+            let (path, rest) = part.split_at(part.find(char::is_whitespace).unwrap_or(part.len()));
+            write!(f, "$SANDBOX{}{rest}", path.replace(std::path::MAIN_SEPARATOR, "/"))
+        })
     }
 }
 
