@@ -26,9 +26,11 @@ pub fn populated() -> Repo {
     repo.git(&["reset", "-q", "--hard"]);
     let amanuensis = rusqlite::Connection::open(repo.outside("amanuensis.db")).unwrap();
     amanuensis.execute_batch(include_str!("survey/amanuensis/tables.sql")).unwrap();
-    amanuensis
-        .execute("INSERT INTO subsystems (id, name, status) VALUES ('B-01', 'Billing', 'mapped')", [])
-        .unwrap();
+    let rows = "
+        INSERT INTO subsystems (id, name, status) VALUES ('B-01', 'Billing', 'mapped');
+        INSERT INTO findings (finding_id, subsystem_id, symptom, root_cause, severity, status)
+        VALUES ('B01-1', 'B-01', 'Bills come twice.', 'A retry.', 'LOW', 'confirmed-bug');";
+    amanuensis.execute_batch(rows).unwrap();
     repo
 }
 
@@ -47,6 +49,8 @@ fn by_lines(json: &Value) -> String {
 }
 
 /// Numbers the ids that are made afresh in each run, and hides the sandbox's path.
+///
+/// A list sorted by such ids still changes from run to run, so no transcript may print one.
 fn steady(repo: &Repo, transcript: &str) -> String {
     let frozen = fs::read_to_string(format!("{FROZEN}/history.fast-export")).unwrap();
     let ids =
