@@ -23,7 +23,7 @@ impl Output for SurveyImported {
         out.gap();
         let (checked, unchecked) = (counted(self.checked, "citation"), self.unchecked.len());
         out.paragraph([plain(format!("Checked {checked} against git, and kept {unchecked} unchecked."))]);
-        let line = |id: &str, text: &str| [name(one_line(id)), plain(" "), plain(one_line(text))];
+        let line = |id: &str, text: &str| [name(one_line(id)), plain(": "), plain(one_line(text))];
         let remark = |one: &Remark| line(&format!("{} {}", one.kind, one.id), &one.reason);
         let lowered = self.lowered.iter().map(|one| {
             line(&format!("{} {}", one.kind, one.id), &format!("{} → {}: {}", one.from, one.to, one.reason))
