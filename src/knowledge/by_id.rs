@@ -1,4 +1,4 @@
-//! One item, found by any id that `search` gives.
+//! One item, found by any id that `search` gives, or by its kind and id.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -62,7 +62,7 @@ impl Knowledge<'_> {
         }
         if items.is_empty()
             && let Some((kind, id)) = name.split_once(':')
-            && let Some(kind) = SEARCHED_KINDS.into_iter().find(|known| known.as_str() == kind)
+            && let Some(kind) = Kind::parse(kind)
         {
             items.extend(self.item(&Key::new(kind, id))?);
         }

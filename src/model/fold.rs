@@ -38,6 +38,13 @@ pub struct Side {
     pub values: Fields,
 }
 
+impl Side {
+    /// A disputed field's name for a reader, without the prefix that it has in the log.
+    pub fn field_name(key: &str) -> &str {
+        key.trim_start_matches('$').trim_start_matches("strauss_")
+    }
+}
+
 impl Entity {
     /// Whether an event with these parents had seen all of this entity, so that [`Entity::advance`]
     /// gives what a whole fold would.

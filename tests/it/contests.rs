@@ -81,6 +81,21 @@ fn one_id_with_two_texts_is_contested_until_resolved() {
 }
 
 #[test]
+fn next_gives_the_start_of_each_side_however_long_it_is() {
+    let write = |word: &'static str| {
+        let input = json!({"slug": "x", "title": word, "why": format!("{word} goes on. ").repeat(2_000)});
+        move |repo: &Repo| drop(repo.pipe(&["write", "fact"], &input).ok())
+    };
+    let [repo, _] = merged_both_ways(&started("single"), write("Left"), write("Right"));
+    repo.json(&["sync"]);
+    let next = repo.json(&["next"]);
+    let step = next["steps"].as_array().unwrap().iter().find(|step| step["kind"] == "contested").unwrap();
+    let reason = step["reason"].as_str().unwrap();
+    assert!(reason.contains(r#"title "Left""#) && reason.contains("Right goes on."), "{reason}");
+    assert!(reason.len() < 1_200, "{} bytes", reason.len());
+}
+
+#[test]
 fn two_statuses_are_contested_and_so_are_two_resolutions() {
     let set = |status| move |repo: &Repo| drop(repo.json(&["status", "fact.first", status]));
     let merged = merged_both_ways(&started("segments"), set("rejected"), set("proposed"));
@@ -140,6 +155,14 @@ fn what_a_union_makes_of_the_no_decision_file_is_no_edit() {
     assert_eq!(repo.json(&["sync"])["adopted"], 0);
     repo.append(path, "\nTyped by hand.\n");
     assert_eq!(repo.json(&["sync"])["adopted"], 1);
+}
+
+#[test]
+fn show_gives_the_sides_of_an_item_that_search_does_not_cover() {
+    let name =
+        |name| move |repo: &Repo| drop(repo.json(&["upsert-subsystem", "--id", "net", "--name", name]));
+    let found = sides(&merged_both_ways(&started("single"), name("Left"), name("Right")), "subsystem:net");
+    assert_eq!(found.iter().map(|side| &side["values"]["name"]).collect::<Vec<_>>(), ["Left", "Right"]);
 }
 
 #[test]

@@ -1,18 +1,21 @@
 //! Steps for what two branches left in disagreement.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::scope::Scope;
 use crate::model::{Key, Kind, Result, Side};
+use crate::search::opening;
 use crate::survey::next_step::{NextStep, citations};
 
 pub fn steps(scope: &Scope) -> Result<Vec<NextStep>> {
     let mut steps = Vec::new();
     for key in scope.store().contested()? {
         let Some(item) = scope.item(&key)? else { continue };
-        let side = |side: &Side| format!("{} says {}", side.event, side.values.to_json());
-        let sides: Vec<String> = item.sides().iter().map(side).collect();
-        let reason = format!("two branches disagree about {key}: {}", sides.join(", and "));
+        let sides: Vec<String> = item.sides().iter().map(summary).collect();
+        let reason = format!(
+            "two branches disagree about {key} (`kb_show` gives each side in full): {}",
+            sides.join("; ")
+        );
         let call = json!({"conceptId": key.to_string(), "side": "<the event that is right>"});
         steps.push(NextStep::new("contested", reason, "kb_resolve", call).of(item.subsystem_id()));
     }
@@ -26,4 +29,14 @@ pub fn steps(scope: &Scope) -> Result<Vec<NextStep>> {
         steps.extend(step.map(|step| step.of(claim.subsystem_id())));
     }
     Ok(steps)
+}
+
+/// Gives only the start of each value, since a body can be of any length.
+fn summary(side: &Side) -> String {
+    let field = |(key, value): (&String, &Value)| match value {
+        Value::Null => format!("no {}", Side::field_name(key)),
+        Value::String(text) => format!("{} {}", Side::field_name(key), json!(opening(text))),
+        other => format!("{} {}", Side::field_name(key), opening(&other.to_string())),
+    };
+    format!("{} has {}", side.event, side.values.iter().map(field).collect::<Vec<_>>().join(" and "))
 }

@@ -23,7 +23,7 @@ pub fn write(out: &mut Printer, warnings: &[Warning]) {
 fn side(side: &Side) -> String {
     let values = side.values.iter().map(|(key, value)| {
         let value = search::opening(&line(value));
-        format!("{} = {value}", label(key.trim_start_matches('$').trim_start_matches("strauss_")))
+        format!("{} = {value}", label(Side::field_name(key)))
     });
     let author = format!("{} by {}", side.event, side.by);
     format!("{}, {}: {}", escape::one_line(&author), time(&side.at), joined(values, "; "))

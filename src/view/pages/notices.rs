@@ -130,7 +130,7 @@ fn side_views(key: &Key, sides: &[Side]) -> Vec<SideView> {
     let view = |(index, side): (usize, &Side)| {
         let other = sides.get(usize::from(index == 0)).unwrap_or(side);
         let field = |(name, value): (&String, &Value)| {
-            let label = name.trim_start_matches('$').trim_start_matches("strauss_").replace('_', " ");
+            let label = Side::field_name(name).replace('_', " ");
             (label, differences::spans(&text(value), &text(other.values.value(name))))
         };
         SideView {
