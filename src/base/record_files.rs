@@ -81,12 +81,19 @@ fn is_mix_of_sides(in_file: &Fields, logged: &Fields, sides: &[Side]) -> bool {
     is_same(in_file, &mixed)
 }
 
+/// A mix of an earlier contest's sides counts too, or the file would undo the next write to its record.
+fn was_ever_logged(in_file: &Fields, history: &History) -> bool {
+    history.ever_was(|earlier, sides| {
+        is_same(in_file, earlier) || !sides.is_empty() && is_mix_of_sides(in_file, earlier, sides)
+    })
+}
+
 /// Whether merges by union could have made this text. A rebase can mix the states of a straight history.
 fn may_be_a_union(bytes: &[u8], history: &History) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let unseen = RefCell::new(text.lines().collect::<HashSet<_>>());
     !history.is_straight()
-        || history.ever_was(|earlier| {
+        || history.ever_was(|earlier, _| {
             let (earlier, mut unseen) = (record_file::render(earlier), unseen.borrow_mut());
             unseen.retain(|line| !earlier.lines().any(|known| known == *line));
             unseen.is_empty()
@@ -125,8 +132,7 @@ impl RecordFiles<'_> {
         if self.store.is_file_of_record(id, bytes)? {
             return Ok(FileStatus::plain(FileState::Clean));
         }
-        let entity = self.store.entity(Kind::Record, id)?;
-        let (logged, sides) = entity.map(|entity| (Some(entity.fields), entity.sides)).unwrap_or_default();
+        let logged = self.store.entity(Kind::Record, id)?.map(|entity| entity.fields);
         // No digest is kept while a working copy is served, and its edit may just have been undone.
         if logged.as_ref().is_some_and(|logged| record_file::render(logged).as_bytes() == bytes) {
             return Ok(FileStatus::plain(FileState::Clean));
@@ -158,13 +164,7 @@ impl RecordFiles<'_> {
                 let state = if fault.conflicted { FileState::Conflicted } else { FileState::Unreadable };
                 FileStatus::at_fault(state, fault.line, fault.reason)
             }
-            Ok(in_file) if may_be_stale && history.ever_was(|earlier| is_same(&in_file, earlier)) => {
-                FileStatus::plain(FileState::Stale)
-            }
-            Ok(in_file)
-                if may_be_stale
-                    && logged.as_ref().is_some_and(|logged| is_mix_of_sides(&in_file, logged, &sides)) =>
-            {
+            Ok(in_file) if may_be_stale && was_ever_logged(&in_file, &history) => {
                 FileStatus::plain(FileState::Stale)
             }
             Ok(in_file) if has_markers(&in_file) && logged.is_some_and(|logged| !has_markers(&logged)) => {

@@ -232,13 +232,14 @@ impl History {
         Side { event: step.event_id.clone(), at, by, operation, values }
     }
 
-    /// Whether the entity, on any branch or after any merge, has been in a state that `matches`.
-    pub fn ever_was(&self, matches: impl Fn(&Fields) -> bool) -> bool {
+    /// Whether the entity, on any branch or after any merge, has been in a state that `matches`, which is
+    /// given its fields and the sides of its contest.
+    pub fn ever_was(&self, matches: impl Fn(&Fields, &[Side]) -> bool) -> bool {
         if self.is_straight() {
             let mut fields = Fields::default();
             return self.steps().iter().any(|step| {
                 apply(&mut fields, step.change.clone());
-                matches(&fields)
+                matches(&fields, &[])
             });
         }
         let count = self.steps().len();
@@ -252,7 +253,7 @@ impl History {
             if !tried.insert(included.clone()) {
                 continue;
             }
-            if self.fold_only(&included).is_some_and(|entity| matches(&entity.fields)) {
+            if self.fold_only(&included).is_some_and(|entity| matches(&entity.fields, &entity.sides)) {
                 return true;
             }
             for head in self.heads(&included).into_iter().take(budget) {

@@ -127,8 +127,8 @@ fn what_two_branches_add_both_stands() {
     );
 }
 
-#[test]
-fn a_file_that_git_merged_cleanly_does_not_decide_a_contest() {
+/// A contest over the status of fact.first, whose file git merges cleanly into a text that no branch had.
+fn merged_into_a_mix() -> [Repo; 2] {
     let there_and_back = |repo: &Repo| {
         repo.json(&["status", "fact.first", "rejected"]);
         repo.json(&["status", "fact.first", "accepted"]);
@@ -137,12 +137,52 @@ fn a_file_that_git_merged_cleanly_does_not_decide_a_contest() {
         repo.pipe(&["edit", "fact.first", "--reason", "Clearer."], json!({"title": "Retitled again"})).ok();
     };
     let propose = |repo: &Repo| drop(repo.json(&["status", "fact.first", "proposed"]));
-    let merged = merged_both_ways(&started("single"), there_and_back, propose);
+    merged_both_ways(&started("single"), there_and_back, propose)
+}
+
+#[test]
+fn a_file_that_git_merged_cleanly_does_not_decide_a_contest() {
+    let merged = merged_into_a_mix();
     for repo in &merged {
         assert_eq!(repo.status(), "");
         assert_eq!(repo.json(&["sync"])["adopted"], 0);
     }
     assert_eq!(sides(&merged, "fact.first").len(), 2);
+}
+
+#[test]
+fn a_file_that_git_merged_cleanly_does_not_undo_the_write_that_ends_the_contest() {
+    let [merged, _] = merged_into_a_mix();
+    assert!(merged.read(".fieldbook/fact.first.md").contains("strauss_status: proposed"));
+    let sides = warning(&merged.json(&["show", "fact.first"]), "contested")["sides"].take();
+    let accepted =
+        sides.as_array().unwrap().iter().find(|side| side["values"]["strauss_status"] == "accepted");
+    let resolve = ["resolve", "fact.first", "--side", accepted.unwrap()["event"].as_str().unwrap()];
+    for write in [&resolve[..], &["status", "fact.first", "accepted"]] {
+        for is_killed_before_the_file in [false, true] {
+            let repo = merged.copy_as("copy");
+            match is_killed_before_the_file {
+                true => assert!(
+                    repo.with_env("FIELDBOOK_TEST_FAULT", "kill@write:sync#1").run(write).was_killed()
+                ),
+                false => drop(repo.json(write)),
+            }
+            assert_eq!(repo.json(&["show", "fact.first"])["status"], "accepted", "{write:?}");
+            assert_eq!(repo.json(&["sync"])["adopted"], 0, "{write:?}");
+            assert!(repo.read(".fieldbook/fact.first.md").contains("strauss_status: accepted"));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_git_merged_cleanly_does_not_undo_a_write_to_another_field() {
+    for repo in merged_into_a_mix() {
+        repo.pipe(&["edit", "fact.first", "--reason", "Clearer."], json!({"title": "Final"})).ok();
+        assert_eq!(repo.json(&["sync"])["adopted"], 0);
+        let shown = repo.json(&["show", "fact.first"]);
+        assert_eq!(shown["title"], "Final");
+        assert!(warning(&shown, "contested").is_object());
+    }
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn every_earlier_merge_is_an_earlier_state() {
         step("r2", "5", &["r1"], update().set("right", 2)),
     ]);
     let was = |left: Value, right: Value| {
-        history.ever_was(|fields| (fields.value("left"), fields.value("right")) == (&left, &right))
+        history.ever_was(|fields, _| (fields.value("left"), fields.value("right")) == (&left, &right))
     };
     assert!(was(json!(1), json!(1)) && was(json!(null), json!(2)) && was(json!(2), json!(1)));
     assert!(!was(json!(3), json!(1)));
