@@ -204,7 +204,7 @@ impl Base {
         Scan { folder: &self.folder, store: &self.store, watch: &self.watch }
     }
 
-    /// Makes the next call look at every file, because changes that were reported were not taken in.
+    /// Makes the next call look at every file, where the last look may be incomplete or out of date.
     pub(super) fn forget_scan(&self) {
         self.watch.borrow_mut().forget_scan();
     }

@@ -61,10 +61,9 @@ impl Knowledge<'_> {
             items.extend(self.item(&Key::new(kind, name))?);
         }
         if items.is_empty()
-            && let Some((kind, id)) = name.split_once(':')
-            && let Some(kind) = Kind::parse(kind)
+            && let Some(key) = Key::parse(name)
         {
-            items.extend(self.item(&Key::new(kind, id))?);
+            items.extend(self.item(&key)?);
         }
         Ok(items)
     }

@@ -72,6 +72,12 @@ impl Key {
     pub fn record(id: impl Into<String>) -> Self {
         Self::new(Kind::Record, id)
     }
+
+    /// Reads `<kind>:<id>`. `None` for a bare id.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (kind, id) = name.split_once(':')?;
+        Some(Self::new(Kind::parse(kind)?, id))
+    }
 }
 
 /// The form of an event's `conceptId`: a record's id, or `<kind>:<id>`.

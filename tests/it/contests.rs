@@ -152,11 +152,10 @@ fn a_file_that_git_merged_cleanly_does_not_decide_a_contest() {
 
 #[test]
 fn a_file_that_git_merged_cleanly_does_not_undo_the_write_that_ends_the_contest() {
-    let [merged, _] = merged_into_a_mix();
+    let both = merged_into_a_mix();
+    let (sides, merged) = (sides(&both, "fact.first"), &both[0]);
     assert!(merged.read(".fieldbook/fact.first.md").contains("strauss_status: proposed"));
-    let sides = warning(&merged.json(&["show", "fact.first"]), "contested")["sides"].take();
-    let accepted =
-        sides.as_array().unwrap().iter().find(|side| side["values"]["strauss_status"] == "accepted");
+    let accepted = sides.iter().find(|side| side["values"]["strauss_status"] == "accepted");
     let resolve = ["resolve", "fact.first", "--side", accepted.unwrap()["event"].as_str().unwrap()];
     for write in [&resolve[..], &["status", "fact.first", "accepted"]] {
         for is_killed_before_the_file in [false, true] {

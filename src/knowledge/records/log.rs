@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::format::log::LogEntry;
 use crate::format::period::Period;
 use crate::format::tokenizer::fold;
-use crate::model::{Kind, Result, is_human};
+use crate::model::{Key, Kind, Result, is_human};
 use crate::records::lookup;
 use crate::store::{LogFilter, Store};
 
@@ -45,7 +45,7 @@ pub fn entries(store: &Store, question: &LogQuestion) -> Result<Vec<LogEntry>> {
 }
 
 fn kind_of(concept_id: &str) -> Kind {
-    concept_id.split_once(':').and_then(|(kind, _)| Kind::parse(kind)).unwrap_or(Kind::Record)
+    Key::parse(concept_id).map_or(Kind::Record, |key| key.kind)
 }
 
 fn words(name: &str) -> Vec<String> {

@@ -92,8 +92,8 @@ pub fn log_row(content: &Content, entry: &LogEntry) -> Result<LogRow> {
 
 /// What a log line names: `<kind>:<id>`, or the bare id of something of the `usual` kind.
 fn named(content: &Content, name: &str, usual: Kind) -> Key {
-    let key = name.split_once(':').and_then(|(kind, id)| Some(Key::new(Kind::parse(kind)?, id)));
-    key.filter(|_| content.item(&Key::record(name)).is_none()).unwrap_or_else(|| Key::new(usual, name))
+    let key = Key::parse(name).filter(|_| content.item(&Key::record(name)).is_none());
+    key.unwrap_or_else(|| Key::new(usual, name))
 }
 
 pub fn of(content: &Content, key: &Key) -> Result<Vec<Value>> {
